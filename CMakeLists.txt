@@ -1,0 +1,51 @@
+cmake_minimum_required(VERSION 3.22)
+project(coremodels VERSION 0.1.0 LANGUAGES CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+
+option(COREMODELS_TESTS "Build the unit tests" OFF)
+option(COREMODELS_WERROR "Treat warnings as errors" OFF)
+# g++ 12 reports -Wrestrict falsely inside std::string's operator+.
+add_compile_options(-Wall -Wextra -Wshadow -Wconversion -Wno-missing-field-initializers
+                    $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict> $<$<BOOL:${COREMODELS_WERROR}>:-Werror>)
+
+find_package(CLI11 REQUIRED)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+pkg_check_modules(core_libraries REQUIRED IMPORTED_TARGET libutf8proc libxxhash sqlite3 yaml-0.1)
+pkg_check_modules(format_libraries REQUIRED IMPORTED_TARGET liburiparser)
+
+# One library a layer, so that a call against the grain (cli → connectors → formats → core) does not link.
+function(add_layer folder)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  add_library(coremodels_${folder} STATIC ${sources})
+  target_include_directories(coremodels_${folder} PUBLIC ${PROJECT_SOURCE_DIR})
+  target_link_libraries(coremodels_${folder} PUBLIC ${ARGN})
+endfunction()
+
+add_layer(core fmt::fmt nlohmann_json::nlohmann_json PkgConfig::core_libraries)
+add_layer(formats coremodels_core PkgConfig::format_libraries)
+add_layer(connectors coremodels_formats)
+
+file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS cli/*.cpp)
+add_executable(coremodels ${cli_sources})
+target_link_libraries(coremodels PRIVATE coremodels_connectors CLI11::CLI11 Threads::Threads)
+set_source_files_properties(cli/commands/arguments.cpp PROPERTIES COMPILE_DEFINITIONS
+                            COREMODELS_VERSION="${PROJECT_VERSION}")
+
+if(COREMODELS_TESTS)
+  find_package(doctest REQUIRED)
+  file(GLOB unit_sources CONFIGURE_DEPENDS tests/unit/*.cpp)
+  add_executable(unit_tests ${unit_sources})
+  target_compile_options(unit_tests PRIVATE -O0)
+  target_link_libraries(unit_tests PRIVATE coremodels_connectors doctest::doctest)
+endif()

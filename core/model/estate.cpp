@@ -1,0 +1,55 @@
+#include "core/model/estate.hpp"
+
+#include "core/model/walk.hpp"
+#include "core/text/strings.hpp"
+
+namespace coremodels {
+
+std::string subject_part(std::string_view name) {
+  const bool is_plain = !name.empty() && name.find_first_of(".\"'*") == std::string_view::npos;
+  return is_plain ? std::string(name) : enclose(name, '"', '"');
+}
+
+std::string field_subject(std::string_view owner, std::string_view field_name) {
+  return owner.empty() ? subject_part(field_name) : std::string(owner) + "." + subject_part(field_name);
+}
+
+TypeId Graft::enqueue(TypeId id, const std::string& subject) {
+  const auto [entry, is_new] = copies_.try_emplace(id, into_.types.size());
+  if (is_new) {
+    unfinished_.push_back(into_.add(from_.types[id]));
+    into_.types.back().path = subject;
+    into_.types.back().enclosing.reset();
+  }
+  return entry->second;
+}
+
+void Graft::redirect(auto& node, const std::string& subject) {
+  walk(node, [&](Shape& shape) {
+    if (shape.is(Shape::Kind::Reference)) shape.target = enqueue(shape.target, subject);
+  });
+}
+
+void Graft::drain() {
+  for (std::size_t next = 0; next < unfinished_.size(); ++next) {
+    Type& type = into_.types[unfinished_[next]];
+    for (Element& element : type.elements) redirect(element, field_subject(type.path, element.name));
+    for (Fact& fact : type.facts) redirect(fact, type.path + ".*");
+    redirect(type.aliased, type.path);
+  }
+  unfinished_.clear();
+}
+
+TypeId Graft::copy_type(TypeId id, const std::string& subject) {
+  const TypeId copy = enqueue(id, subject);
+  drain();
+  return copy;
+}
+
+Element Graft::copy_element(Element element, std::string_view owner_subject) {
+  redirect(element, field_subject(owner_subject, element.name));
+  drain();
+  return element;
+}
+
+}  // namespace coremodels

@@ -1,0 +1,117 @@
+#include "core/model/schema.hpp"
+
+#include <algorithm>
+
+#include "core/text/strings.hpp"
+
+namespace coremodels {
+namespace {
+
+Shape shape_of_kind(Shape::Kind kind, Span where) {
+  Shape shape;
+  shape.kind = kind;
+  shape.nullable = kind == Shape::Kind::Any;
+  shape.where = where;
+  return shape;
+}
+
+std::string describe_kind(const Schema& schema, const Shape& shape) {
+  switch (shape.kind) {
+    case Shape::Kind::Any: return "any value";
+    case Shape::Kind::Never: return shape.nullable ? "null" : "no value";
+    case Shape::Kind::Scalar: return describe(shape.scalar);
+    case Shape::Kind::List: return "list of " + schema.describe(shape.item());
+    case Shape::Kind::Map: return "map of " + schema.describe(shape.item());
+    case Shape::Kind::Reference: {
+      const Type& type = schema.types[shape.target];
+      if (!type.anonymous) return type.name;
+      return type.is(Type::Kind::Taxonomy) ? "enum" : "object";
+    }
+    case Shape::Kind::Union: break;
+  }
+  std::vector<std::string> branches;
+  for (const Shape& branch : shape.members) branches.push_back(schema.describe(branch));
+  return join(branches, " or ");
+}
+
+}  // namespace
+
+Fact::Fact(Feature what, Value content, Span at, std::string name)
+    : Node{.where = at}, feature(what), key(std::move(name)), value(std::move(content)) {}
+
+Fact::Fact(Feature what, std::vector<Shape> parts, Span at, std::string name)
+    : Node{.where = at}, feature(what), key(std::move(name)), shapes(std::move(parts)) {}
+
+const Fact* find(const Facts& facts, Feature feature) {
+  const auto found = std::find_if(facts.begin(), facts.end(), [&](const Fact& f) { return f.feature == feature; });
+  return found != facts.end() ? &*found : nullptr;
+}
+
+const Fact* find(const Facts& facts, Feature feature, std::string_view key) {
+  const auto found =
+      std::find_if(facts.begin(), facts.end(), [&](const Fact& f) { return f.feature == feature && f.key == key; });
+  return found != facts.end() ? &*found : nullptr;
+}
+
+void append(Facts& to, Facts more) { std::move(more.begin(), more.end(), std::back_inserter(to)); }
+
+Facts take(Facts& facts, Feature feature) {
+  return take_if(facts, [&](const Fact& fact) { return fact.feature == feature; });
+}
+
+Shape Shape::any(Span where) { return shape_of_kind(Kind::Any, where); }
+
+Shape Shape::never(Span where) { return shape_of_kind(Kind::Never, where); }
+
+Shape Shape::null(Span where) {
+  Shape shape = never(where);
+  shape.nullable = true;
+  return shape;
+}
+
+Shape Shape::of(Scalar scalar, Span where) {
+  Shape shape = shape_of_kind(Kind::Scalar, where);
+  shape.scalar = scalar;
+  return shape;
+}
+
+Shape Shape::reference(TypeId target, Span where) {
+  Shape shape = shape_of_kind(Kind::Reference, where);
+  shape.target = target;
+  return shape;
+}
+
+Shape Shape::list(Shape item, Span where) {
+  Shape shape = shape_of_kind(Kind::List, where);
+  shape.members.push_back(std::move(item));
+  return shape;
+}
+
+Shape Shape::map(Shape value, Span where) {
+  Shape shape = shape_of_kind(Kind::Map, where);
+  shape.members.push_back(of({}, where));
+  shape.members.push_back(std::move(value));
+  return shape;
+}
+
+Shape Shape::any_of(std::vector<Shape> branches, Span where) {
+  Shape shape = shape_of_kind(Kind::Union, where);
+  shape.members = std::move(branches);
+  return shape;
+}
+
+TypeId Schema::add(Type type) {
+  types.push_back(std::move(type));
+  return types.size() - 1;
+}
+
+const Type* Schema::target_of(const Shape& shape, Type::Kind kind) const {
+  return shape.is(Shape::Kind::Reference) && types[shape.target].is(kind) ? &types[shape.target] : nullptr;
+}
+
+std::string Schema::describe(const Shape& shape) const {
+  const bool says_null = shape.is(Shape::Kind::Any) || shape.is(Shape::Kind::Never);
+  return describe_kind(*this, shape) + (shape.nullable && !says_null ? " or null" : "");
+}
+
+}  // namespace coremodels

@@ -1,0 +1,50 @@
+#include "core/text/error.hpp"
+
+#include <algorithm>
+
+#include "core/text/strings.hpp"
+
+namespace coremodels {
+namespace {
+constexpr std::size_t kExcerptReach = 70;
+
+bool ends_line(char byte) { return byte == '\n' || byte == '\r'; }
+}  // namespace
+
+InputError::InputError(Span where, const std::string& message)
+    : std::runtime_error(message), position(where.position()) {
+  if (where.source == nullptr) return;
+  const std::string_view text = where.source->text();
+  const std::size_t fault = std::min(where.offset, text.size());
+  std::size_t begin = fault;
+  while (begin > 0 && !ends_line(text[begin - 1]) &&
+         (fault - begin < kExcerptReach || is_continuation_byte(text[begin]))) {
+    --begin;
+  }
+  std::size_t end = fault;
+  while (end < text.size() && !ends_line(text[end]) &&
+         (end - fault < kExcerptReach || is_continuation_byte(text[end]))) {
+    ++end;
+  }
+  const auto shown = [&](std::size_t from, std::size_t to) {
+    return printable(replace_all(text.substr(from, to - from), "\t", " "));
+  };
+  excerpt = shown(begin, end);
+  caret_at = count_characters(shown(begin, fault));
+}
+
+InputError InputError::in_file(std::string file, const std::string& message) {
+  InputError error(message);
+  error.position.file = std::move(file);
+  return error;
+}
+
+InputError InputError::prefixed(std::string_view prefix) const {
+  InputError error(std::string(prefix) + what());
+  error.position = position;
+  error.excerpt = excerpt;
+  error.caret_at = caret_at;
+  return error;
+}
+
+}  // namespace coremodels

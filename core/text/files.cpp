@@ -1,0 +1,122 @@
+#include "core/text/files.hpp"
+
+#include <fmt/core.h>
+#include <iconv.h>
+#include <unistd.h>
+
+#include <array>
+#include <atomic>
+#include <cerrno>
+#include <cstdio>
+#include <filesystem>
+#include <system_error>
+
+#include "core/text/error.hpp"
+#include "core/text/limits.hpp"
+
+namespace coremodels {
+namespace {
+
+namespace fs = std::filesystem;
+using namespace std::string_view_literals;
+using File = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
+
+struct ByteOrderMark {
+  std::string_view bytes;
+  const char* encoding;
+};
+constexpr std::array kMarks{
+    ByteOrderMark{"\xFF\xFE\0\0"sv, "UTF-32LE"}, ByteOrderMark{"\0\0\xFE\xFF"sv, "UTF-32BE"},
+    ByteOrderMark{"\xFF\xFE"sv, "UTF-16LE"},     ByteOrderMark{"\xFE\xFF"sv, "UTF-16BE"},
+    ByteOrderMark{"\xEF\xBB\xBF"sv, "UTF-8"},    ByteOrderMark{""sv, "UTF-8"},
+};
+
+[[noreturn]] void fail(const std::string& path, std::string_view action, int code) {
+  throw InputError::in_file(path,
+                            fmt::format("Cannot {} the file: {}.", action, std::generic_category().message(code)));
+}
+
+std::string read_all(std::FILE* file, const std::string& name) {
+  std::string bytes;
+  std::array<char, 1U << 16U> block{};
+  while (const std::size_t count = std::fread(block.data(), 1, block.size(), file)) {
+    if (bytes.size() + count > kMaxInputBytes) {
+      throw InputError::in_file(name, fmt::format("The file is over the limit of {} MB.", kMaxInputBytes >> 20U));
+    }
+    bytes.append(block.data(), count);
+  }
+  if (std::ferror(file) != 0) fail(name, "read", errno);
+  return bytes;
+}
+
+bool write_all(const fs::path& path, const char* mode, std::string_view bytes) {
+  File file(std::fopen(path.c_str(), mode), &std::fclose);
+  return file && std::fwrite(bytes.data(), 1, bytes.size(), file.get()) == bytes.size() &&
+         std::fclose(file.release()) == 0;
+}
+
+}  // namespace
+
+std::unique_ptr<Source> source_from_bytes(std::string name, std::string_view bytes) {
+  const ByteOrderMark* mark = kMarks.data();
+  while (!bytes.starts_with(mark->bytes)) ++mark;
+  bytes.remove_prefix(mark->bytes.size());
+
+  iconv_t converter = iconv_open("UTF-8", mark->encoding);
+  if (reinterpret_cast<std::intptr_t>(converter) == -1) fail(name, "decode", errno);
+  std::string text(bytes.size() + (mark->encoding == "UTF-8"sv ? 0 : bytes.size() / 2), '\0');
+  char* in = const_cast<char*>(bytes.data());
+  char* out = text.data();
+  std::size_t unread = bytes.size();
+  std::size_t room = text.size();
+  if (unread > 0) iconv(converter, &in, &unread, &out, &room);
+  iconv_close(converter);
+  text.resize(text.size() - room);
+
+  auto source = std::make_unique<Source>(std::move(name), std::move(text));
+  const std::size_t zero = source->text().find('\0');
+  if (zero != std::string::npos) {
+    throw InputError({source.get(), zero},
+                     "The file holds a NUL byte: it is binary, or UTF-16 with no byte-order mark. Save it as UTF-8.");
+  }
+  if (unread > 0) {
+    throw InputError({source.get(), source->text().size()},
+                     fmt::format("The file is not valid {}. Save it as UTF-8.", mark->encoding));
+  }
+  return source;
+}
+
+std::optional<std::string> read_bytes_if_present(const std::string& path) {
+  const File file(std::fopen(path.c_str(), "rb"), &std::fclose);
+  if (!file && errno == ENOENT) return std::nullopt;
+  if (!file) fail(path, "read", errno);
+  return read_all(file.get(), path);
+}
+
+std::unique_ptr<Source> read_source(const std::string& path) {
+  if (path == "-") return source_from_bytes("<stdin>", read_all(stdin, "<stdin>"));
+  const auto bytes = read_bytes_if_present(path);
+  if (!bytes) fail(path, "read", ENOENT);
+  return source_from_bytes(path, *bytes);
+}
+
+void write_atomically(const std::string& path, std::string_view bytes) {
+  std::error_code ignored;
+  const fs::file_status old = fs::status(path, ignored);
+  if (fs::exists(old) && !fs::is_regular_file(old)) {  // a pipe or a device cannot be replaced
+    if (!write_all(path, "wb", bytes)) fail(path, "write", errno);
+    return;
+  }
+  static std::atomic<unsigned> drafts = 0;
+  const fs::path target = fs::exists(old) ? fs::canonical(path) : fs::path(path);
+  const fs::path draft = target.parent_path() / fmt::format(".coremodels-{}-{}.tmp", getpid(), drafts++);
+  const bool written = write_all(draft, "wbx", bytes);
+  if (written && fs::exists(old)) fs::permissions(draft, old.permissions(), ignored);
+  if (!written || std::rename(draft.c_str(), target.c_str()) != 0) {
+    const int cause = errno;
+    fs::remove(draft, ignored);
+    fail(path, "write", cause);
+  }
+}
+
+}  // namespace coremodels

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string>
+
+#include "core/text/value.hpp"
+
+namespace coremodels {
+
+Value parse_json(const Source& source, RepeatedKeys* repeated = nullptr);
+// Reads the bytes from `begin` to `end` alone: one line of a log, say.
+Value parse_json(const Source& source, std::size_t begin, std::size_t end, RepeatedKeys* repeated = nullptr);
+// For text that this program wrote; the values have no location.
+Value parse_stored_json(std::string_view text);
+
+std::string pretty_json(const Value& value);  // ends with a line break
+std::string compact_json(const Value& value);
+// Equal for values that are equal as JSON: keys sorted, numbers in one spelling.
+std::string canonical_json(const Value& value);
+
+}  // namespace coremodels

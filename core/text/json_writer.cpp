@@ -1,0 +1,100 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "core/text/json.hpp"
+#include "core/text/number.hpp"
+#include "core/text/strings.hpp"
+
+namespace coremodels {
+namespace {
+
+enum class Layout { Pretty, Compact, Canonical };
+
+class Writer {
+ public:
+  explicit Writer(Layout layout) : layout_(layout) {}
+
+  std::string finish(const Value& value) {
+    write(value);
+    return std::move(out_);
+  }
+
+ private:
+  void write(const Value& value) {
+    switch (value.kind()) {
+      case Value::Kind::Null: out_ += "null"; break;
+      case Value::Kind::Boolean: out_ += value.is_true() ? "true" : "false"; break;
+      case Value::Kind::Number:
+        out_ += layout_ == Layout::Canonical ? Number(value.text()).canonical() : value.text();
+        break;
+      case Value::Kind::String: write_string(value.text()); break;
+      case Value::Kind::Array: write_list('[', value.items(), ']', [&](const Value& item) { write(item); }); break;
+      case Value::Kind::Object: write_object(value); break;
+    }
+  }
+
+  void write_object(const Value& object) {
+    std::vector<const Member*> members;
+    members.reserve(object.members().size());
+    for (const Member& member : object.members()) members.push_back(&member);
+    if (layout_ == Layout::Canonical) {
+      std::sort(members.begin(), members.end(), [](const Member* a, const Member* b) { return a->key < b->key; });
+    }
+    write_list('{', members, '}', [&](const Member* member) {
+      write_string(member->key);
+      out_ += layout_ == Layout::Pretty ? ": " : ":";
+      write(member->value);
+    });
+  }
+
+  template <class Entries, class WriteEntry>
+  void write_list(char open, const Entries& entries, char close, WriteEntry write_entry) {
+    out_ += open;
+    ++depth_;
+    for (const auto& entry : entries) {
+      if (&entry != entries.data()) out_ += ',';
+      break_line();
+      write_entry(entry);
+    }
+    --depth_;
+    if (!entries.empty()) break_line();
+    out_ += close;
+  }
+
+  void break_line() {
+    if (layout_ == Layout::Pretty) out_.append(1, '\n').append(2 * depth_, ' ');
+  }
+
+  void write_string(std::string_view text) {
+    out_ += '"';
+    for (const char letter : text) {
+      switch (letter) {
+        case '"': out_ += "\\\""; break;
+        case '\\': out_ += "\\\\"; break;
+        case '\n': out_ += "\\n"; break;
+        case '\r': out_ += "\\r"; break;
+        case '\t': out_ += "\\t"; break;
+        default:
+          if (is_control(letter)) {
+            out_ += fmt::format("\\u{:04x}", static_cast<int>(letter));
+          } else {
+            out_ += letter;
+          }
+      }
+    }
+    out_ += '"';
+  }
+
+  Layout layout_;
+  std::size_t depth_ = 0;
+  std::string out_;
+};
+
+}  // namespace
+
+std::string pretty_json(const Value& value) { return Writer(Layout::Pretty).finish(value) + '\n'; }
+std::string compact_json(const Value& value) { return Writer(Layout::Compact).finish(value); }
+std::string canonical_json(const Value& value) { return Writer(Layout::Canonical).finish(value); }
+
+}  // namespace coremodels

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstddef>
+
+#include "core/text/source.hpp"
+
+namespace coremodels {
+
+constexpr std::size_t kMaxInputBytes = std::size_t{512} << 20U;
+constexpr int kMaxDepth = 1000;
+// How many nodes YAML aliases, or flattening a schema, may add to what the file spells out.
+constexpr std::size_t kMaxGrowth = 2'000'000;
+
+[[noreturn]] void refuse_nesting(Span where);
+
+// Counts one level of a recursion for as long as it lives, and refuses the level past the cap.
+class DepthGuard {
+ public:
+  DepthGuard(int& depth, Span where) : depth_(depth) {
+    if (depth_ >= kMaxDepth) refuse_nesting(where);
+    ++depth_;
+  }
+  ~DepthGuard() { --depth_; }
+  DepthGuard(const DepthGuard&) = delete;
+  DepthGuard& operator=(const DepthGuard&) = delete;
+
+ private:
+  int& depth_;
+};
+
+}  // namespace coremodels

@@ -1,0 +1,73 @@
+#include "core/text/number.hpp"
+
+#include <algorithm>
+#include <charconv>
+
+#include "core/text/strings.hpp"
+
+namespace coremodels {
+
+Number::Number(std::string_view json_text) : negative_(json_text.starts_with('-')) {
+  const std::size_t mark = json_text.find_first_of("eE");
+  bool in_fraction = false;
+  for (const char letter : json_text.substr(0, mark)) {
+    in_fraction = in_fraction || letter == '.';
+    if (!is_digit(letter)) continue;
+    if (!in_fraction) ++point_;
+    if (letter == '0' && digits_.empty()) {
+      --point_;
+    } else {
+      digits_ += letter;
+    }
+  }
+  if (mark != std::string_view::npos) {
+    std::string_view power = json_text.substr(mark + 1);
+    if (power.starts_with('+')) power.remove_prefix(1);
+    std::int32_t exponent = power.starts_with('-') ? INT32_MIN : INT32_MAX;  // stays so when out of range
+    std::from_chars(power.data(), power.data() + power.size(), exponent);
+    point_ += exponent;
+  }
+  digits_.erase(digits_.find_last_not_of('0') + 1);
+  if (digits_.empty()) {
+    negative_ = false;
+    point_ = 0;
+  }
+}
+
+std::strong_ordering Number::operator<=>(const Number& other) const {
+  if (negative_ != other.negative_) return other.negative_ <=> negative_;
+  if (digits_.empty() || other.digits_.empty()) return digits_.size() <=> other.digits_.size();
+  const Number& left = negative_ ? other : *this;
+  const Number& right = negative_ ? *this : other;
+  return left.point_ != right.point_ ? left.point_ <=> right.point_ : left.digits_ <=> right.digits_;
+}
+
+std::int64_t Number::fraction_digits() const { return std::max<std::int64_t>(0, std::ssize(digits_) - point_); }
+
+Number Number::times_power_of_ten(std::int64_t exponent) const {
+  Number result = *this;
+  if (!digits_.empty()) result.point_ += exponent;
+  return result;
+}
+
+std::optional<std::string> Number::plain() const {
+  constexpr std::int64_t kMostDigits = 100;
+  if (digits_.empty()) return "0";
+  if (integer_digits() + fraction_digits() > kMostDigits) return std::nullopt;
+  std::string text = digits_;
+  const auto whole = static_cast<std::size_t>(integer_digits());
+  if (point_ <= 0) {
+    text = "0." + std::string(static_cast<std::size_t>(-point_), '0') + digits_;
+  } else if (whole < text.size()) {
+    text.insert(whole, 1, '.');
+  } else {
+    text.resize(whole, '0');
+  }
+  return negative_ ? "-" + text : text;
+}
+
+std::string Number::canonical() const {
+  return plain().value_or((negative_ ? "-0." : "0.") + digits_ + "e" + std::to_string(point_));
+}
+
+}  // namespace coremodels

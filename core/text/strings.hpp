@@ -1,0 +1,55 @@
+#pragma once
+
+#include <algorithm>
+#include <initializer_list>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace coremodels {
+
+// ASCII only, whatever the locale.
+constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
+constexpr bool is_upper(char c) { return c >= 'A' && c <= 'Z'; }
+constexpr bool is_lower(char c) { return c >= 'a' && c <= 'z'; }
+constexpr bool is_letter(char c) { return is_upper(c) || is_lower(c); }
+constexpr bool is_word_character(char c) { return is_letter(c) || is_digit(c) || c == '_'; }
+constexpr bool is_hex_digit(char c) { return is_digit(c) || (c >= 'a' && c <= 'f') || (c >= 'A' && c <= 'F'); }
+constexpr bool is_space(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
+constexpr bool is_ascii(char c) { return static_cast<unsigned char>(c) < 0x80U; }
+constexpr bool is_control(char c) { return static_cast<unsigned char>(c) < 0x20U || c == '\x7f'; }
+constexpr bool is_continuation_byte(char c) { return (static_cast<unsigned char>(c) & 0xC0U) == 0x80U; }
+constexpr char to_upper(char c) { return is_lower(c) ? static_cast<char>(c - 'a' + 'A') : c; }
+constexpr char to_lower(char c) { return is_upper(c) ? static_cast<char>(c - 'A' + 'a') : c; }
+
+inline bool is_one_of(std::string_view text, std::initializer_list<std::string_view> words) {
+  return std::find(words.begin(), words.end(), text) != words.end();
+}
+
+std::string lower_case(std::string_view text);
+std::string upper_case(std::string_view text);
+std::string_view trim(std::string_view text);
+std::vector<std::string> split(std::string_view text, char separator);
+std::vector<std::string> lines_of(std::string_view text);
+std::string join(const std::vector<std::string>& parts, std::string_view separator);
+std::string replace_all(std::string_view text, std::string_view from, std::string_view to);
+// `text` between two marks, with the closing mark doubled inside it.
+std::string enclose(std::string_view text, char open, char close);
+
+std::size_t count_characters(std::string_view text);
+std::string_view first_characters(std::string_view text, std::size_t count);
+std::string_view first_bytes(std::string_view text, std::size_t count);  // never cuts a character
+std::string abbreviate(std::string_view text, std::size_t characters);
+std::u32string code_points(std::string_view text);
+void append_code_point(std::string& text, char32_t code);
+std::string without_accents(std::string_view text);
+std::string fold_case_and_accents(std::string_view text);
+
+// One line that cannot drive a terminal or start a workflow command: control characters are spelled out.
+std::string printable(std::string_view text);
+
+// " Did you mean 'x'?" for the nearest candidate, or nothing when none is near.
+std::string did_you_mean(std::string_view wrong, const std::vector<std::string>& candidates);
+std::size_t edit_distance(std::string_view from, std::string_view to);
+
+}  // namespace coremodels

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "core/text/source.hpp"
+
+namespace coremodels {
+
+enum class Style : std::uint8_t { Exact, Portable };
+
+struct EncodeOptions {
+  Style style = Style::Exact;
+  std::string vendor;   // one of the format's; empty if it has none
+  std::string version;  // one of the format's; empty for the default
+};
+
+// All that a decoder may know beyond its text, and its only way to another file. It owns the files that it opens,
+// so it outlives the schema.
+class DecodeContext {
+ public:
+  Style style = Style::Exact;
+  std::string vendor;
+  // Where imports are looked for. With none, no file is ever opened.
+  std::vector<std::filesystem::path> folders;
+
+  // `input` is the file being decoded: an import of it then gives the same source, not a second one.
+  void start_from(const Source& input);
+  // The file at a relative path from the folder of `beside` if given, else from one of `folders`; or null.
+  const Source* open_import(const std::string& path, const Source* beside = nullptr);
+
+ private:
+  std::map<std::filesystem::path, const Source*> by_path_;
+  std::vector<std::unique_ptr<Source>> opened_;
+};
+
+// The file's name without folders and extensions: what a schema with no name of its own is called.
+std::string stem_of(const std::string& path);
+
+}  // namespace coremodels

@@ -1,0 +1,99 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/model/schema.hpp"
+
+namespace coremodels {
+
+enum class LossKind : std::uint8_t {
+  Omission,
+  ConstraintRelaxation,
+  ConstraintTightening,
+  TypeApproximation,
+  StructuralChange,
+  NameChange,
+  SemanticNarrowing,
+};
+
+std::string_view name_of(LossKind kind);
+// Whether the target then accepts other data than the source does.
+constexpr bool changes_data(LossKind kind) { return kind <= LossKind::TypeApproximation; }
+
+enum class Cause : std::uint8_t {
+  TypeDropped,
+  FieldDropped,
+  EnumValueDropped,
+  RecursionCut,
+  BoundDropped,
+  LengthDropped,
+  PatternDropped,
+  FormatDropped,
+  CardinalityDropped,
+  EnumNotEnforced,
+  EnumZeroValue,
+  RequiredNotEnforced,
+  ExclusivityDropped,
+  ConditionDropped,
+  KeyDropped,
+  ConstraintDropped,
+  TypeWidened,
+  RecordClosed,
+  UntypedNarrowed,
+  LengthBounded,
+  TypeNarrowed,
+  TypeApproximated,
+  TypeUnresolved,
+  AbsentAsNull,
+  AbsentAsEmpty,
+  AliasInlined,
+  InheritanceFlattened,
+  Wrapped,
+  UnionSplit,
+  BranchesReordered,
+  ExtraPropertiesField,
+  NestedTable,
+  ChildTable,
+  TableSplit,
+  JsonValue,
+  NameChanged,
+  DescriptionDropped,
+  DefaultDropped,
+  MappingDropped,
+  NamespaceDropped,
+  ImportDropped,
+  ServiceDropped,
+  NumberDropped,
+  PrecisionWidened,
+  AnnotationDropped,
+  InputIgnored,
+};
+
+struct CauseInfo {
+  Cause cause;
+  std::string_view code;  // scripts match on it: never renamed
+  LossKind kind;
+};
+
+const CauseInfo& describe(Cause cause);
+std::span<const CauseInfo> all_causes();
+// Why a fact of this feature is in the ledger when no encoder accounts for it.
+Cause cause_when_lost(Feature feature);
+
+struct Loss {
+  Cause cause;
+  std::string path;
+  std::string explanation;
+  Position position{};
+};
+
+using Ledger = std::vector<Loss>;
+
+// A record's file is named only when it is not `main_file`.
+Value to_json(const Ledger& ledger, std::string_view main_file);
+
+}  // namespace coremodels

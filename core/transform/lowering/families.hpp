@@ -1,0 +1,24 @@
+#pragma once
+
+#include <cstdint>
+
+#include "core/model/schema.hpp"
+
+namespace coremodels::lowering {
+
+// The kinds of value that exclude each other. `Unknown` may be any of them.
+enum class Family : std::uint8_t { Unknown, None, Boolean, Number, Text, List, Object };
+
+Family family_of(const Schema& schema, const Shape& shape);
+bool can_test(Domain domain, Family family);
+bool is_untyped(const Schema& schema, const Shape& shape);
+// Any value, with no constraint.
+bool is_unconstrained(const Shape& shape);
+// An OpenContent fact that allows any undeclared member with any value.
+bool allows_anything(const Fact& fact);
+
+// Whether no value can match two of the branches. Conservative: false where it cannot tell.
+enum class Records : std::uint8_t { AssumeDisjoint, AssumeOverlap, Compare };
+bool are_disjoint(const Schema& schema, const std::vector<Shape>& branches, Records records);
+
+}  // namespace coremodels::lowering

@@ -1,0 +1,222 @@
+#include "core/transform/tally.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "core/text/json.hpp"
+#include "core/text/strings.hpp"
+
+namespace coremodels {
+namespace {
+
+std::string explain_lost(const Fact& fact, std::string_view target) {
+  constexpr std::size_t kQuoted = 80;
+  if (!fact.explanation.empty()) return fact.explanation;
+  if (fact.feature == Feature::OpenContent) {
+    return fmt::format("The source allows properties that it does not declare; {} has no place for them.", target);
+  }
+  if (fact.feature == Feature::Untyped) {
+    return fmt::format("The source states no type, so other kinds of value pass too; in {} they do not.", target);
+  }
+  std::string what(describe(fact.feature).noun);
+  if (!fact.key.empty()) what += fmt::format(" '{}'", abbreviate(fact.key, kQuoted));
+  if (!fact.value.is_null() && fact.feature != Feature::Description && fact.feature != Feature::Service) {
+    const std::string value = abbreviate(compact_json(fact.value), kQuoted);
+    what += fact.key.empty() ? " " + value : " (" + value + ")";
+  }
+  const bool constrains = fact.role() == Role::Constraint && fact.feature != Feature::NativeType;
+  return fmt::format("The {} is not {} {}.", what, constrains ? "enforced by" : "carried into", target);
+}
+
+std::string path_of_schema_fact(const Fact& fact) {
+  if (fact.feature == Feature::Import) return "imports";
+  return fact.feature == Feature::Service ? fact.key : "$";
+}
+
+}  // namespace
+
+// Learns from the written schema what became of each id, then goes through the source and writes the records.
+class LedgerCloser {
+ public:
+  LedgerCloser(const Tally& tally, const Schema& source, const Schema& written, const PlanIds& plan_ids)
+      : tally_(tally),
+        source_(source),
+        plan_ids_(plan_ids),
+        carried_(tally.settled_),
+        missed_(carried_.size()),
+        mistyped_(carried_.size()) {
+    walk(written, [&](const Node& node) { (is_kept(node) ? carried_ : missed_)[node.id] = true; });
+    walk(written, [&](const Element& element) {
+      if (is_kept(element)) find_mistyped(element.shape);
+    });
+  }
+
+  Ledger close() {
+    for (const Fact& fact : source_.facts) visit(fact, path_of_schema_fact(fact));
+    for (const Type& type : source_.types) visit(type);
+    return std::move(ledger_);
+  }
+
+ private:
+  bool is_kept(const Node& node) const { return tally_.kept_.contains(&node); }
+
+  void find_mistyped(const Shape& shape) {
+    if (!is_kept(shape)) {
+      mistyped_[shape.id] = true;
+    } else if (!shape.is(Shape::Kind::Map)) {
+      for (const Shape& member : shape.members) find_mistyped(member);
+    } else {
+      if (!shape.members[0].is(Primitive::String)) find_mistyped(shape.members[0]);
+      find_mistyped(shape.item());
+    }
+  }
+
+  // Flattening copies nodes: data is at risk where any copy is missed.
+  bool is_lost(const Node& node) const { return !carried_[node.id] || missed_[node.id]; }
+
+  void record(const Node& node, Cause cause, const std::string& path, std::string explanation) {
+    ledger_.push_back({cause, path, std::move(explanation), node.where.position()});
+  }
+
+  void record_notes(const Node& node, const std::string& path) {
+    const auto found = tally_.notes_.find(node.id);
+    if (found == tally_.notes_.end()) return;
+    for (const Tally::Note& note : found->second) {
+      const auto id = note.by_plan_id ? plan_ids_.find(node.id) : plan_ids_.end();
+      record(node, note.cause, id != plan_ids_.end() ? fmt::format("Element[{}]", id->second) : path, note.explanation);
+    }
+  }
+
+  void visit_all(const Facts& facts, const std::string& path) {
+    for (const Fact& fact : facts) visit(fact, path);
+  }
+
+  void visit(const Fact& fact, const std::string& path) {
+    const bool lost = fact.role() == Role::Constraint ? is_lost(fact) : !carried_[fact.id];
+    record_notes(fact, path);
+    if (lost && fact.role() != Role::Form) {
+      record(fact, cause_when_lost(fact.feature), path, explain_lost(fact, tally_.target()));
+    }
+    if (lost) return;  // the record covers the shapes; their fields belong to types, which have their turn
+    for (const Shape& shape : fact.shapes) visit(shape, path);
+  }
+
+  void visit(const Shape& shape, const std::string& path) {
+    record_notes(shape, path);
+    if (mistyped_[shape.id]) {
+      record(shape, Cause::TypeApproximated, path,
+             fmt::format("{} has no exact type for {}.", tally_.target(), source_.describe(shape)));
+    }
+    for (const Shape& member : shape.members) visit(member, path);
+    visit_all(shape.facts, path);
+  }
+
+  void visit(const Element& element, const std::string& path) {
+    if (is_lost(element)) {
+      record(element, Cause::FieldDropped, path, fmt::format("The field is not in the {} output.", tally_.target()));
+      if (!carried_[element.id]) return;
+    }
+    visit(element.shape, path);
+    record_notes(element, path);
+    visit_all(element.facts, path);
+  }
+
+  void visit_lost(const Type& type) {
+    if (type.is(Type::Kind::Taxonomy)) {
+      std::vector<std::string> values;
+      for (const Term& term : type.terms) values.push_back(term.name);
+      const std::string listed = compact_json(Value::strings(values));
+      record(type, type.anonymous ? Cause::EnumNotEnforced : Cause::TypeDropped, type.path,
+             fmt::format("The enum {} is not in the {} output.", listed, tally_.target()));
+    } else if (!type.anonymous) {
+      record(type, Cause::TypeDropped, type.path, fmt::format("The type is not in the {} output.", tally_.target()));
+    }
+  }
+
+  void visit(const Type& type) {
+    const bool carried = carried_[type.id];
+    if (carried) {
+      record_notes(type, type.path);
+      visit_all(type.facts, type.path);
+      if (type.is(Type::Kind::Alias)) visit(type.aliased, type.path);
+      for (const Term& term : type.terms) visit(term, type.path + "." + term.name);
+      for (const Choice& choice : type.choices) visit(choice, type.path + "." + choice.name);
+    } else {
+      visit_lost(type);
+    }
+    for (const Element& element : type.elements) visit(element, type.path + "." + element.name);
+  }
+
+  void visit(const Term& term, const std::string& path) {
+    if (is_lost(term)) {
+      record(term, Cause::EnumValueDropped, path, fmt::format("The value is not in the {} output.", tally_.target()));
+      return;
+    }
+    record_notes(term, path);
+    visit_all(term.facts, path);
+  }
+
+  void visit(const Choice& choice, const std::string& path) {
+    if (is_lost(choice)) {
+      record(choice, Cause::ExclusivityDropped, path,
+             fmt::format("{} does not enforce that {} one field of this group is set.", tally_.target(),
+                         choice.required ? "exactly" : "at most"));
+    }
+    record_notes(choice, path);
+    visit_all(choice.facts, path);
+  }
+
+  const Tally& tally_;
+  const Schema& source_;
+  const PlanIds& plan_ids_;
+  std::vector<bool> carried_;
+  std::vector<bool> missed_;
+  std::vector<bool> mistyped_;
+  Ledger ledger_;
+};
+
+void Tally::add(NodeId id, Note note) {
+  std::vector<Note>& notes = notes_[id];
+  // Copies of one node would say the same once for each use.
+  constexpr std::ptrdiff_t kMostOfOneCause = 4;
+  const auto same_cause = [&](const Note& other) { return other.cause == note.cause; };
+  if (std::find(notes.begin(), notes.end(), note) == notes.end() &&
+      std::count_if(notes.begin(), notes.end(), same_cause) < kMostOfOneCause) {
+    notes.push_back(std::move(note));
+  }
+}
+
+void Tally::note(const Node& node, Cause cause, std::string explanation) {
+  add(node.id, {cause, std::move(explanation)});
+}
+
+void Tally::note_by_plan_id(const Element& element, Cause cause, std::string explanation) {
+  add(element.id, {cause, std::move(explanation), true});
+}
+
+void Tally::change(const Node& node, Cause cause, std::string explanation) {
+  keep(node);
+  note(node, cause, std::move(explanation));
+}
+
+void Tally::keep_named(const Node& node, std::string_view name, std::string_view written, bool invented) {
+  keep(node);
+  if (invented || name == written) return;
+  note(node, Cause::NameChanged, fmt::format("'{}' is written as '{}' in {}.", name, written, target_));
+}
+
+void Tally::settle_all(const Facts& facts) {
+  for (const Fact& fact : facts) settle(fact);
+}
+
+void Tally::replace(const Node& node, Cause cause, std::string explanation) {
+  settle(node);
+  note(node, cause, std::move(explanation));
+}
+
+Ledger Tally::close(const Schema& source, const Schema& written, const PlanIds& plan_ids) const {
+  return LedgerCloser(*this, source, written, plan_ids).close();
+}
+
+}  // namespace coremodels

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <string>
+#include <unordered_map>
+#include <unordered_set>
+#include <vector>
+
+#include "core/model/schema.hpp"
+#include "core/model/walk.hpp"
+#include "core/transform/ledger.hpp"
+#include "core/transform/plan.hpp"
+
+namespace coremodels {
+
+// The account of one conversion. Passes and the encoder say what became of each node that they handle; `close` reports
+// every other node of the source as lost, so forgetting a feature yields a record and never silence.
+class Tally {
+ public:
+  // `target` is how explanations name the output: "Avro", "Postgres".
+  Tally(NodeId node_count, std::string target) : target_(std::move(target)), settled_(node_count) {}
+
+  const std::string& target() const { return target_; }
+
+  // For encoders: this very node of the lowered schema, not a copy of it, is in the output.
+  void keep(const Node& node) { kept_.insert(&node); }
+  void keep_all(const auto& node) {
+    walk(node, [this](const Node& inner) { keep(inner); });
+  }
+  void change(const Node& node, Cause cause, std::string explanation);
+  // For a type, element or term that is written as `written`.
+  void keep_named(const Node& node, std::string_view name, std::string_view written, bool invented);
+
+  // For passes: the node is taken out of the schema, and nothing is lost with it.
+  void settle(const Node& node) { settled_[node.id] = true; }
+  void settle_all(const Facts& facts);
+  void replace(const Node& node, Cause cause, std::string explanation);
+
+  // A record, which says nothing on whether the node is kept.
+  void note(const Node& node, Cause cause, std::string explanation);
+  // The same, with the path `Element[id]`.
+  void note_by_plan_id(const Element& element, Cause cause, std::string explanation);
+
+  // The records in the source's order.
+  Ledger close(const Schema& source, const Schema& written, const PlanIds& plan_ids) const;
+
+ private:
+  friend class LedgerCloser;
+  struct Note {
+    Cause cause;
+    std::string explanation;
+    bool by_plan_id = false;
+    bool operator==(const Note&) const = default;
+  };
+  void add(NodeId id, Note note);
+
+  std::string target_;
+  std::unordered_set<const Node*> kept_;
+  std::vector<bool> settled_;
+  std::unordered_map<NodeId, std::vector<Note>> notes_;
+};
+
+}  // namespace coremodels
