@@ -1,0 +1,14 @@
+#pragma once
+
+#include "core/transform/format.hpp"
+
+namespace coremodels::avro {
+
+constexpr std::string_view kName = "avro";
+
+bool recognises(const Source& source, const Value& tree);
+Schema decode(const Source& source, DecodeContext& context);
+void lower(Schema& schema, const EncodeOptions& options, Tally& tally);
+Value encode(const Schema& schema, const EncodeOptions& options, Tally& tally);
+
+}  // namespace coremodels::avro

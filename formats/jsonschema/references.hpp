@@ -1,0 +1,80 @@
+#pragma once
+
+#include <deque>
+#include <map>
+#include <string>
+#include <unordered_map>
+#include <unordered_set>
+
+#include "core/text/value.hpp"
+#include "core/transform/context.hpp"
+#include "formats/jsonschema/vocabulary.hpp"
+
+namespace coremodels::jsonschema {
+
+struct Document {
+  const Value* root = nullptr;
+  std::optional<Draft> declared;
+  Draft implied = Draft::V2020;  // by the keywords that it uses
+
+  Draft draft() const { return declared.value_or(implied); }
+};
+
+// Where each reference of a document leads, in it or in the files beside it. Nothing is downloaded.
+class References {
+ public:
+  struct Target {
+    const Document* document = nullptr;
+    std::string name;  // the last step of the reference
+  };
+
+  // Without a context no other file is read.
+  References(const Value& root, DecodeContext* context);
+
+  const Document& main() const { return documents_.front(); }
+  // Null if the reference, the string value of a `$ref`, leads nowhere.
+  const Value* follow(const Value& reference) const;
+  // Null unless some reference leads to this schema.
+  const Target* as_target(const Value& schema) const;
+  // Whether the schema stands where the main document's own keywords put one.
+  bool is_in_place(const Value& schema) const { return in_place_.contains(&schema); }
+  // The message for a reference into the main document that finds nothing there; empty for any other.
+  std::string why_broken(const Value& reference) const;
+
+ private:
+  struct Scope {
+    Document* document;
+    std::string base;
+  };
+  struct Located {
+    const Value* schema;
+    Scope scope;
+  };
+
+  void add_document(const Value& root, const std::string& uri);
+  void scan(const Value& schema, Scope scope);
+  void scan_keyword(const Member& member, const Scope& scope);
+  void resolve(const Located& reference);
+  const Located* load(const std::string& address, const std::string& uri, const Located& reference);
+  std::optional<Located> descend(Located from, std::string_view pointer, std::string& last_step, std::string& hint);
+  const Value* child(const Value& parent, const std::string& step);
+
+  DecodeContext* context_;
+  std::deque<Document> documents_;
+  std::deque<Value> loaded_;
+  std::map<const Source*, std::string> uri_of_source_;
+  std::unordered_map<std::string, Located> named_;  // by URI, with a fragment for an anchor
+  std::unordered_map<const Value*, std::string> bases_;
+  std::unordered_set<const Value*> scanned_;
+  std::unordered_set<const Value*> in_place_;
+  std::deque<Located> pending_;
+  std::unordered_map<const Value*, const Value*> resolved_;
+  std::unordered_map<const Value*, Target> targets_;
+  std::unordered_map<const Value*, std::string> broken_;
+  std::unordered_map<const Value*, std::unordered_map<std::string_view, const Value*>> children_;
+};
+
+// "a/b" as one step of a JSON pointer in a URI fragment.
+std::string pointer_step(std::string_view name);
+
+}  // namespace coremodels::jsonschema

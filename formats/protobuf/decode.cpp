@@ -1,0 +1,248 @@
+// Parses a file and its imports, then links each type name to what it means.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+#include <unordered_map>
+#include <unordered_set>
+
+#include "core/model/walk.hpp"
+#include "core/text/error.hpp"
+#include "core/text/limits.hpp"
+#include "core/text/strings.hpp"
+#include "formats/protobuf/parser.hpp"
+#include "formats/protobuf/protobuf.hpp"
+#include "formats/protobuf/types.hpp"
+#include "formats/protobuf/validate.hpp"
+
+namespace coremodels::protobuf {
+namespace {
+
+std::string outer_scope(const std::string& name) {
+  const std::size_t dot = name.rfind('.');
+  return dot == std::string::npos ? "" : name.substr(0, dot);
+}
+
+std::string inside(const std::string& scope, std::string_view name) {
+  return scope.empty() ? std::string(name) : fmt::format("{}.{}", scope, name);
+}
+
+class Decoder {
+ public:
+  explicit Decoder(DecodeContext& context) : context_(context) {}
+
+  Schema decode(const Source& source) {
+    seen_.insert(&source);
+    ParsedFile file = parse(source, schema_, false);
+    schema_.name = stem_of(source.name());
+    schema_.facts = std::move(file.facts);
+    for (Fact& fact : schema_.facts) {
+      if (fact.feature == Feature::Import) settle_import(fact, load(fact));
+    }
+    index_symbols();
+    for (Fact& fact : schema_.facts) link_all(fact, file.package);
+    const std::size_t declared = schema_.types.size();
+    for (TypeId id = 0; id < declared; ++id) link_type(schema_.types[id], file.package);
+    return std::move(schema_);
+  }
+
+ private:
+  enum class Found : std::uint8_t { Yes, WellKnown, No };
+
+  Found load(const Fact& import) {
+    const std::string& path = import.value.text();
+    const auto known = well_known_types();
+    if (std::any_of(known.begin(), known.end(), [&](const WellKnown& type) { return import_path_of(type) == path; })) {
+      return Found::WellKnown;
+    }
+    const Source* source = context_.open_import(path);
+    if (source == nullptr || !is_proto3(*source)) {
+      has_unresolved_import_ = true;
+      return Found::No;
+    }
+    if (!seen_.insert(source).second) return Found::Yes;
+    const DepthGuard guard(depth_, import.where);
+    for (const Fact& fact : parse(*source, schema_, true).facts) {
+      if (fact.feature == Feature::Import) load(fact);
+    }
+    return Found::Yes;
+  }
+
+  // An import that was understood is drawn in, so another format loses nothing with the statement.
+  void settle_import(Fact& import, Found found) const {
+    if (found == Found::No || (found == Found::WellKnown && context_.style == Style::Portable)) {
+      import.explanation = context_.style == Style::Portable
+                               ? fmt::format(
+                                     "import \"{}\" is preserved verbatim but not resolved; types it defines "
+                                     "decode as approximations.",
+                                     import.value.text())
+                               : fmt::format(
+                                     "The import \"{}\" was not found, or is not proto3. Give its root folder "
+                                     "with -I if it defines types that are used here.",
+                                     import.value.text());
+    } else {
+      import.feature = Feature::Spelling;
+    }
+    import.value = Value::array({import.value, import.key});
+    import.key = kImport;
+  }
+
+  void index_symbols() {
+    const auto add_scopes = [&](std::string scope) {
+      for (; !scope.empty() && scopes_.insert(scope).second;) scope = outer_scope(scope);
+    };
+    add_scopes(std::string(kWellKnownPackage));
+    std::unordered_set<std::string> enum_values;
+    for (TypeId id = 0; id < schema_.types.size(); ++id) {
+      const Type& type = schema_.types[id];
+      validate(type);
+      if (!types_.try_emplace(type.qualified_name(), id).second) {
+        throw InputError(type.where, fmt::format("'{}' is defined twice.", type.qualified_name()));
+      }
+      add_scopes(type.qualified_name());
+      for (const Term& term : type.terms) {
+        if (enum_values.insert(inside(type.scope, term.name)).second) continue;
+        throw InputError(term.where, fmt::format("'{}' is already a value of an enum beside this one, and enum values "
+                                                 "share the scope around their enum.",
+                                                 term.name));
+      }
+    }
+  }
+
+  void link_type(Type& type, const std::string& package) {
+    const std::string scope = type.qualified_name();
+    if (type.scope != package && !type.scope.empty())
+      type.facts.emplace_back(Feature::Namespace, type.scope, type.where);
+    for (Fact& fact : type.facts) link_all(fact, scope);
+    for (Element& field : type.elements) {
+      if (field.shape.is_container()) {
+        link_container(field.shape, scope);
+        continue;
+      }
+      const bool is_message = link(field.shape, scope);
+      // With no presence, a plain scalar or enum always has a value.
+      field.required =
+          !is_message && field.choice.empty() && find(field.facts, Feature::Spelling, kOptionalLabel) == nullptr;
+    }
+  }
+
+  void link_container(Shape& container, const std::string& scope) {
+    for (Shape& member : container.members) {
+      link(member, scope);
+      member.nullable &= !member.is(Shape::Kind::Scalar);  // a wrapper in a list is never null
+    }
+    const Shape& key = container.members.front();
+    const bool is_key = key.is(Primitive::Integer) || key.is(Primitive::Boolean) || key.is(Primitive::String);
+    if (container.is(Shape::Kind::Map) &&
+        (!is_key || find_built_in(find(key.facts, Feature::Spelling, kTypeName)->value.text()) == nullptr)) {
+      throw InputError(key.where, "A map's key must be an integer, a bool or a string.");
+    }
+  }
+
+  void link_all(Fact& fact, const std::string& scope) {
+    for (Shape& shape : fact.shapes) {
+      const bool is_empty =
+          resolve(shape.facts.front().value.text(), scope) == inside(std::string(kWellKnownPackage), "Empty");
+      if (!is_empty) link(shape, scope);
+      // The statement is reported whole. It holds on to the file's own types, and draws in no other.
+      if (shape.is(Shape::Kind::Reference) && schema_.types[shape.target].imported) shape = Shape::any(shape.where);
+      shape.facts.clear();
+    }
+  }
+
+  // Returns whether the type is a message, and so has presence.
+  bool link(Shape& shape, const std::string& scope) {
+    Facts spelling = std::move(shape.facts);
+    const std::string name = spelling.front().value.text();
+    const Span where = shape.where;
+    const BuiltIn* built_in = find_built_in(name);
+    shape = built_in != nullptr ? built_in_shape(*built_in, where) : named_shape(name, scope, where);
+    append(shape.facts, std::move(spelling));
+    return built_in == nullptr && schema_.taxonomy_of(shape) == nullptr && !shape.is(Shape::Kind::Never);
+  }
+
+  Shape built_in_shape(const BuiltIn& type, Span where) const {
+    Shape shape = Shape::of(type.scalar, where);
+    const bool has_own_encoding = nearest_built_in(type.scalar).name != type.name;
+    if (context_.style == Style::Portable && (has_own_encoding || type.scalar.is_unsigned)) {
+      shape.facts.emplace_back(Feature::NativeType, type.name, where).explanation = fmt::format(
+          "proto3 {} encoding semantics are not modelled; approximated as Integer with the verbatim type preserved.",
+          type.name);
+    } else if (has_own_encoding) {
+      shape.facts.emplace_back(Feature::NativeNote, type.name, where, kEncoding);
+    }
+    return shape;
+  }
+
+  Shape named_shape(const std::string& name, const std::string& scope, Span where) {
+    const std::string full = resolve(name, scope);
+    if (const auto found = types_.find(full); found != types_.end()) return Shape::reference(found->second, where);
+    if (const WellKnown* known = as_well_known(full)) {
+      Shape shape = shape_of(*known, where).value_or(Shape::reference(0, where));
+      if (shape.is(Shape::Kind::Reference)) shape.target = empty_message(where);
+      shape.facts.emplace_back(Feature::Spelling, import_path_of(*known), where, kImport);
+      return shape;
+    }
+    if (!has_unresolved_import_) {
+      std::vector<std::string> known;
+      for (const BuiltIn& built_in : built_ins()) known.emplace_back(built_in.name);
+      for (const Type& type : schema_.types) known.push_back(type.name);
+      throw InputError(where, fmt::format("The type '{}' is not defined.{}", name, did_you_mean(name, known)));
+    }
+    Shape unknown = Shape::any(where);
+    unknown.facts.emplace_back(Feature::Unresolved, name, where).explanation =
+        fmt::format("The type '{}' is in no import that was found, so any value stands in.", name);
+    return unknown;
+  }
+
+  TypeId empty_message(Span where) {
+    Type empty;
+    empty.path = empty.name = "Empty";
+    empty.scope = kWellKnownPackage;
+    empty.imported = true;
+    empty.where = where;
+    empty_ = empty_ ? *empty_ : schema_.add(std::move(empty));
+    return *empty_;
+  }
+
+  static const WellKnown* as_well_known(const std::string& full_name) {
+    return outer_scope(full_name) == kWellKnownPackage ? find_well_known(full_name.substr(kWellKnownPackage.size() + 1))
+                                                       : nullptr;
+  }
+
+  // From the innermost scope outwards, by the name's first part.
+  std::string resolve(const std::string& name, std::string scope) const {
+    if (name.starts_with('.')) return name.substr(1);
+    const std::string first = name.substr(0, name.find('.'));
+    for (; !scope.empty(); scope = outer_scope(scope)) {
+      const std::string candidate = inside(scope, first);
+      const bool is_there = first == name ? types_.contains(candidate) || as_well_known(candidate) != nullptr
+                                          : scopes_.contains(candidate);
+      if (is_there) return inside(scope, name);
+    }
+    return name;
+  }
+
+  DecodeContext& context_;
+  Schema schema_;
+  std::set<const Source*> seen_;
+  std::unordered_map<std::string, TypeId> types_;
+  std::unordered_set<std::string> scopes_;
+  std::optional<TypeId> empty_;
+  bool has_unresolved_import_ = false;
+  int depth_ = 0;
+};
+
+}  // namespace
+
+bool recognises(const Source& source, const Value& /*tree*/) {
+  const std::vector<std::string> lines = lines_of(source.text());
+  return std::any_of(lines.begin(), lines.end(), [](const std::string& line) {
+    const std::string compact = replace_all(trim(line), " ", "");
+    return compact.starts_with("syntax=") || compact.starts_with("edition=");
+  });
+}
+
+Schema decode(const Source& source, DecodeContext& context) { return Decoder(context).decode(source); }
+
+}  // namespace coremodels::protobuf

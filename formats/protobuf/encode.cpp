@@ -1,0 +1,296 @@
+#include <fmt/core.h>
+
+#include <map>
+#include <set>
+
+#include "core/text/json.hpp"
+#include "core/text/strings.hpp"
+#include "core/transform/accounting.hpp"
+#include "core/transform/lowering/passes.hpp"
+#include "formats/protobuf/lexer.hpp"
+#include "formats/protobuf/names.hpp"
+#include "formats/protobuf/printer.hpp"
+#include "formats/protobuf/protobuf.hpp"
+#include "formats/protobuf/types.hpp"
+
+namespace coremodels::protobuf {
+namespace {
+
+using Spacing = Block::Spacing;
+
+// Whether the shape is written as one type name: Struct is a map, but no `map<>`.
+bool is_single_type(const Shape& shape) {
+  if (find(shape.facts, Feature::Spelling, kTypeName) != nullptr) return true;
+  return shape.is(Shape::Kind::Map) ? shape.item().is(Shape::Kind::Any) && shape.members.front().is(Primitive::String)
+                                    : shape.members.empty();
+}
+
+// A proto source keeps its names, numbers, nesting and order. Any other gets `Names` and fresh numbers.
+class Encoder {
+ public:
+  Encoder(const Schema& schema, Tally& tally)
+      : schema_(schema), tally_(tally), is_native_(schema.format == kName), nested_(schema.types.size()) {
+    if (!is_native_) names_.emplace(schema);
+  }
+
+  std::string encode() {
+    std::vector<TypeId> top_level;
+    for (TypeId id = 0; id < schema_.types.size(); ++id) {
+      const Type& type = schema_.types[id];
+      if (is_native_ && type.imported) {
+        tally_.keep_all(type);
+      } else {
+        (is_native_ && type.enclosing ? nested_[*type.enclosing] : top_level).push_back(id);
+      }
+    }
+    Block body;
+    for (const TypeId id : top_level) add_type(id, body);
+    if (is_native_) return native_file(std::move(body));
+
+    std::string text = take_comments(schema_.facts, "", tally_).leading + "syntax = \"proto3\";\n";
+    if (!names_->package.empty()) text += fmt::format("\npackage {};\n", names_->package);
+    if (!imports_.empty()) text += '\n';
+    for (const std::string& path : imports_) text += fmt::format("import {};\n", string_literal(path));
+    keep_namespace(schema_.facts);
+    return top_level.empty() ? text : text + "\n" + body.text();
+  }
+
+ private:
+  std::string native_file(Block file) {
+    const Span start = find(schema_.facts, Feature::Spelling, "syntax")->where;
+    file.add(start, "syntax = \"proto3\";\n", Spacing::Apart);
+    for (const Fact& fact : schema_.facts) {
+      if (fact.feature == Feature::Namespace) {
+        file.add(fact.where, fmt::format("package {};\n", fact.value.text()), Spacing::Apart);
+      } else if (fact.key == kImport && fact.value.is_array()) {
+        const std::vector<std::string> parts = fact.value.texts();
+        file.add(fact.where,
+                 fmt::format("import {}{};\n", parts[1].empty() ? "" : parts[1] + " ", string_literal(parts[0])));
+        imports_.erase(parts[0]);
+      } else {
+        continue;
+      }
+      tally_.keep(fact);
+    }
+    for (const std::string& path : imports_) file.add(start, fmt::format("import {};\n", string_literal(path)));
+    add_statements(schema_.facts, true, file, tally_);
+    file.sort_as_in_source();
+    return file.text();
+  }
+
+  void keep_namespace(const Facts& facts) {
+    const Fact* space = find(facts, Feature::Namespace);
+    if (space != nullptr && (is_native_ || space->value.is_text(names_->package))) tally_.keep(*space);
+  }
+
+  void add_type(TypeId id, Block& around) {
+    const Type& type = schema_.types[id];
+    const std::string& name = names_ ? names_->types[id].name : type.name;
+    tally_.keep_named(type, type.name, name, type.anonymous);
+    keep_namespace(type.facts);
+    const Comments comments = take_comments(type.facts, name, tally_);
+    Block body;
+    add_statements(type.facts, is_native_, body, tally_);
+    if (type.is(Type::Kind::Taxonomy)) {
+      add_values(id, body);
+    } else {
+      add_fields(id, body);
+    }
+    for (const TypeId inner : nested_[id]) add_type(inner, body);
+    if (is_native_) body.sort_as_in_source();
+    const std::string head = (type.is(Type::Kind::Taxonomy) ? "enum " : "message ") + name;
+    around.add(type.where, comments.leading + body.braced(head, comments.trailing), Spacing::Apart);
+  }
+
+  std::string number_for(const Facts& facts, std::int64_t fresh) {
+    const Fact* number = is_native_ ? find(facts, Feature::Number) : nullptr;
+    if (number == nullptr) return std::to_string(fresh);
+    tally_.keep(*number);
+    return number->value.text();
+  }
+
+  std::string member_line(const std::string& head, const Facts& facts, std::int64_t fresh_number,
+                          std::vector<std::string> options = {}) {
+    for (std::string& option : take_options(facts, is_native_, tally_)) options.push_back(std::move(option));
+    const Comments comments = take_comments(facts, head.substr(head.rfind(' ') + 1), tally_);
+    return fmt::format("{}{} = {}{};{}\n", comments.leading, head, number_for(facts, fresh_number), bracketed(options),
+                       comments.trailing);
+  }
+
+  void add_values(TypeId id, Block& body) {
+    const Type& taxonomy = schema_.types[id];
+    std::int64_t number = 0;
+    if (names_ && !names_->types[id].zero_value.empty()) {
+      const std::string& zero = names_->types[id].zero_value;
+      body.add({}, fmt::format("{} = {};\n", zero, number++));
+      tally_.note(taxonomy, Cause::EnumZeroValue,
+                  fmt::format("An unset proto3 enum reads as 0, so {} is added.", zero));
+    }
+    for (std::size_t at = 0; at < taxonomy.terms.size(); ++at) {
+      const Term& term = taxonomy.terms[at];
+      const std::string& name = names_ ? names_->types[id].members[at] : term.name;
+      tally_.keep_named(term, term.name, name, false);
+      body.add(term.where, member_line(name, term.facts, number++));
+    }
+  }
+
+  void add_fields(TypeId id, Block& body) {
+    const Type& message = schema_.types[id];
+    std::map<std::string_view, std::size_t> choice_at;
+    for (const Choice& choice : message.choices) choice_at.emplace(choice.name, choice_at.size());
+    std::vector<Block> oneofs(message.choices.size());
+    std::vector<std::string> lines;
+    std::int64_t number = 0;
+    for (std::size_t at = 0; at < message.elements.size(); ++at) {
+      const Element& field = message.elements[at];
+      number = number + 1 == kFirstInternalNumber ? kLastInternalNumber + 1 : number + 1;
+      lines.push_back(field_line(id, at, number));
+      if (!field.choice.empty()) oneofs[choice_at.at(field.choice)].add(field.where, lines.back());
+    }
+    for (std::size_t at = 0; at < message.elements.size(); ++at) {
+      const Element& field = message.elements[at];
+      if (field.choice.empty()) {
+        body.add(field.where, std::move(lines[at]));
+      } else if (const auto first = choice_at.extract(field.choice)) {
+        add_oneof(id, first.mapped(), std::move(oneofs[first.mapped()]), body);
+      }
+    }
+  }
+
+  void add_oneof(TypeId id, std::size_t at, Block members, Block& body) {
+    const Choice& choice = schema_.types[id].choices[at];
+    const std::string& name = names_ ? names_->types[id].oneofs[at] : choice.name;
+    tally_.keep_named(choice, choice.name, name, choice.invented);
+    if (choice.required) tally_.note(choice, Cause::RequiredNotEnforced, "A oneof may have none of its fields set.");
+    keep_implicit_default(choice.facts, false);
+    const Comments comments = take_comments(choice.facts, name, tally_);
+    if (is_native_) {
+      add_statements(choice.facts, true, members, tally_);
+      members.sort_as_in_source();
+    }
+    body.add(choice.where, comments.leading + members.braced("oneof " + name, comments.trailing), Spacing::Apart);
+  }
+
+  std::string field_line(TypeId id, std::size_t at, std::int64_t fresh_number) {
+    const Element& field = schema_.types[id].elements[at];
+    const std::string& name = names_ ? names_->types[id].members[at] : field.name;
+    tally_.keep_named(field, field.name, name, field.invented);
+    std::vector<std::string> options;
+    if (names_ && !names_->types[id].json_names[at].empty()) {
+      options.push_back("json_name = " + string_literal(names_->types[id].json_names[at]));
+    }
+    return member_line(field_type(field, id) + " " + name, field.facts, fresh_number, std::move(options));
+  }
+
+  std::string field_type(const Element& field, TypeId owner) {
+    const Shape& shape = field.shape;
+    if (is_single_type(shape)) {
+      const std::string type = type_name(shape, owner);
+      if (is_native_)
+        return (find(field.facts, Feature::Spelling, kOptionalLabel) != nullptr ? "optional " : "") + type;
+      return presence_label(field, find_built_in(type) != nullptr || schema_.taxonomy_of(shape) != nullptr) + type;
+    }
+    tally_.keep(shape);
+    keep_implicit_default(field.facts, true);
+    if (shape.nullable || (schema_.tells_absent_from_null && !field.invented)) {
+      const bool must_be_there = field.required && !shape.nullable;
+      tally_.note(field, must_be_there ? Cause::RequiredNotEnforced : Cause::AbsentAsEmpty,
+                  "proto3 does not tell an empty list or map from an absent or null one.");
+    }
+    if (shape.is(Shape::Kind::List)) return "repeated " + type_name(shape.item(), owner);
+    return fmt::format("map<{}, {}>", type_name(shape.members.front(), owner), type_name(shape.item(), owner));
+  }
+
+  std::string presence_label(const Element& field, bool is_plain) {
+    const bool holds_null = field.shape.is(Shape::Kind::Any) || field.shape.is(Shape::Kind::Never);
+    const bool may_lack_value = !field.required || (field.shape.nullable && !holds_null);
+    keep_implicit_default(field.facts, is_plain && !may_lack_value && field.shape.is(Shape::Kind::Scalar));
+    if (field.shape.nullable && !holds_null && schema_.tells_absent_from_null) {
+      tally_.note(field, Cause::AbsentAsNull, "proto3 does not tell null from an absent value.");
+    }
+    // A plain scalar always has a value, which is all that a source means by "required" unless it knows absence.
+    if (!may_lack_value && !field.invented && (!is_plain || schema_.tells_absent_from_null)) {
+      tally_.note(field, Cause::RequiredNotEnforced, "proto3 has no required fields.");
+    }
+    return is_plain && may_lack_value && field.choice.empty() ? "optional " : "";
+  }
+
+  // An unset field reads as null where it has presence, and as zero or empty where it has none.
+  void keep_implicit_default(const Facts& facts, bool reads_as_zero) {
+    const Fact* given = find(facts, Feature::Default);
+    if (given == nullptr) return;
+    const bool is_zero = is_one_of(canonical_json(given->value), {"0", "false", "\"\"", "[]", "{}"});
+    if (given->value.is_null() || (reads_as_zero && is_zero)) tally_.keep(*given);
+  }
+
+  std::string type_name(const Shape& shape, TypeId owner) {
+    if (const Fact* spelled = is_native_ ? find(shape.facts, Feature::Spelling, kTypeName) : nullptr) {
+      if (const Fact* file = find(shape.facts, Feature::Spelling, kImport)) imports_.insert(file->value.text());
+      tally_.keep_all(shape);
+      return spelled->value.text();
+    }
+    tally_.keep(shape);
+    switch (shape.kind) {
+      case Shape::Kind::Scalar: return scalar_name(shape);
+      case Shape::Kind::Never: return well_known("NullValue");
+      case Shape::Kind::Map: tally_.keep(shape.item()); return well_known("Struct");
+      case Shape::Kind::Reference: {
+        const std::string& name = names_->types[shape.target].name;
+        if (!names_->types[owner].map_entries.contains(name)) return name;
+        return names_->package.empty() ? "." + name : fmt::format(".{}.{}", names_->package, name);
+      }
+      default: return well_known("Value");
+    }
+  }
+
+  std::string scalar_name(const Shape& shape) {
+    if (!shape.is(Primitive::Timestamp) && !shape.is(Primitive::Duration)) {
+      const BuiltIn& built_in = nearest_built_in(shape.scalar);
+      account_for_scalar(shape, built_in.scalar, built_in.name, tally_);
+      return std::string(built_in.name);
+    }
+    const std::string_view name = shape.is(Primitive::Timestamp) ? "Timestamp" : "Duration";
+    account_for_scalar(shape, shape_of(*find_well_known(name), {}).value().scalar, name, tally_);
+    if (shape.is(Primitive::Duration)) {
+      tally_.note(shape, Cause::TypeApproximated, "protobuf's Duration counts seconds, and has no months.");
+    }
+    return well_known(name);
+  }
+
+  std::string well_known(std::string_view name) {
+    imports_.insert(import_path_of(*find_well_known(name)));
+    return fmt::format("{}{}.{}", names_->shadows_google ? "." : "", kWellKnownPackage, name);
+  }
+
+  const Schema& schema_;
+  Tally& tally_;
+  bool is_native_;
+  std::optional<Names> names_;
+  std::vector<std::vector<TypeId>> nested_;
+  std::set<std::string> imports_;
+};
+
+}  // namespace
+
+void lower(Schema& schema, const EncodeOptions& /*options*/, Tally& tally) {
+  if (schema.format == kName) return;
+  lowering::reduce_to_records(schema, tally);
+  // A oneof's member cannot be repeated or a map.
+  for (TypeId id = 0; id < schema.types.size(); ++id) {
+    for (Element& field : schema.types[id].elements) {
+      if (field.choice.empty() || !field.shape.is_container() || is_single_type(field.shape)) continue;
+      lowering::wrap(schema, tally, field.shape, nested_type_name(schema.types[id].name, field.name));
+    }
+  }
+  lowering::wrap_nested(schema, tally, [](const Shape& container, const Shape& inner) {
+    const bool holds_null = inner.is(Shape::Kind::Any) || inner.is(Shape::Kind::Never);
+    return !is_single_type(inner) || (container.is_container() && inner.nullable && !holds_null);
+  });
+  lowering::split_unions(schema, tally, [](const Shape& /*any*/) { return true; });
+}
+
+Value encode(const Schema& schema, const EncodeOptions& /*options*/, Tally& tally) {
+  return Encoder(schema, tally).encode();
+}
+
+}  // namespace coremodels::protobuf

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <string>
+#include <unordered_set>
+#include <vector>
+
+#include "core/model/naming.hpp"
+
+namespace coremodels::protobuf {
+
+struct TypeNames {
+  std::string name;
+  std::vector<std::string> members;     // fields, or enum values
+  std::vector<std::string> json_names;  // of each field; empty where protoc's own will do
+  std::vector<std::string> oneofs;
+  std::string zero_value;                       // of an enum that has none of its own
+  std::unordered_set<std::string> map_entries;  // the nested types that its map fields imply
+};
+
+// The names in a file for a schema of another format: one package, with every type at its top level.
+struct Names {
+  explicit Names(const Schema& schema);
+
+  std::string package;
+  std::vector<TypeNames> types;
+  bool shadows_google = false;
+};
+
+}  // namespace coremodels::protobuf

@@ -1,0 +1,159 @@
+#include "formats/protobuf/printer.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "core/text/strings.hpp"
+#include "core/transform/accounting.hpp"
+#include "formats/protobuf/lexer.hpp"
+#include "formats/protobuf/types.hpp"
+
+namespace coremodels::protobuf {
+namespace {
+
+std::string option_text(const Fact& fact, bool is_native) {
+  if (fact.feature == Feature::Deprecated) return "deprecated = true";
+  const bool is_option = is_native && fact.feature == Feature::NativeNote && fact.key != kExtend;
+  return is_option ? fmt::format("{} = {}", fact.key, fact.value.text()) : "";
+}
+
+std::string reserved_text(const Value& entries) {
+  std::vector<std::string> parts;
+  for (const Value& entry : entries.items()) {
+    parts.push_back(entry.is_array()    ? join(entry.texts(), " to ")
+                    : entry.is_string() ? string_literal(entry.text())
+                                        : entry.text());
+  }
+  return fmt::format("reserved {};\n", join(parts, ", "));
+}
+
+std::string stored_option(const Value& statement) {
+  return fmt::format("{} = {}", statement["option"].text(), statement["value"].text());
+}
+
+Block stored_block(const Value& statements);
+
+std::string method_text(const Value& method) {
+  const auto side = [&](const std::string& name) {
+    return (method[name + "Stream"].is_true() ? "stream " : "") + method[name].text();
+  };
+  const std::string head =
+      fmt::format("rpc {}({}) returns ({})", method["rpc"].text(), side("request"), side("response"));
+  return method["body"].is_array() ? stored_block(method["body"]).braced(head) : head + ";\n";
+}
+
+std::string extension_field_text(const Value& field) {
+  std::vector<std::string> options;
+  for (const Value& option : field["options"].items()) options.push_back(stored_option(option));
+  const std::string& label = field["label"].text();
+  return fmt::format("{}{} {} = {}{};\n", label.empty() ? "" : label + " ", field["type"].text(), field["field"].text(),
+                     field["number"].text(), bracketed(options));
+}
+
+Block stored_block(const Value& statements) {
+  Block block;
+  for (const Value& statement : statements.items()) {
+    if (statement["comment"].is_string()) {
+      block.add({}, comment_lines(statement["comment"].text()), Block::Spacing::JoinsNext);
+    } else if (statement["option"].is_string()) {
+      block.add({}, fmt::format("option {};\n", stored_option(statement)));
+    } else {
+      block.add({}, statement["rpc"].is_string() ? method_text(statement) : extension_field_text(statement));
+    }
+  }
+  return block;
+}
+
+}  // namespace
+
+void Block::add(Span where, std::string text, Spacing spacing) {
+  statements_.push_back({where.offset, std::move(text), spacing});
+}
+
+void Block::sort_as_in_source() {
+  std::stable_sort(statements_.begin(), statements_.end(),
+                   [](const Statement& a, const Statement& b) { return a.offset < b.offset; });
+}
+
+std::string Block::text() const {
+  std::string text;
+  Spacing previous = Spacing::JoinsNext;
+  for (const Statement& statement : statements_) {
+    const bool stands_apart =
+        previous == Spacing::Apart || statement.spacing != Spacing::Tight || statement.text.starts_with("//");
+    if (stands_apart && previous != Spacing::JoinsNext) text += '\n';
+    text += statement.text;
+    previous = statement.spacing;
+  }
+  return text;
+}
+
+std::string Block::braced(std::string_view head, std::string_view trailing_comment) const {
+  if (statements_.empty() && trailing_comment.empty()) return fmt::format("{} {{}}\n", head);
+  std::string result = fmt::format("{} {{{}\n", head, trailing_comment);
+  std::vector<std::string> lines = split(text(), '\n');
+  lines.pop_back();
+  for (const std::string& line : lines) result.append(line.empty() ? "" : "  ").append(line).append("\n");
+  return result + "}\n";
+}
+
+std::string comment_lines(std::string_view text) {
+  std::string result;
+  for (const std::string& line : lines_of(text)) {
+    result += line.empty() ? "//\n" : "// " + printable(replace_all(line, "\t", "    ")) + "\n";
+  }
+  return result;
+}
+
+Comments take_comments(const Facts& facts, std::string_view name, Tally& tally) {
+  std::string leading = take_documentation(facts, name, tally);
+  std::string trailing;
+  if (const Fact* comment = find(facts, Feature::Comment, kTrailing)) {
+    trailing = comment->value.text();
+    tally.keep(*comment);
+  } else if (find(facts, Feature::Spelling, kTrailing) != nullptr && leading.find('\n') == std::string::npos) {
+    std::swap(leading, trailing);
+  }
+  return {leading.empty() ? "" : comment_lines(leading),
+          trailing.empty() ? "" : "  // " + printable(replace_all(trailing, "\n", " "))};
+}
+
+std::vector<std::string> take_options(const Facts& facts, bool is_native, Tally& tally) {
+  std::vector<std::string> options;
+  for (const Fact& fact : facts) {
+    std::string option = option_text(fact, is_native);
+    if (option.empty()) continue;
+    options.push_back(std::move(option));
+    tally.keep(fact);
+  }
+  return options;
+}
+
+std::string bracketed(const std::vector<std::string>& options) {
+  return options.empty() ? "" : " [" + join(options, ", ") + "]";
+}
+
+void add_statements(const Facts& facts, bool is_native, Block& block, Tally& tally) {
+  using Spacing = Block::Spacing;
+  for (const Fact& fact : facts) {
+    if (const std::string option = option_text(fact, is_native); !option.empty()) {
+      block.add(fact.where, fmt::format("option {};\n", option));
+    } else if (fact.feature == Feature::Comment && fact.key != kTrailing) {
+      block.add(fact.where, comment_lines(fact.value.text()), fact.key.empty() ? Spacing::Apart : Spacing::JoinsNext);
+    } else if (is_native && fact.feature == Feature::Reserved) {
+      block.add(fact.where, reserved_text(fact.value));
+    } else if (is_native && fact.feature == Feature::Service) {
+      const std::string service = stored_block(fact.value["body"]).braced("service " + fact.key);
+      block.add(fact.where, stored_block(fact.value["comments"]).text() + service, Spacing::Apart);
+    } else if (is_native && fact.key == kExtend) {
+      block.add(fact.where, stored_block(fact.value["body"]).braced("extend " + fact.value["extends"].text()),
+                Spacing::Apart);
+    } else {
+      continue;
+    }
+    tally.keep(fact);
+  }
+}
+
+}  // namespace coremodels::protobuf

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "core/transform/format.hpp"
+
+namespace coremodels {
+
+std::span<const Format> all_formats();
+
+// By name or alias, in any letter case. Each refuses a format that cannot serve, and lists those that can.
+const Format& source_format(std::string_view name);
+const Format& target_format(std::string_view name);
+// By the file's extension and content.
+const Format& detect_format(const Source& source);
+bool has_source_extension(std::string_view path, const Format* only);
+
+// Checks a --vendor or --target-version against the format's row. An empty vendor becomes the default.
+std::string checked_vendor(const Format& format, std::string_view vendor);
+std::string checked_version(const Format& format, std::string_view version);
+
+}  // namespace coremodels

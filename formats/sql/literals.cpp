@@ -1,0 +1,106 @@
+#include "formats/sql/literals.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "core/text/base64.hpp"
+#include "core/text/calendar.hpp"
+#include "core/text/json.hpp"
+#include "core/text/strings.hpp"
+
+namespace coremodels::sql {
+namespace {
+
+using Literal = std::optional<std::string>;
+
+bool is_uuid(std::string_view text) {
+  constexpr std::string_view kLayout = "xxxxxxxx-xxxx-xxxx-xxxx-xxxxxxxxxxxx";
+  return std::equal(text.begin(), text.end(), kLayout.begin(), kLayout.end(),
+                    [](char letter, char wanted) { return wanted == '-' ? letter == '-' : is_hex_digit(letter); });
+}
+
+Literal fitting_number(const Value& value, const Scalar& holds, const Dialect& dialect) {
+  if (!value.is_number()) return std::nullopt;
+  const Number number(value.text());
+  const std::int64_t most_fraction = holds.kind == Primitive::Integer ? 0 : holds.precision > 0 ? holds.scale : 37;
+  const bool fits = range_of(holds).contains(number) && number.fraction_digits() <= most_fraction &&
+                    (holds.bits != 32 || number.integer_digits() <= 38);
+  return fits ? number_literal(value, dialect) : std::nullopt;
+}
+
+Literal bytes_literal(const Value& value, const ColumnType& type, const Dialect& dialect) {
+  const std::optional<std::string> bytes = from_base64(value.text());
+  if (!bytes || std::ssize(*bytes) > type.length.value_or(INT64_MAX)) return std::nullopt;
+  std::string hex;
+  for (const char byte : *bytes) hex += fmt::format("{:02x}", static_cast<unsigned char>(byte));
+  if (dialect.is(Server::SqlServer)) return hex.empty() ? "CAST('' AS VARBINARY(1))" : "0x" + hex;
+  return (dialect.is(Server::Postgres) ? "'\\x" : "X'") + hex + "'";
+}
+
+// An instant in a column with no zone is written in UTC.
+Literal temporal_literal(const std::string& text, const Scalar& holds) {
+  std::optional<Moment> moment = holds.kind == Primitive::Time ? parse_time(text) : parse_date(text);
+  if (!moment && holds.kind == Primitive::Timestamp) moment = parse_timestamp(text);
+  const std::optional<std::string> date = moment ? date_text(*moment) : std::nullopt;
+  if (!date || (holds.zoned && !moment->has_offset)) return std::nullopt;
+  if (holds.kind == Primitive::Date) return "'" + *date + "'";
+  if (Number(fmt::format("{}e-9", moment->nanoseconds)).fraction_digits() > holds.scale) return std::nullopt;
+  return fmt::format("'{}{}{}'", holds.kind == Primitive::Time ? "" : *date + " ", time_text(*moment),
+                     holds.zoned ? "+00:00" : "");
+}
+
+}  // namespace
+
+Literal number_literal(const Value& value, const Dialect& dialect) {
+  if (!value.is_number()) return std::nullopt;
+  const Number number(value.text());
+  return number.integer_digits() + number.fraction_digits() <= dialect.most_digits ? number.plain() : std::nullopt;
+}
+
+Literal value_literal(const Value& value, const ColumnType& type, const Dialect& dialect) {
+  if (type.kind == ColumnType::Kind::Json) {
+    const std::string json = compact_json(value);
+    return json.find("\\u0000") == std::string::npos ? dialect.literal(json) : std::nullopt;
+  }
+  if (type.holds.is_numeric()) return fitting_number(value, type.holds, dialect);
+  if (type.holds.kind == Primitive::Boolean) {
+    if (!value.is_boolean()) return std::nullopt;
+    return dialect.is(Server::SqlServer) ? value.text() : value.is_true() ? "TRUE" : "FALSE";
+  }
+  if (!value.is_string()) return std::nullopt;
+  switch (type.holds.kind) {
+    case Primitive::Bytes: return bytes_literal(value, type, dialect);
+    case Primitive::Uuid: return is_uuid(value.text()) ? dialect.literal(value.text()) : std::nullopt;
+    case Primitive::Duration: return std::nullopt;
+    case Primitive::String: {
+      const auto length = static_cast<std::int64_t>(count_characters(value.text()));
+      return length <= type.length.value_or(INT64_MAX) ? dialect.literal(value.text()) : std::nullopt;
+    }
+    default: return temporal_literal(value.text(), type.holds);
+  }
+}
+
+Literal default_literal(const Value& value, const Type* taxonomy, const ColumnType& type, const Dialect& dialect) {
+  const auto literal_of = [&](const Value& one) -> Literal {
+    const bool is_listed = taxonomy == nullptr || std::any_of(taxonomy->terms.begin(), taxonomy->terms.end(),
+                                                              [&](const Term& term) { return one.is_text(term.name); });
+    return is_listed ? value_literal(one, type, dialect) : std::nullopt;
+  };
+  if (type.kind == ColumnType::Kind::Null) return std::nullopt;
+  if (!type.is_array) {
+    const Literal literal = literal_of(value);
+    // MySQL takes a default for a large type only as an expression.
+    return literal && type.is_large && dialect.is(Server::MySql) ? "(" + *literal + ")" : literal;
+  }
+  std::vector<std::string> items;
+  for (const Value& item : value.items()) {
+    const Literal literal = item.is_null() ? "NULL" : literal_of(item);
+    if (!literal) return std::nullopt;
+    items.push_back(*literal);
+  }
+  if (!value.is_array()) return std::nullopt;
+  return items.empty() ? "'{}'" : fmt::format("ARRAY[{}]::{}", join(items, ", "), type.name);
+}
+
+}  // namespace coremodels::sql
