@@ -1,0 +1,24 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "core/transform/format.hpp"
+
+namespace coremodels {
+
+// One file to convert.
+struct Job {
+  std::string input;
+  std::string output;                    // empty for standard output
+  std::filesystem::path folder_given{};  // the folder that it was found in, which is an import root too
+};
+
+// Whether `output` is to be a folder with a file for each input.
+bool is_batch(const std::vector<std::string>& inputs, const std::string& output);
+// A folder stands for the schema files below it, whose layout is kept in the output.
+std::vector<Job> batch_jobs(const std::vector<std::string>& inputs, const std::string& output, const Format* source,
+                            std::string_view extension);
+
+}  // namespace coremodels

@@ -1,0 +1,16 @@
+#include "cli/operations/govern.hpp"
+#include "core/report/audit_report.hpp"
+
+namespace coremodels {
+
+Report audit_estate(const GraphChoice& graph, const EstateName& estate, const std::vector<Artifact>& artifacts,
+                    const AuditOptions& options) {
+  const GovernedEstate governed = Project(graph, Graph::Access::Read).load(estate);
+  const Audit result = audit(estate.connector, governed, estate.connector.read(artifacts), options.allow_no_baseline);
+  Report report{to_json(result)};
+  report.markdown = report.json["markdown"].text();
+  report.gate_held = !options.fail_on || result.findings.empty() || result.findings.front().severity > *options.fail_on;
+  return report;
+}
+
+}  // namespace coremodels

@@ -1,0 +1,78 @@
+#include "connectors/airbyte/airbyte.hpp"
+
+#include <fmt/core.h>
+
+#include <array>
+#include <unordered_map>
+
+#include "connectors/airbyte/stream.hpp"
+#include "core/compare/digests.hpp"
+#include "core/model/naming.hpp"
+#include "core/model/walk.hpp"
+#include "core/text/error.hpp"
+
+namespace coremodels::airbyte {
+namespace {
+
+constexpr std::array kArtifacts{ArtifactKind{
+    "catalog", "a catalog, a configured catalog, the output of `discover`, or a connection from the Config API"}};
+
+// A format or an `airbyte_type` for which the model has no type of its own.
+Ledger approximations_in(const Schema& schema) {
+  Ledger ledger;
+  for (const Type& type : schema.types) {
+    for (const Element& field : type.elements) {
+      walk(field.shape, [&](const Shape& shape) {
+        for (const Fact& fact : shape.facts) {
+          if (fact.feature != Feature::Format && fact.feature != Feature::NativeType &&
+              fact.feature != Feature::Unresolved)
+            continue;
+          const std::string nearest = shape.is(Shape::Kind::Scalar) ? describe(shape.scalar) : schema.describe(shape);
+          ledger.push_back(
+              {fact.feature == Feature::Unresolved ? Cause::TypeUnresolved : Cause::TypeApproximated,
+               field_subject(type.path, field.name),
+               fmt::format("Native type '{}' was approximated as {}; the exact native type is preserved in "
+                           "the vendor metadata mixin.",
+                           fact.value.text(), pascal_case(nearest)),
+               field.where.position()});
+        }
+      });
+    }
+  }
+  return ledger;
+}
+
+// Pages may overlap, but two streams of one name that differ leave no way to tell which is meant.
+void drop_repeated_streams(Estate& estate) {
+  std::unordered_map<std::string, TypeId> first;
+  std::optional<Digests> digests;
+  std::erase_if(estate.datasets, [&](const Dataset& dataset) {
+    const Type& stream = estate.type_of(dataset);
+    const auto [entry, is_new] = first.try_emplace(stream.path, dataset.type);
+    if (is_new) return false;
+    if (!digests) digests.emplace(estate.schema);
+    if (digests->of(entry->second) == digests->of(dataset.type)) return true;
+    throw InputError(stream.where, fmt::format("The stream '{}' is declared twice, and differently.", stream.path));
+  });
+}
+
+Reading read(const std::vector<Artifact>& artifacts) {
+  Reading reading;
+  for (const Artifact& artifact : artifacts) {
+    const Value envelope = read_envelope(*artifact.source);
+    for (const Entry& entry : entries_of(envelope)) add_stream(entry, reading.estate);
+  }
+  drop_repeated_streams(reading.estate);
+  std::size_t fields = 0;
+  for (const Dataset& dataset : reading.estate.datasets) fields += reading.estate.type_of(dataset).elements.size();
+  reading.facts.add("streams", std::to_string(reading.estate.datasets.size()));
+  reading.facts.add("fields", std::to_string(fields));
+  reading.lossiness = approximations_in(reading.estate.schema);
+  return reading;
+}
+
+}  // namespace
+
+Connector connector() { return {kVendor, "Airbyte", "airbyte-connection", kArtifacts, read, rules()}; }
+
+}  // namespace coremodels::airbyte

@@ -1,0 +1,47 @@
+#include "core/audit/import.hpp"
+
+#include <set>
+
+#include "core/compare/compare.hpp"
+#include "core/model/walk.hpp"
+
+namespace coremodels {
+namespace {
+
+std::size_t count_enriched(const Schema& schema) {
+  std::size_t count = 0;
+  walk(schema, [&](const Fact& fact) { count += fact.feature == Feature::Mixin ? 1 : 0; });
+  return count;
+}
+
+}  // namespace
+
+ImportCounts add_what_is_new(Estate& governed, const Estate& fresh) {
+  ImportCounts counts;
+  const std::size_t enriched_before = count_enriched(governed.schema);
+  Graft graft(fresh.schema, governed.schema);
+  std::set<std::pair<TypeId, std::string>> added;  // a governed type that is shared may be offered one field twice
+  for (const Change& change : compare(governed, fresh)) {
+    if (change.kind == Change::Kind::DatasetAdded) {
+      governed.datasets.push_back({graft.copy_type(change.type, change.dataset)});
+      ++counts.datasets_added;
+    } else if (change.kind == Change::Kind::FieldAdded && added.emplace(change.type, change.element->name).second) {
+      Type& owner = governed.schema.types[change.type];
+      owner.elements.push_back(graft.copy_element(*change.element, owner.path));
+      ++counts.fields_added;
+    }
+  }
+  counts.datasets_skipped = fresh.datasets.size() - counts.datasets_added;
+  counts.nodes_enriched = count_enriched(governed.schema) - enriched_before;
+
+  std::set<Edge> known(governed.lineage.begin(), governed.lineage.end());
+  for (const Edge& edge : fresh.lineage) {
+    if (!known.insert(edge).second) continue;
+    governed.lineage.push_back(edge);
+    ++counts.edges_added;
+  }
+  counts.edges_skipped = fresh.lineage.size() - counts.edges_added;
+  return counts;
+}
+
+}  // namespace coremodels

@@ -1,0 +1,309 @@
+#include "core/compare/compare.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "core/compare/facts.hpp"
+#include "core/text/limits.hpp"
+#include "core/text/strings.hpp"
+
+namespace coremodels {
+namespace {
+
+using Kind = Change::Kind;
+
+struct Side {
+  explicit Side(const Estate& whole) : estate(whole), schema(whole.schema), digests(whole.schema) {}
+
+  // An alias that is left in a normalised schema is recursive or large.
+  const Shape& opened(const Shape& shape) const {
+    const Type* alias = schema.target_of(shape, Type::Kind::Alias);
+    return alias != nullptr ? alias->aliased : shape;
+  }
+
+  std::optional<Scalar> scalar_of(const Shape& shape) const {
+    if (schema.taxonomy_of(shape) != nullptr) return Scalar{};
+    return shape.is(Shape::Kind::Scalar) ? std::optional(shape.scalar) : std::nullopt;
+  }
+
+  ValueSet values_of(const Shape& shape) const {
+    std::vector<Value> lists;
+    if (const Type* taxonomy = schema.taxonomy_of(shape)) {
+      Value& terms = lists.emplace_back();
+      for (const Term& term : taxonomy->terms) terms.push(term.name);
+    }
+    for (const Fact& fact : shape.facts) {
+      if (fact.feature == Feature::AllowedValues) lists.push_back(fact.value);
+    }
+    ValueSet allowed;
+    for (const Value& list : lists) {
+      std::vector<std::string> members = members_of(list);
+      std::erase_if(members, [&](const std::string& member) {
+        return member == "null" || (allowed && !std::binary_search(allowed->begin(), allowed->end(), member));
+      });
+      allowed = std::move(members);
+    }
+    return allowed;
+  }
+
+  // Branches of one kind are compared with each other.
+  std::string kind_of(const Shape& shape) const {
+    const std::optional<Scalar> scalar = scalar_of(shape);
+    if (scalar) return scalar->is_numeric() ? "number" : fmt::format("scalar {}", static_cast<int>(scalar->kind));
+    return shape.is(Shape::Kind::Map) || schema.record_of(shape) != nullptr
+               ? "object"
+               : std::to_string(static_cast<int>(shape.kind));
+  }
+
+  const Estate& estate;
+  const Schema& schema;
+  Digests digests;
+};
+
+std::vector<const Shape*> branches_of(const Shape& shape) {
+  if (!shape.is(Shape::Kind::Union)) return {&shape};
+  std::vector<const Shape*> branches;
+  for (const Shape& branch : shape.members) branches.push_back(&branch);
+  return branches;
+}
+
+std::optional<Kind> classify(const Scalar& before, const Scalar& after) {
+  if (before == after) return std::nullopt;
+  const bool integer_to_number = before.kind == Primitive::Integer && after.is_numeric() && after.kind != before.kind;
+  if (integer_to_number || holds(after, before)) return Kind::TypeWidened;
+  const bool same_kind = before.kind == after.kind && before.zoned == after.zoned;
+  return same_kind ? Kind::TypeNarrowed : Kind::TypeChanged;
+}
+
+// Names that are new, by the digest of what they name: one of them may be what a lost name has become.
+class Newcomers {
+ public:
+  void add(const std::string& digest, const std::string& name) { names_[digest].push_back(name); }
+
+  std::string hint_for(const std::string& digest, const std::string& lost) const {
+    constexpr std::size_t kMostWeighed = 50;
+    const auto found = names_.find(digest);
+    if (found == names_.end() || found->second.size() > kMostWeighed) return "";
+    const auto nearer = [&](const std::string& a, const std::string& b) {
+      return std::pair(edit_distance(lost, a), a) < std::pair(edit_distance(lost, b), b);
+    };
+    return fmt::format("Possibly renamed to '{}'.",
+                       *std::min_element(found->second.begin(), found->second.end(), nearer));
+  }
+
+ private:
+  std::map<std::string, std::vector<std::string>> names_;
+};
+
+class Comparison {
+ public:
+  Comparison(const Estate& before, const Estate& after) : old_(before), new_(after) {}
+
+  std::vector<Change> run() {
+    std::map<std::string_view, const Dataset*> unpaired;
+    for (const Dataset& dataset : old_.estate.datasets) unpaired[old_.estate.type_of(dataset).path] = &dataset;
+    Newcomers newcomers;
+    for (const Dataset& dataset : new_.estate.datasets) {
+      const Type& type = new_.estate.type_of(dataset);
+      dataset_ = type.path;
+      if (const auto was = unpaired.extract(type.path)) {
+        compare_datasets(*was.mapped(), dataset);
+      } else {
+        report(Kind::DatasetAdded, {"", type.where}).type = dataset.type;
+        if (!type.elements.empty()) newcomers.add(new_.digests.of(dataset.type), type.path);
+      }
+    }
+    for (const auto& [subject, dataset] : unpaired) {
+      dataset_ = subject;
+      report(Kind::DatasetRemoved, {}, newcomers.hint_for(old_.digests.of(dataset->type), dataset_));
+    }
+    const std::set<Edge> edges(new_.estate.lineage.begin(), new_.estate.lineage.end());
+    for (const Edge& edge : old_.estate.lineage) {
+      dataset_ = edge.to;
+      if (!edges.contains(edge)) report(Kind::LineageRemoved, {}, fmt::format("{} → {}", edge.from, edge.to));
+    }
+    return std::move(changes_);
+  }
+
+ private:
+  struct Place {
+    std::string field;
+    Span where;
+    std::string part{};  // "Items: " inside a list
+  };
+
+  Change& report(Kind kind, const Place& place, const std::string& detail = "") {
+    return changes_.emplace_back(Change{kind, dataset_, place.field, place.part + detail, place.where});
+  }
+
+  ReportChange reporter(const Place& place) {
+    return [this, &place](Kind kind, const std::string& detail) { report(kind, place, detail); };
+  }
+
+  void compare_datasets(const Dataset& before, const Dataset& after) {
+    const Type& was = old_.estate.type_of(before);
+    const Type& now = new_.estate.type_of(after);
+    const Place place{"", now.where};
+    visited_.clear();
+    if (after.declares_fields || was.elements.empty()) return compare_records(before.type, after.type, place);
+    report(Kind::FieldsUnknown, place, fmt::format("{} governed field(s) could not be checked.", was.elements.size()));
+    compare_facts(was.facts, old_.digests, now.facts, new_.digests, reporter(place));
+  }
+
+  void compare_records(TypeId before, TypeId after, const Place& place) {
+    const Type& was = old_.schema.types[before];
+    const Type& now = new_.schema.types[after];
+    if (!visited_.emplace(&was, &now).second) return;
+    compare_facts(was.facts, old_.digests, now.facts, new_.digests, reporter(place));
+    compare_openness(was, now, place);
+
+    std::map<std::string_view, const Element*> unpaired;
+    for (const Element& element : was.elements) unpaired[element.name] = &element;
+    Newcomers newcomers;
+    for (const Element& element : now.elements) {
+      const Place inside{field_subject(place.field, element.name), element.where};
+      if (const auto old_element = unpaired.extract(element.name)) {
+        compare_elements(*old_element.mapped(), element, inside);
+        continue;
+      }
+      Change& added = report(Kind::FieldAdded, inside, new_.schema.describe(element.shape));
+      added.type = before;
+      added.element = &element;
+      newcomers.add(new_.digests.of(element.shape), element.name);
+    }
+    for (const auto& [name, element] : unpaired) {
+      report(Kind::FieldRemoved, {field_subject(place.field, name), place.where},
+             newcomers.hint_for(old_.digests.of(element->shape), element->name));
+    }
+  }
+
+  void compare_openness(const Type& was, const Type& now, const Place& place) {
+    const Fact* before = find(was.facts, Feature::OpenContent);
+    const Fact* after = find(now.facts, Feature::OpenContent);
+    if (before != nullptr && after != nullptr) {
+      if (old_.digests.of(*before) == new_.digests.of(*after)) return;
+      const Shape& from = before->shapes.front();
+      const Shape& to = after->shapes.front();
+      if (!from.is(Shape::Kind::Any))
+        return compare_shapes(from, to, {place.field, place.where, "Undeclared properties: "});
+      report(Kind::ConstraintTightened, place, "Undeclared properties must now be " + new_.schema.describe(to) + ".");
+    } else if (before != nullptr) {
+      report(Kind::ConstraintTightened, place, "Undeclared properties are no longer allowed.");
+    } else if (after != nullptr) {
+      report(Kind::ConstraintRelaxed, place, "Undeclared properties are now allowed.");
+    }
+  }
+
+  void compare_elements(const Element& before, const Element& after, const Place& place) {
+    if (before.required && !after.required) report(Kind::NowOptional, place, "It is no longer required.");
+    if (!before.required && after.required) report(Kind::NowRequired, place, "It is now required.");
+    if (before.choice != after.choice) {
+      report(Kind::DefinitionChanged, place,
+             fmt::format("Its group of alternatives: '{}' → '{}'", before.choice, after.choice));
+    }
+    compare_facts(before.facts, old_.digests, after.facts, new_.digests, reporter(place));
+    compare_shapes(before.shape, after.shape, place);
+  }
+
+  void compare_shapes(const Shape& before, const Shape& after, const Place& place) {
+    const Shape& was = old_.opened(before);
+    const Shape& now = new_.opened(after);
+    const bool was_nullable = before.nullable || was.nullable;
+    const bool is_nullable = after.nullable || now.nullable;
+    if (was_nullable != is_nullable && !was.is(Shape::Kind::Any) && !now.is(Shape::Kind::Any)) {
+      report(is_nullable ? Kind::NowOptional : Kind::NowRequired, place,
+             is_nullable ? "It may now be null." : "It may no longer be null.");
+    }
+    compare_values(before, after, place);
+  }
+
+  // What two shapes hold besides null.
+  void compare_values(const Shape& before, const Shape& after, const Place& place) {
+    const DepthGuard guard(depth_, place.where);
+    const Shape& was = old_.opened(before);
+    const Shape& now = new_.opened(after);
+    if (&was != &before || &now != &after) {
+      const Facts none;
+      compare_facts(&was != &before ? before.facts : none, old_.digests, &now != &after ? after.facts : none,
+                    new_.digests, reporter(place));
+      if (visited_.emplace(&was, &now).second) compare_values(was, now, place);
+      return;
+    }
+    if (was.is(Shape::Kind::Union) || now.is(Shape::Kind::Union)) return compare_unions(was, now, place);
+    const std::optional<Kind> change = compare_structure(was, now, place);
+    if (change) report_types(*change, was, now, place);
+    if (change == Kind::TypeChanged) return;
+    compare_value_sets(old_.values_of(was), new_.values_of(now), reporter(place));
+    compare_facts(was.facts, old_.digests, now.facts, new_.digests, reporter(place));
+  }
+
+  std::optional<Kind> compare_structure(const Shape& was, const Shape& now, const Place& place) {
+    const std::optional<Scalar> old_scalar = old_.scalar_of(was);
+    const std::optional<Scalar> new_scalar = new_.scalar_of(now);
+    if (old_scalar || new_scalar)
+      return old_scalar && new_scalar ? classify(*old_scalar, *new_scalar) : Kind::TypeChanged;
+    // An object that was opaque now says what is in it. The reverse hides governed fields, and is another type.
+    if (was.is(Shape::Kind::Map) && was.item().is(Shape::Kind::Any) && new_.schema.record_of(now) != nullptr) {
+      return Kind::TypeNarrowed;
+    }
+    if (was.kind != now.kind) return Kind::TypeChanged;
+    if (was.is(Shape::Kind::Reference)) compare_records(was.target, now.target, place);
+    if (was.is(Shape::Kind::Map)) compare_shapes(was.members[0], now.members[0], {place.field, place.where, "Keys: "});
+    if (was.is_container()) {
+      compare_shapes(was.item(), now.item(),
+                     {place.field, place.where, was.is(Shape::Kind::List) ? "Items: " : "Values: "});
+    }
+    return std::nullopt;
+  }
+
+  void compare_unions(const Shape& was, const Shape& now, const Place& place) {
+    // Equal branches pair first, then those of one kind.
+    std::vector<const Shape*> lost = branches_of(was);
+    std::vector<const Shape*> gained = branches_of(now);
+    std::map<std::string, const Shape*> equals;
+    std::set<const Shape*> paired;
+    for (const Shape* branch : lost) equals.try_emplace(old_.digests.of(*branch), branch);
+    std::erase_if(gained, [&](const Shape* branch) {
+      const auto equal = equals.find(new_.digests.of(*branch));
+      if (equal == equals.end()) return false;
+      if (paired.insert(equal->second).second) compare_values(*equal->second, *branch, place);
+      return true;
+    });
+    std::multimap<std::string, const Shape*> by_kind;
+    for (const auto& [digest, branch] : equals) {
+      if (!paired.contains(branch)) by_kind.emplace(old_.kind_of(*branch), branch);
+    }
+    std::erase_if(gained, [&](const Shape* branch) {
+      const auto alike = by_kind.extract(new_.kind_of(*branch));
+      if (alike) compare_values(*alike.mapped(), *branch, place);
+      return !alike.empty();
+    });
+    if (!gained.empty() || !by_kind.empty())
+      report_types(gained.empty() ? Kind::TypeNarrowed : Kind::TypeChanged, was, now, place);
+    const Shape none;
+    const Shape& old_union = was.is(Shape::Kind::Union) ? was : none;
+    const Shape& new_union = now.is(Shape::Kind::Union) ? now : none;
+    compare_value_sets(old_.values_of(old_union), new_.values_of(new_union), reporter(place));
+    compare_facts(old_union.facts, old_.digests, new_union.facts, new_.digests, reporter(place));
+  }
+
+  void report_types(Kind kind, const Shape& was, const Shape& now, const Place& place) {
+    report(kind, place, fmt::format("{} → {}", old_.schema.describe(was), new_.schema.describe(now)));
+  }
+
+  Side old_;
+  Side new_;
+  std::string dataset_;
+  std::set<std::pair<const Node*, const Node*>> visited_;  // a shared type is compared where it is first met
+  std::vector<Change> changes_;
+  int depth_ = 0;
+};
+
+}  // namespace
+
+std::vector<Change> compare(const Estate& before, const Estate& after) { return Comparison(before, after).run(); }
+
+}  // namespace coremodels

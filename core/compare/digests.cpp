@@ -1,0 +1,122 @@
+#include "core/compare/digests.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "core/model/walk.hpp"
+#include "core/text/digest.hpp"
+#include "core/text/json.hpp"
+#include "core/text/strings.hpp"
+
+namespace coremodels {
+namespace {
+
+// Inside a cycle, a digest covers what lies within this many references.
+constexpr int kRoundsInCycles = 32;
+
+std::vector<std::string> as_set(std::vector<std::string> parts) {
+  std::sort(parts.begin(), parts.end());
+  parts.erase(std::unique(parts.begin(), parts.end()), parts.end());
+  return parts;
+}
+
+bool is_a_set(Feature feature) {
+  return feature == Feature::AllowedValues || feature == Feature::RequiredNames || feature == Feature::PrimaryKey ||
+         feature == Feature::UniqueKey;
+}
+
+}  // namespace
+
+bool is_compared(const Fact& fact) {
+  return fact.role() == Role::Constraint || fact.feature == Feature::Cursor || fact.feature == Feature::Number;
+}
+
+std::vector<std::string> members_of(const Value& list) {
+  std::vector<std::string> members;
+  for (const Value& item : list.items()) members.push_back(canonical_json(item));
+  return as_set(std::move(members));
+}
+
+// Each type is digested after those that it uses. The rest are in or above a cycle, and are refined in rounds.
+Digests::Digests(const Schema& schema) : types_(schema.types.size()) {
+  std::vector<std::vector<TypeId>> users(types_.size());
+  std::vector<std::size_t> waiting_for(types_.size());
+  std::vector<TypeId> ready;
+  for (TypeId id = 0; id < types_.size(); ++id) {
+    for (const TypeId used : references_of(schema.types[id])) {
+      users[used].push_back(id);
+      ++waiting_for[id];
+    }
+    if (waiting_for[id] == 0) ready.push_back(id);
+  }
+  while (!ready.empty()) {
+    const TypeId id = ready.back();
+    ready.pop_back();
+    types_[id] = compute(schema.types[id]);
+    for (const TypeId user : users[id]) {
+      if (--waiting_for[user] == 0) ready.push_back(user);
+    }
+  }
+  std::vector<std::pair<TypeId, std::string>> cyclic;
+  for (TypeId id = 0; id < types_.size(); ++id) {
+    if (waiting_for[id] > 0) cyclic.emplace_back(id, "");
+  }
+  for (int round = 0; round < kRoundsInCycles; ++round) {
+    for (auto& [id, digest] : cyclic) digest = compute(schema.types[id]);
+    for (const auto& [id, digest] : cyclic) types_[id] = digest;
+  }
+}
+
+std::string Digests::of(const Shape& shape) const {
+  std::vector<std::string> members;
+  for (const Shape& member : shape.members) members.push_back(of(member));
+  if (shape.is(Shape::Kind::Union)) members = as_set(std::move(members));
+  if (shape.is(Shape::Kind::Scalar)) members.push_back(describe(shape.scalar));
+  if (shape.is(Shape::Kind::Reference)) members.push_back(types_[shape.target]);
+  return digest16(fmt::format("{}{}({}){}", static_cast<int>(shape.kind), shape.nullable ? "?" : "", join(members, ","),
+                              of(shape.facts)));
+}
+
+std::string Digests::of(const Fact& fact) const {
+  std::vector<std::string> shapes;
+  for (const Shape& shape : fact.shapes) shapes.push_back(of(shape));
+  if (fact.feature != Feature::Tuple) shapes = as_set(std::move(shapes));
+  const std::string value = is_a_set(fact.feature) ? join(members_of(fact.value), ",") : canonical_json(fact.value);
+  return digest16(
+      fmt::format("{} {} {} {}", describe(fact.feature).name, compact_json(fact.key), value, join(shapes, ",")));
+}
+
+std::string Digests::of(const Facts& facts) const {
+  std::vector<std::string> parts;
+  for (const Fact& fact : facts) {
+    if (is_compared(fact)) parts.push_back(of(fact));
+  }
+  return join(as_set(std::move(parts)), ",");
+}
+
+std::string Digests::compute(const Type& type) const {
+  std::vector<std::string> parts;
+  for (const Element& element : type.elements) {
+    parts.push_back(fmt::format("{}{} {} {} {}", element.required ? "!" : "", compact_json(element.name),
+                                of(element.shape), of(element.facts), compact_json(element.choice)));
+  }
+  for (const Choice& choice : type.choices)
+    parts.push_back(fmt::format("|{}{}", choice.required, compact_json(choice.name)));
+  for (const Term& term : type.terms) parts.push_back(compact_json(term.name) + of(term.facts));
+  if (type.is(Type::Kind::Alias)) parts.push_back(of(type.aliased));
+  return digest16(
+      fmt::format("{}({}){}", static_cast<int>(type.kind), join(as_set(std::move(parts)), ","), of(type.facts)));
+}
+
+std::string fingerprint(const Estate& estate) {
+  const Digests digests(estate.schema);
+  std::vector<std::string> parts;
+  for (const Dataset& dataset : estate.datasets) {
+    parts.push_back(compact_json(estate.type_of(dataset).path) + digests.of(dataset.type));
+  }
+  for (const Edge& edge : estate.lineage) parts.push_back(compact_json(Value::strings({edge.from, edge.to})));
+  return digest16(join(as_set(std::move(parts)), "\n"));
+}
+
+}  // namespace coremodels

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "core/model/estate.hpp"
+
+namespace coremodels {
+
+// Whether a change to the fact changes what data may arrive, or how it is read.
+bool is_compared(const Fact& fact);
+// The members of a fact whose value is a set, each in one spelling, sorted.
+std::vector<std::string> members_of(const Value& list);
+
+// A digest of each part of a normalised schema. Two parts have the same one when they say the same, whatever the
+// order of their fields, branches and values, and whatever their types are called.
+class Digests {
+ public:
+  explicit Digests(const Schema& schema);
+
+  const std::string& of(TypeId id) const { return types_[id]; }
+  std::string of(const Shape& shape) const;
+  std::string of(const Fact& fact) const;
+
+ private:
+  std::string of(const Facts& facts) const;
+  std::string compute(const Type& type) const;
+
+  std::vector<std::string> types_;
+};
+
+// 16 hex digits.
+std::string fingerprint(const Estate& estate);
+
+}  // namespace coremodels

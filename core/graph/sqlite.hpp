@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstdint>
+#include <initializer_list>
+#include <memory>
+#include <string>
+#include <string_view>
+
+struct sqlite3;
+struct sqlite3_stmt;
+
+namespace coremodels {
+
+// Every failure is an InputError that names the file.
+class Database {
+ public:
+  Database(std::string path, bool may_create);
+
+  void execute(const char* script);
+  std::int64_t number(const char* query);
+  [[noreturn]] void fail() const;
+  [[noreturn]] void refuse(const std::string& cause) const;
+
+ private:
+  friend class Statement;
+  std::string path_;
+  std::unique_ptr<sqlite3, int (*)(sqlite3*)> connection_;  // closing rolls back what is not committed
+};
+
+class Statement {
+ public:
+  using Arguments = std::initializer_list<std::string_view>;
+
+  Statement(Database& database, const char* sql, Arguments arguments = {});
+
+  void start(Arguments arguments);
+  void run(Arguments arguments);
+  bool next_row();
+  std::string_view text(int column) const;
+
+ private:
+  Database& database_;
+  std::unique_ptr<sqlite3_stmt, int (*)(sqlite3_stmt*)> statement_;
+};
+
+}  // namespace coremodels
