@@ -74,7 +74,8 @@ std::optional<Kind> classify(const Scalar& before, const Scalar& after) {
   if (before == after) return std::nullopt;
   const bool integer_to_number = before.kind == Primitive::Integer && after.is_numeric() && after.kind != before.kind;
   if (integer_to_number || holds(after, before)) return Kind::TypeWidened;
-  const bool same_kind = before.kind == after.kind && before.zoned == after.zoned;
+  const bool same_kind =
+      (before.kind == after.kind && before.zoned == after.zoned) || (before.is_numeric() && after.is_numeric());
   return same_kind ? Kind::TypeNarrowed : Kind::TypeChanged;
 }
 

@@ -80,6 +80,7 @@ std::optional<Kind> classify(Feature group, const Group& before, const Group& af
     case Feature::PrimaryKey: return Kind::KeyChanged;
     case Feature::Cursor: return Kind::CursorChanged;
     case Feature::Number: return Kind::NumberChanged;
+    case Feature::Unresolved: return Kind::TypeChanged;
     case Feature::Pattern:
     case Feature::Format:
     case Feature::MultipleOf:

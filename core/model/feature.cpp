@@ -21,6 +21,7 @@ constexpr auto kFeatures = std::to_array<FeatureInfo>({
     {Namespace, "namespace", "namespace", Annotation},
     {Import, "import", "import", Annotation},
     {Service, "service", "service", Annotation},
+    {Extension, "extension", "extension", Annotation},
     {Number, "number", "wire number", Annotation},
     {Reserved, "reserved", "reservation", Annotation},
     {NativeNote, "native-note", "annotation", Annotation},

@@ -19,6 +19,7 @@ enum class Feature : std::uint8_t {
   Namespace,
   Import,
   Service,     // key: its name
+  Extension,   // a declaration that the source's own annotations rely on; shapes: the types that it uses
   Number,      // the wire number of a field or an enum value
   Reserved,    // numbers or names that must not be used again
   NativeNote,  // key and value as the source format has them; no bearing on valid data

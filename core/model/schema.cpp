@@ -42,6 +42,12 @@ Fact::Fact(Feature what, Value content, Span at, std::string name)
 Fact::Fact(Feature what, std::vector<Shape> parts, Span at, std::string name)
     : Node{.where = at}, feature(what), key(std::move(name)), shapes(std::move(parts)) {}
 
+Fact::Fact(const Fact& other) = default;
+Fact::Fact(Fact&& other) noexcept = default;
+Fact& Fact::operator=(const Fact& other) = default;
+Fact& Fact::operator=(Fact&& other) noexcept = default;
+Fact::~Fact() = default;
+
 const Fact* find(const Facts& facts, Feature feature) {
   const auto found = std::find_if(facts.begin(), facts.end(), [&](const Fact& f) { return f.feature == feature; });
   return found != facts.end() ? &*found : nullptr;

@@ -26,6 +26,12 @@ struct Shape;
 struct Fact : Node {
   Fact(Feature what, Value content, Span at, std::string name = {});
   Fact(Feature what, std::vector<Shape> parts, Span at, std::string name = {});
+  // Out of line, because Shape is not complete here.
+  Fact(const Fact& other);
+  Fact(Fact&& other) noexcept;
+  Fact& operator=(const Fact& other);
+  Fact& operator=(Fact&& other) noexcept;
+  ~Fact();
 
   Role role() const { return describe(feature).role; }
 

@@ -38,24 +38,43 @@ Value to_json(const Operation& operation, const std::string& id) {
   return json;
 }
 
+std::vector<bool> wanted_types(const Schema& source, std::vector<TypeId> roots, bool stays_in_format) {
+  if (roots.empty()) return std::vector<bool>(source.types.size(), true);
+  if (!stays_in_format) return reachable_from(source, std::move(roots), false);
+  for (const Fact& fact : source.facts) {
+    for (const Shape& used : fact.shapes) {
+      if (fact.feature == Feature::Extension && used.is(Shape::Kind::Reference)) roots.push_back(used.target);
+    }
+  }
+  for (TypeId id = 0; id < source.types.size(); ++id) {
+    if (has(source.types[id].facts, Feature::Extension)) roots.push_back(id);
+  }
+  return reachable_from(source, std::move(roots), true);
+}
+
 }  // namespace
 
 PlanIds assign_plan_ids(const Schema& schema) {
+  // An unnamed type is called after its element, which has the better claim to that id.
+  const std::vector<NameRequest> names = requests_for_flat_types(schema, "");
+  std::vector<NameRequest> requests = names;
+  for (TypeId at = 0; at < requests.size(); ++at) {
+    if (requests[at].invented) requests[at].name += schema.types[at].is(Type::Kind::Taxonomy) ? "Enum" : "Type";
+  }
   NameScope scope;
+  const std::vector<std::string> type_ids = scope.claim_all(requests);
   PlanIds ids;
-  const std::vector<std::string> type_ids = scope.claim_all(requests_for_flat_types(schema, ""));
   for (TypeId at = 0; at < type_ids.size(); ++at) {
     ids[schema.types[at].id] = type_ids[at];
     for (const Element& element : schema.types[at].elements) {
-      ids[element.id] = scope.claim(type_ids[at] + pascal_case(element.name));
+      ids[element.id] = scope.claim(names[at].name + pascal_case(element.name));
     }
   }
   return ids;
 }
 
-Plan straight_plan(const Schema& source, const std::vector<TypeId>& roots, bool with_enclosing) {
-  const std::vector<bool> wanted =
-      roots.empty() ? std::vector<bool>(source.types.size(), true) : reachable_from(source, roots, with_enclosing);
+Plan straight_plan(const Schema& source, const std::vector<TypeId>& roots, bool stays_in_format) {
+  const std::vector<bool> wanted = wanted_types(source, roots, stays_in_format);
   Plan plan;
   for (TypeId at = 0; at < wanted.size(); ++at) {
     const Type& type = source.types[at];

@@ -22,9 +22,9 @@ struct Operation {
 
 using Plan = std::vector<Operation>;
 
-// Maps each type to itself. With `roots`, those and what they reach are mapped and the rest dropped; a format that
-// nests types needs `with_enclosing` to write its own files back.
-Plan straight_plan(const Schema& source, const std::vector<TypeId>& roots, bool with_enclosing);
+// Maps each type to itself. With `roots`, those and what they reach are mapped and the rest dropped; a schema that
+// stays in its format also keeps what encloses them, and its extensions.
+Plan straight_plan(const Schema& source, const std::vector<TypeId>& roots, bool stays_in_format);
 Schema execute(const Plan& plan, const Schema& source, const std::vector<TypeId>& roots);
 Value to_json(const Plan& plan, const PlanIds& ids);
 

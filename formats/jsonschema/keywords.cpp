@@ -107,7 +107,8 @@ Keywords::Keywords(const Value& schema, Draft draft, bool lenient, Facts& flaws)
       flaws.emplace_back(Feature::Unread, member.value, member.where, member.key).explanation =
           complaint(*keyword, *fault) + " It is passed over.";
     } else if (lenient) {
-      flaws.emplace_back(Feature::NativeConstraint, member.value, member.where, member.key);
+      flaws.emplace_back(member.key == "type" ? Feature::Unresolved : Feature::NativeConstraint, member.value,
+                         member.where, member.key);
     } else {
       throw InputError(fault->where, complaint(*keyword, *fault));
     }

@@ -275,7 +275,7 @@ class Parser {
 
   void parse_extend(Facts& around) {
     keep_loose_comments(around);
-    Fact extension(Feature::NativeNote, Value(), lexer_.next().where, kExtend);
+    Fact extension(Feature::Extension, Value(), lexer_.next().where);
     const std::string extended = parse_type_name().facts.front().value.text();
     std::vector<std::string> names;
     Facts body;

@@ -14,7 +14,7 @@ namespace {
 
 std::string option_text(const Fact& fact, bool is_native) {
   if (fact.feature == Feature::Deprecated) return "deprecated = true";
-  const bool is_option = is_native && fact.feature == Feature::NativeNote && fact.key != kExtend;
+  const bool is_option = is_native && fact.feature == Feature::NativeNote;
   return is_option ? fmt::format("{} = {}", fact.key, fact.value.text()) : "";
 }
 
@@ -146,7 +146,7 @@ void add_statements(const Facts& facts, bool is_native, Block& block, Tally& tal
     } else if (is_native && fact.feature == Feature::Service) {
       const std::string service = stored_block(fact.value["body"]).braced("service " + fact.key);
       block.add(fact.where, stored_block(fact.value["comments"]).text() + service, Spacing::Apart);
-    } else if (is_native && fact.key == kExtend) {
+    } else if (is_native && fact.feature == Feature::Extension) {
       block.add(fact.where, stored_block(fact.value["body"]).braced("extend " + fact.value["extends"].text()),
                 Spacing::Apart);
     } else {

@@ -13,7 +13,6 @@ constexpr const char* kTypeName = "type";
 constexpr const char* kOptionalLabel = "optional";
 constexpr const char* kTrailing = "trailing";
 constexpr const char* kImport = "import";
-constexpr const char* kExtend = "extend";
 constexpr const char* kEncoding = "wire encoding";
 
 constexpr std::int64_t kLastFieldNumber = 536'870'911;
