@@ -21,8 +21,8 @@ find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
-pkg_check_modules(core_libraries REQUIRED IMPORTED_TARGET libutf8proc libxxhash sqlite3 yaml-0.1)
-pkg_check_modules(format_libraries REQUIRED IMPORTED_TARGET liburiparser)
+pkg_check_modules(core_libraries REQUIRED IMPORTED_TARGET expat libutf8proc libxxhash sqlite3 yaml-0.1)
+pkg_check_modules(format_libraries REQUIRED IMPORTED_TARGET liburiparser serd-0)
 
 # One library a layer, so that a call against the grain (cli → connectors → formats → core) does not link.
 function(add_layer folder)

@@ -8,64 +8,25 @@
 #include "core/text/strings.hpp"
 #include "core/text/yaml.hpp"
 #include "formats/avro/avro.hpp"
+#include "formats/jsonld/jsonld.hpp"
 #include "formats/jsonschema/jsonschema.hpp"
+#include "formats/linkml/linkml.hpp"
+#include "formats/odcs/odcs.hpp"
+#include "formats/odm/odm.hpp"
+#include "formats/osi/osi.hpp"
+#include "formats/owl/owl.hpp"
 #include "formats/protobuf/protobuf.hpp"
+#include "formats/shex/shex.hpp"
 #include "formats/sql/sql.hpp"
+#include "formats/synapse/synapse.hpp"
 
 namespace coremodels {
 namespace {
 
-using namespace std::string_view_literals;
-
-constexpr std::array kJsonSchemaExtensions{".schema.json"sv, ".json"sv, ".yaml"sv, ".yml"sv};
-constexpr std::array kJsonSchemaVersions{"2020-12"sv, "draft-07"sv};
-constexpr std::array kAvroExtensions{".avsc"sv, ".json"sv};
-constexpr std::array kProtobufExtensions{".proto"sv};
-constexpr std::array kSqlExtensions{".sql"sv};
-constexpr std::array kSqlVendors{Vendor{"postgres", "Postgres"}, Vendor{"mysql", "MySQL"},
-                                 Vendor{"sqlserver", "SQL Server"}};
-
-constexpr std::array kFormats{
-    Format{.name = jsonschema::kName,
-           .title = "JSON Schema",
-           .extensions = kJsonSchemaExtensions,
-           .versions = kJsonSchemaVersions,
-           .holds =
-               "records, enums, lists, maps, unions, cycles, conditions, constraints, defaults, descriptions, mappings",
-           .recognises = jsonschema::recognises,
-           .decode = jsonschema::decode,
-           .encode = jsonschema::encode,
-           .is_json = true},
-    Format{
-        .name = avro::kName,
-        .title = "Avro",
-        .extensions = kAvroExtensions,
-        .holds =
-            "records, enums, lists, maps, unions, cycles, logical types, namespaces, defaults, descriptions, mappings",
-        .recognises = avro::recognises,
-        .decode = avro::decode,
-        .lower = avro::lower,
-        .encode = avro::encode,
-        .is_json = true},
-    Format{.name = protobuf::kName,
-           .alias = "proto",
-           .title = "protobuf",
-           .extensions = kProtobufExtensions,
-           .holds =
-               "records, enums, lists, maps, oneofs, cycles, field numbers, packages, services, options, descriptions",
-           .recognises = protobuf::recognises,
-           .decode = protobuf::decode,
-           .lower = protobuf::lower,
-           .encode = protobuf::encode},
-    Format{.name = sql::kName,
-           .title = "SQL",
-           .extensions = kSqlExtensions,
-           .vendors = kSqlVendors,
-           .holds =
-               "tables, keys, enums, arrays, JSON columns, bounds, lengths, patterns, defaults, descriptions, mappings",
-           .lower = sql::lower,
-           .encode = sql::encode},
-};
+constexpr std::array kFormats{jsonschema::kFormat, shex::kFormat,     avro::kFormat,    jsonld::kFormat,
+                              sql::kFormat,        osi::kFormat,      osi::kJsonFormat, owl::kFormat,
+                              linkml::kFormat,     protobuf::kFormat, odcs::kFormat,    odm::kFormat,
+                              synapse::kFormat};
 
 template <class Serves>
 std::vector<std::string> names_of(Serves serves) {
@@ -121,7 +82,7 @@ bool has_source_extension(std::string_view path, const Format* only) {
 const Format& detect_format(const Source& source) {
   if (trim(source.text()).empty()) throw InputError({&source, 0}, "The file is empty.");
   std::vector<std::string> candidates =
-      names_of([&](const Format& format) { return has_extension(source.name(), format); });
+      names_of([&](const Format& format) { return is_source(format) && has_extension(source.name(), format); });
   const bool is_yaml = lower_case(source.name()).ends_with(".yaml") || lower_case(source.name()).ends_with(".yml");
   if (candidates.size() == 1 && !is_yaml) return source_format(candidates.front());
 

@@ -1,7 +1,5 @@
-import os
-from pathlib import Path
-
 import pytest
+from support import outside
 from support.product import Cli
 from support.servers import mysql_server, postgres_server
 
@@ -19,10 +17,7 @@ def postgres():
 
 @pytest.fixture(scope="session")
 def mysql():
-    programs = os.environ.get("COREMODELS_MYSQL_BIN")
-    if not programs:
-        pytest.skip("Debian has no MySQL; set COREMODELS_MYSQL_BIN to the folder that holds mysqld")
-    with mysql_server(Path(programs)) as server:
+    with mysql_server(outside.folder("COREMODELS_MYSQL_BIN")) as server:
         yield server
 
 

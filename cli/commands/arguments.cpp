@@ -67,6 +67,9 @@ void add_transform_options(CLI::App& command, TransformArguments& arguments) {
   add_choice(command, "--style", request.style, {"exact", "portable"},
              "Lose the least (the default), or keep to the plainest types");
   command.add_option("--target-version", request.target_version, "Another version of the target, such as draft-07");
+  command.add_option("--synapse-org", request.registration.organisation, "For --to synapse: the organisation in $id");
+  command.add_option("--synapse-name", request.registration.name, "For --to synapse: the schema's name in $id");
+  command.add_option("--synapse-version", request.registration.version, "For --to synapse: the version in $id");
   add_repeatable(command, "-I,--include", arguments.include_folders, "A folder to look for imports in")
       ->type_name("DIR");
   add_repeatable(command, "--root", request.roots, "Convert only this type and what it reaches")->type_name("TYPE");

@@ -18,7 +18,7 @@ Transformer::Transformer(TransformRequest request)
       source_(request_.from.empty() ? nullptr : &source_format(request_.from)),
       target_(target_format(request_.to)),
       options_{request_.style == "portable" ? Style::Portable : Style::Exact, checked_vendor(target_, request_.vendor),
-               checked_version(target_, request_.target_version)} {
+               checked_version(target_, request_.target_version), request_.registration} {
   std::vector<std::string> codes;
   for (const CauseInfo& cause : all_causes()) codes.emplace_back(cause.code);
   for (const std::string& code : request_.allowed_losses) {

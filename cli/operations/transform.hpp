@@ -16,6 +16,7 @@ struct TransformRequest {
   std::string source_vendor;
   std::string style = "exact";
   std::string target_version;
+  Registration registration;
   std::vector<std::string> roots;
   std::string fail_on_loss;  // "", "data" or "any"
   std::vector<std::string> allowed_losses;

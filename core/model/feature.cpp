@@ -18,6 +18,8 @@ constexpr auto kFeatures = std::to_array<FeatureInfo>({
     {Deprecated, "deprecated", "deprecation mark", Annotation},
     {Mapping, "mapping", "mapping", Annotation},
     {Aliases, "aliases", "list of aliases", Annotation},
+    {Abstract, "abstract", "mark as abstract", Annotation},
+    {Version, "version", "version", Annotation},
     {Namespace, "namespace", "namespace", Annotation},
     {Import, "import", "import", Annotation},
     {Service, "service", "service", Annotation},

@@ -8,14 +8,18 @@ namespace coremodels {
 
 // What a fact says. Unless noted, its content is `Fact::value`.
 enum class Feature : std::uint8_t {
-  Description,
-  Label,
+  Description,  // key: its language, where there are several; the first is the one for a target with one place
+  Label,        // likewise
   Comment,
   Default,  // as JSON: RFC 3339 for dates and times, base64 for bytes
   Examples,
   Deprecated,
-  Mapping,  // key: the standard's name; value: an IRI
+  // key: the standard's prefix, used once on a node; value: an IRI. The first is the node's own IRI, and any other is
+  // an exact match. On the schema it names the vocabulary as a whole.
+  Mapping,
   Aliases,
+  Abstract,  // a record that exists to be inherited from
+  Version,   // of the schema
   Namespace,
   Import,
   Service,     // key: its name
@@ -58,7 +62,7 @@ enum class Feature : std::uint8_t {
 
   PrimaryKey,  // element names
   UniqueKey,   // element names
-  ForeignKey,  // {"from": names, "to": names}; shapes: the record referred to
+  ForeignKey,  // {"from": names, "to": names}; shapes: the record referred to. `from` holds its key, or a list of keys
   Generated,   // the store makes up this element's value
   Cursor,      // the element by which a reader finds what is new
 

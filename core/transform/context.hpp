@@ -13,10 +13,18 @@ namespace coremodels {
 
 enum class Style : std::uint8_t { Exact, Portable };
 
+// Under what a registry is to know the output. Each part may be empty, and a format with no registry ignores all.
+struct Registration {
+  std::string organisation;
+  std::string name;
+  std::string version;
+};
+
 struct EncodeOptions {
   Style style = Style::Exact;
   std::string vendor;   // one of the format's; empty if it has none
   std::string version;  // one of the format's; empty for the default
+  Registration registration{};
 };
 
 // All that a decoder may know beyond its text, and its only way to another file. It owns the files that it opens,

@@ -11,4 +11,17 @@ Schema decode(const Source& source, DecodeContext& context);
 void lower(Schema& schema, const EncodeOptions& options, Tally& tally);
 Value encode(const Schema& schema, const EncodeOptions& options, Tally& tally);
 
+inline constexpr auto kExtensions = std::to_array<std::string_view>({".avsc", ".json"});
+inline constexpr Format kFormat{
+    .name = kName,
+    .title = "Avro",
+    .extensions = kExtensions,
+    .holds = "records, enums, lists, maps, unions, cycles, logical types, namespaces, defaults, descriptions, mappings",
+    .recognises = recognises,
+    .decode = decode,
+    .lower = lower,
+    .encode = encode,
+    .is_json = true,
+};
+
 }  // namespace coremodels::avro

@@ -10,4 +10,18 @@ bool recognises(const Source& source, const Value& tree);
 Schema decode(const Source& source, DecodeContext& context);
 Value encode(const Schema& schema, const EncodeOptions& options, Tally& tally);
 
+inline constexpr auto kExtensions = std::to_array<std::string_view>({".schema.json", ".json", ".yaml", ".yml"});
+inline constexpr auto kVersions = std::to_array<std::string_view>({"2020-12", "draft-07"});
+inline constexpr Format kFormat{
+    .name = kName,
+    .title = "JSON Schema",
+    .extensions = kExtensions,
+    .versions = kVersions,
+    .holds = "records, enums, lists, maps, unions, cycles, conditions, constraints, defaults, descriptions, mappings",
+    .recognises = recognises,
+    .decode = decode,
+    .encode = encode,
+    .is_json = true,
+};
+
 }  // namespace coremodels::jsonschema

@@ -11,4 +11,17 @@ Schema decode(const Source& source, DecodeContext& context);
 void lower(Schema& schema, const EncodeOptions& options, Tally& tally);
 Value encode(const Schema& schema, const EncodeOptions& options, Tally& tally);
 
+inline constexpr auto kExtensions = std::to_array<std::string_view>({".proto"});
+inline constexpr Format kFormat{
+    .name = kName,
+    .alias = "proto",
+    .title = "protobuf",
+    .extensions = kExtensions,
+    .holds = "records, enums, lists, maps, oneofs, cycles, field numbers, packages, services, options, descriptions",
+    .recognises = recognises,
+    .decode = decode,
+    .lower = lower,
+    .encode = encode,
+};
+
 }  // namespace coremodels::protobuf

@@ -87,7 +87,7 @@ def test_the_format_is_told_from_the_content(cli, text):
 
 def test_a_file_of_no_known_format_names_the_candidates(cli):
     run = cli("transform", cli.write("x.json", {"a": 1}), "--to", "sql")
-    assert run.status == 2 and "--from: jsonschema | avro | protobuf" in run.stderr
+    assert run.status == 2 and "--from: jsonschema | " in run.stderr
 
 
 @pytest.mark.parametrize("name, text", [("o.proto", "// Café\n" + ORDER), ("o.json", json.dumps(record("Café", a={}), indent=1, ensure_ascii=False)),
@@ -115,4 +115,4 @@ def test_names_stay_text_on_the_terminal_and_in_markdown(cli):
 
 def test_formats_says_what_is_read_and_written(cli):
     rows = {row["name"]: (row["read"], row["write"]) for row in cli("formats", "--format", "json").json["formats"]}
-    assert rows == {"jsonschema": (True, True), "avro": (True, True), "protobuf": (True, True), "sql": (False, True)}
+    assert len(rows) == 13 and rows["avro"] == (True, True) and not rows["odm"][1] and not rows["synapse"][0]

@@ -8,7 +8,8 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 BINARY = Path(os.environ.get("COREMODELS_BINARY", ROOT / "build/coremodels"))
-EXTENSIONS = {"jsonschema": ".json", "avro": ".avsc", "protobuf": ".proto"}
+EXTENSIONS = {"jsonschema": ".json", "avro": ".avsc", "protobuf": ".proto", "linkml": ".yaml", "odcs": ".yaml", "osi": ".yaml",
+              "osi-json": ".json", "shex": ".shex", "owl": ".ttl", "jsonld": ".jsonld", "odm": ".xml", "synapse": ".json"}  # fmt: skip
 
 
 @dataclass
@@ -57,10 +58,11 @@ class Cli:
         return name
 
     def convert(self, source, content, target, *options):
-        """`target` is a format, or a SQL vendor."""
+        """`source` and `target` are each a format, or a SQL vendor."""
+        origin = ["--from", source] if source in EXTENSIONS else ["--from", "sql", "--source-vendor", source]
         to = ["--to", target] if target in EXTENSIONS else ["--to", "sql", "--vendor", target]
-        name = self.write("input" + EXTENSIONS[source], content)
-        run = self("transform", name, "--from", source, *to, "--format", "json", *options)
+        name = self.write("input" + EXTENSIONS.get(source, ".sql"), content)
+        run = self("transform", name, *origin, *to, "--format", "json", *options)
         assert run.status == 0, run.stderr
         result = run.json
         assert list(result) == ["success", "schema", "plan", "lossiness"]

@@ -1,0 +1,121 @@
+#include "core/text/xml.hpp"
+
+#include <expat.h>
+#include <fmt/core.h>
+
+#include <memory>
+#include <utility>
+
+#include "core/text/error.hpp"
+#include "core/text/limits.hpp"
+#include "core/text/strings.hpp"
+
+namespace coremodels {
+namespace {
+
+constexpr char kSeparator = '\n';  // between namespace and name; neither can hold it
+
+template <class Named>
+void set_name(Named& named, std::string_view expanded) {
+  const std::size_t separator = expanded.rfind(kSeparator);
+  if (separator != std::string_view::npos) named.space = expanded.substr(0, separator);
+  named.name = expanded.substr(separator + 1);
+}
+
+class XmlReader {
+ public:
+  XmlReader(const Source& source, const std::function<bool(const XmlElement&)>& is_skipped)
+      : source_(source), is_skipped_(is_skipped), parser_(XML_ParserCreateNS("UTF-8", kSeparator), XML_ParserFree) {
+    XML_SetUserData(parser_.get(), this);
+    XML_SetElementHandler(
+        parser_.get(), [](void* self, const char* name, const char** pairs) { of(self).open(name, pairs); },
+        [](void* self, const char* /*name*/) { of(self).close(); });
+    XML_SetCharacterDataHandler(parser_.get(), [](void* self, const char* text, int size) {
+      of(self).add_text({text, static_cast<std::size_t>(size)});
+    });
+    XML_SetStartNamespaceDeclHandler(parser_.get(), [](void* self, const char* prefix, const char* iri) {
+      of(self).prefixes_.push_back({"", prefix != nullptr ? prefix : "", iri != nullptr ? iri : ""});
+    });
+  }
+
+  XmlElement read() {
+    // Editors and templates leave blank lines above the declaration.
+    const std::string_view text = trim(source_.text());
+    if (text.empty()) throw InputError({&source_, 0}, "The file is empty.");
+    start_ = static_cast<std::size_t>(text.data() - source_.text().data());
+    if (XML_Parse(parser_.get(), text.data(), static_cast<int>(text.size()), 1) == XML_STATUS_OK) {
+      return std::move(open_.front().children.front());
+    }
+    if (open_.size() > kMaxDepth) refuse_nesting(open_.back().where);
+    throw InputError(
+        here(), fmt::format("The document is not valid XML: {}.", XML_ErrorString(XML_GetErrorCode(parser_.get()))));
+  }
+
+ private:
+  static XmlReader& of(void* self) { return *static_cast<XmlReader*>(self); }
+
+  Span here() const {
+    const XML_Index offset = XML_GetCurrentByteIndex(parser_.get());
+    return {&source_, offset < 0 ? source_.text().size() : start_ + static_cast<std::size_t>(offset)};
+  }
+
+  void open(const char* name, const char** pairs) {
+    std::vector<XmlAttribute> prefixes = std::exchange(prefixes_, {});
+    if (skipped_depth_ > 0) {
+      ++skipped_depth_;
+      return;
+    }
+    XmlElement& element = open_.emplace_back();
+    set_name(element, name);
+    element.where = here();
+    element.prefixes = std::move(prefixes);
+    for (; *pairs != nullptr; pairs += 2) {
+      set_name(element.attributes.emplace_back(), pairs[0]);
+      element.attributes.back().value = pairs[1];
+    }
+    const bool is_too_deep = open_.size() > kMaxDepth;
+    if (is_too_deep) XML_StopParser(parser_.get(), XML_FALSE);
+    if (is_skipped_ && is_skipped_(element)) skipped_depth_ = 1;
+  }
+
+  void close() {
+    if (open_.size() > kMaxDepth || (skipped_depth_ > 0 && --skipped_depth_ > 0)) return;
+    XmlElement element = std::move(open_.back());
+    open_.pop_back();
+    open_.back().children.push_back(std::move(element));
+  }
+
+  void add_text(std::string_view text) {
+    XmlElement& element = open_.back();
+    if (skipped_depth_ == 0) (element.children.empty() ? element.text : element.children.back().tail) += text;
+  }
+
+  const Source& source_;
+  const std::function<bool(const XmlElement&)>& is_skipped_;
+  std::unique_ptr<XML_ParserStruct, void (*)(XML_Parser)> parser_;
+  std::vector<XmlElement> open_{1};  // the first holds the document's element
+  std::vector<XmlAttribute> prefixes_;
+  std::size_t start_ = 0;
+  std::size_t skipped_depth_ = 0;
+};
+
+}  // namespace
+
+const std::string* XmlElement::attribute(std::string_view wanted, std::string_view wanted_space) const {
+  for (const XmlAttribute& present : attributes) {
+    if (present.name == wanted && present.space == wanted_space) return &present.value;
+  }
+  return nullptr;
+}
+
+std::string XmlElement::all_text() const {
+  std::string all = text;
+  for (const XmlElement& child : children) all += child.all_text() + child.tail;
+  return all;
+}
+
+XmlElement parse_xml(const Source& source, const std::function<bool(const XmlElement&)>& is_skipped) {
+  return XmlReader(source, is_skipped).read();
+}
+
+}  // namespace coremodels
