@@ -12,6 +12,7 @@ constexpr int kMaxDepth = 1000;
 constexpr std::size_t kMaxGrowth = 2'000'000;
 
 [[noreturn]] void refuse_nesting(Span where);
+[[noreturn]] void refuse_growth(Span where);
 
 // Counts one level of a recursion for as long as it lives, and refuses the level past the cap.
 class DepthGuard {

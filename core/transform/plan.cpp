@@ -103,6 +103,7 @@ Schema execute(const Plan& plan, const Schema& source, const std::vector<TypeId>
   if (!roots.empty()) result.root = roots.front();
   result.is_excerpt = !dropped.empty() || result.root != source.root;
   std::vector<bool> kept;
+  kept.reserve(source.types.size());
   for (const Type& type : source.types) kept.push_back(!dropped.contains(type.id));
   keep_only(result, kept);
   return result;

@@ -125,6 +125,7 @@ class LedgerCloser {
   void visit_lost(const Type& type) {
     if (type.is(Type::Kind::Taxonomy)) {
       std::vector<std::string> values;
+      values.reserve(type.terms.size());
       for (const Term& term : type.terms) values.push_back(term.name);
       const std::string listed = compact_json(Value::strings(values));
       record(type, type.anonymous ? Cause::EnumNotEnforced : Cause::TypeDropped, type.path,

@@ -7,6 +7,7 @@
 #include "core/model/naming.hpp"
 #include "core/model/walk.hpp"
 #include "core/text/limits.hpp"
+#include "core/transform/lowering/inheritance.hpp"
 #include "formats/jsonschema/jsonschema.hpp"
 #include "formats/jsonschema/references.hpp"
 #include "formats/jsonschema/writer.hpp"
@@ -28,6 +29,13 @@ bool are_plain_scalars(const std::vector<Shape>& branches) {
 }
 
 }  // namespace
+
+void lower(Schema& schema, const EncodeOptions& /*options*/, Tally& tally) {
+  if (schema.format == kName) return;
+  lowering::is_too_large_to_flatten(schema) ? lowering::intersect_parents(schema, tally)
+                                            : lowering::flatten_inheritance(schema, tally);
+  prune(schema);
+}
 
 Value encode(const Schema& schema, const EncodeOptions& options, Tally& tally) {
   return Writer(schema, draft_named(options.version), tally).write_document();

@@ -8,6 +8,7 @@ constexpr std::string_view kName = "jsonschema";
 
 bool recognises(const Source& source, const Value& tree);
 Schema decode(const Source& source, DecodeContext& context);
+void lower(Schema& schema, const EncodeOptions& options, Tally& tally);
 Value encode(const Schema& schema, const EncodeOptions& options, Tally& tally);
 
 inline constexpr auto kExtensions = std::to_array<std::string_view>({".schema.json", ".json", ".yaml", ".yml"});
@@ -20,6 +21,7 @@ inline constexpr Format kFormat{
     .holds = "records, enums, lists, maps, unions, cycles, conditions, constraints, defaults, descriptions, mappings",
     .recognises = recognises,
     .decode = decode,
+    .lower = lower,
     .encode = encode,
     .is_json = true,
 };

@@ -19,7 +19,7 @@ bool offers_fields(const Fact& fact) {
 
 }  // namespace
 
-// Brings into one record the fields of its parents, of what it is intersected with, and of its alternatives.
+// Brings into one record the fields of what it is intersected with, and of its alternatives.
 class Normaliser::Flattening {
  public:
   Flattening(Normaliser& normaliser, TypeId id)
@@ -45,19 +45,15 @@ class Normaliser::Flattening {
 
  private:
   void merge_parts() {
-    const Facts parents = take(record_.facts, Feature::Extends);
     const Facts conjuncts = take(record_.facts, Feature::AllOf);
     if (!is_blank_) weigh(record_.facts, record_.elements.size());
-    // What is inherited comes first, as it does for a reader of the source.
+    // What it is intersected with comes first, as it does for a reader of the source.
     std::vector<Element> own = std::exchange(record_.elements, {});
-    for (const Fact& fact : parents) {
-      for (const Shape& parent : fact.shapes) inherit(parent);
-    }
     for (const Fact& fact : conjuncts) {
       tally_.settle(fact);
       for (const Shape& part : fact.shapes) require(part);
     }
-    for (Element& element : own) add(std::move(element), parents.empty() ? Merge::Intersect : Merge::Override);
+    for (Element& element : own) add(std::move(element), Merge::Intersect);
     if (!conjuncts.empty()) reconcile_openness();
 
     certain_ = record_.elements.size();
@@ -68,9 +64,9 @@ class Normaliser::Flattening {
     apply_required_names();
   }
 
-  enum class Merge : std::uint8_t { Intersect, Override, KeepFirst, Offer };
+  enum class Merge : std::uint8_t { Intersect, Offer };
 
-  // The flattened record behind a shape; none for one that inherits from itself.
+  // The flattened record behind a shape; none for one that is a part of itself.
   const Type* flattened(const Shape& shape) {
     if (schema_.record_of(shape) == nullptr) return nullptr;
     normaliser_.finish(shape.target);
@@ -86,16 +82,6 @@ class Normaliser::Flattening {
     }
     if (merge != Merge::Offer) record_.choices.insert(record_.choices.end(), part.choices.begin(), part.choices.end());
     if (part.anonymous) tally_.settle(part);
-  }
-
-  void inherit(const Shape& parent) {
-    const Type* part = flattened(parent);
-    if (part == nullptr) return;
-    copy_elements(*part, Merge::KeepFirst);
-    for (const Fact& fact : part->facts) {
-      const bool replaced = fact.feature == Feature::PrimaryKey && has(record_.facts, Feature::PrimaryKey);
-      if (!is_annotation(fact) && !replaced) record_.facts.push_back(fact);
-    }
   }
 
   void require(Shape part) {
@@ -154,17 +140,16 @@ class Normaliser::Flattening {
       return;
     }
     Element& present = record_.elements[entry->second];
-    if (merge == Merge::Override) std::swap(present, element);
     const bool is_same = element.id != 0 && element.id == present.id;  // reached along two paths
     present.required |= element.required && merge == Merge::Intersect;
     if (is_same) return;
     tally_.settle(element);
     if (merge == Merge::Intersect) {
       present.shape.facts.emplace_back(Feature::AllOf, std::vector{std::move(element.shape)}, element.where);
-    } else if (merge == Merge::Offer && entry->second >= certain_) {
+    } else if (entry->second >= certain_) {
       widen(present.shape, std::move(element.shape));
     }
-    if (merge != Merge::Override) normaliser_.add_annotations(present.facts, std::move(element.facts));
+    normaliser_.add_annotations(present.facts, std::move(element.facts));
   }
 
   static void widen(Shape& shape, Shape by) {

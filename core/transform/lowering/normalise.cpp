@@ -4,10 +4,10 @@
 
 #include "core/model/naming.hpp"
 #include "core/model/walk.hpp"
-#include "core/text/error.hpp"
 #include "core/text/json.hpp"
 #include "core/text/limits.hpp"
 #include "core/transform/lowering/families.hpp"
+#include "core/transform/lowering/inheritance.hpp"
 #include "core/transform/lowering/normaliser.hpp"
 #include "core/transform/lowering/passes.hpp"
 
@@ -41,6 +41,7 @@ std::vector<Shape> conjuncts_of(Fact fact) {
 }  // namespace
 
 void normalise(Schema& schema, Tally& tally) {
+  flatten_inheritance(schema, tally);
   Normaliser(schema, tally).run();
   prune(schema);
 }
@@ -212,9 +213,7 @@ TypeId Normaliser::invent(Type::Kind kind, Place place, const Node& origin) {
 
 void Normaliser::charge(std::size_t nodes, Span where) {
   growth_ += nodes;
-  if (growth_ > kMaxGrowth) {
-    throw InputError(where, fmt::format("Flattening the schema would add more than {} nodes to it.", kMaxGrowth));
-  }
+  if (growth_ > kMaxGrowth) refuse_growth(where);
 }
 
 }  // namespace coremodels::lowering

@@ -9,6 +9,7 @@
 #include "core/model/walk.hpp"
 #include "core/text/json.hpp"
 #include "core/transform/lowering/families.hpp"
+#include "core/transform/lowering/inheritance.hpp"
 #include "core/transform/lowering/passes.hpp"
 
 namespace coremodels::lowering {
@@ -183,6 +184,7 @@ void remove_impossible(Type& record, Tally& tally) {
 }  // namespace
 
 void reduce_to_records(Schema& schema, Tally& tally) {
+  if (is_too_large_to_flatten(schema)) nest_parents(schema, tally);
   normalise(schema, tally);
   walk(schema, [&](Shape& shape) {
     if (has(shape.facts, Feature::Exclusive) && shape.is(Shape::Kind::Union) &&
