@@ -9,7 +9,7 @@
 
 namespace coremodels {
 
-enum ExitCode : int { kGateHeld = 0, kGateFailed = 1, kCouldNotRun = 2 };
+enum ExitCode : std::uint8_t { kGateHeld = 0, kGateFailed = 1, kCouldNotRun = 2 };
 
 // Standard output has the result alone; all else goes to standard error.
 struct Console {

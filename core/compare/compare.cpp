@@ -66,6 +66,7 @@ struct Side {
 std::vector<const Shape*> branches_of(const Shape& shape) {
   if (!shape.is(Shape::Kind::Union)) return {&shape};
   std::vector<const Shape*> branches;
+  branches.reserve(shape.members.size());
   for (const Shape& branch : shape.members) branches.push_back(&branch);
   return branches;
 }
@@ -262,7 +263,7 @@ class Comparison {
 
   void compare_unions(const Shape& was, const Shape& now, const Place& place) {
     // Equal branches pair first, then those of one kind.
-    std::vector<const Shape*> lost = branches_of(was);
+    const std::vector<const Shape*> lost = branches_of(was);
     std::vector<const Shape*> gained = branches_of(now);
     std::map<std::string, const Shape*> equals;
     std::set<const Shape*> paired;

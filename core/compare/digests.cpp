@@ -70,6 +70,7 @@ Digests::Digests(const Schema& schema) : types_(schema.types.size()) {
 
 std::string Digests::of(const Shape& shape) const {
   std::vector<std::string> members;
+  members.reserve(shape.members.size());
   for (const Shape& member : shape.members) members.push_back(of(member));
   if (shape.is(Shape::Kind::Union)) members = as_set(std::move(members));
   if (shape.is(Shape::Kind::Scalar)) members.push_back(describe(shape.scalar));
@@ -80,6 +81,7 @@ std::string Digests::of(const Shape& shape) const {
 
 std::string Digests::of(const Fact& fact) const {
   std::vector<std::string> shapes;
+  shapes.reserve(fact.shapes.size());
   for (const Shape& shape : fact.shapes) shapes.push_back(of(shape));
   if (fact.feature != Feature::Tuple) shapes = as_set(std::move(shapes));
   const std::string value = is_a_set(fact.feature) ? join(members_of(fact.value), ",") : canonical_json(fact.value);
@@ -97,6 +99,7 @@ std::string Digests::of(const Facts& facts) const {
 
 std::string Digests::compute(const Type& type) const {
   std::vector<std::string> parts;
+  parts.reserve(type.elements.size());
   for (const Element& element : type.elements) {
     parts.push_back(fmt::format("{}{} {} {} {}", element.required ? "!" : "", compact_json(element.name),
                                 of(element.shape), of(element.facts), compact_json(element.choice)));
@@ -112,6 +115,7 @@ std::string Digests::compute(const Type& type) const {
 std::string fingerprint(const Estate& estate) {
   const Digests digests(estate.schema);
   std::vector<std::string> parts;
+  parts.reserve(estate.datasets.size());
   for (const Dataset& dataset : estate.datasets) {
     parts.push_back(compact_json(estate.type_of(dataset).path) + digests.of(dataset.type));
   }

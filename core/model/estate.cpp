@@ -31,13 +31,14 @@ void Graft::redirect(auto& node, const std::string& subject) {
 }
 
 void Graft::drain() {
-  for (std::size_t next = 0; next < unfinished_.size(); ++next) {
-    Type& type = into_.types[unfinished_[next]];
-    for (Element& element : type.elements) redirect(element, field_subject(type.path, element.name));
-    for (Fact& fact : type.facts) redirect(fact, type.path + ".*");
-    redirect(type.aliased, type.path);
+  while (!unfinished_.empty()) {
+    for (const TypeId id : std::exchange(unfinished_, {})) {
+      Type& type = into_.types[id];
+      for (Element& element : type.elements) redirect(element, field_subject(type.path, element.name));
+      for (Fact& fact : type.facts) redirect(fact, type.path + ".*");
+      redirect(type.aliased, type.path);
+    }
   }
-  unfinished_.clear();
 }
 
 TypeId Graft::copy_type(TypeId id, const std::string& subject) {

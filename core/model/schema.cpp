@@ -30,6 +30,7 @@ std::string describe_kind(const Schema& schema, const Shape& shape) {
     case Shape::Kind::Union: break;
   }
   std::vector<std::string> branches;
+  branches.reserve(shape.members.size());
   for (const Shape& branch : shape.members) branches.push_back(schema.describe(branch));
   return join(branches, " or ");
 }

@@ -34,7 +34,7 @@ class TreeBuilder {
 
   Value build() {
     if (trim(text_).empty()) throw InputError(start_, "The file is empty.");
-    nlohmann::json::sax_parse(TrackingIterator{text_.data(), &read_up_to_},
+    nlohmann::json::sax_parse(TrackingIterator{&text_.front(), &read_up_to_},
                               TrackingIterator{text_.data() + text_.size(), &read_up_to_}, this);
     return std::move(root_);
   }

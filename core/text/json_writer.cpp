@@ -9,7 +9,7 @@
 namespace coremodels {
 namespace {
 
-enum class Layout { Pretty, Compact, Canonical };
+enum class Layout : std::uint8_t { Pretty, Compact, Canonical };
 
 class Writer {
  public:

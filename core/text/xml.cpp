@@ -79,7 +79,8 @@ class XmlReader {
   }
 
   void close() {
-    if (open_.size() > kMaxDepth || (skipped_depth_ > 0 && --skipped_depth_ > 0)) return;
+    if (skipped_depth_ > 0) --skipped_depth_;
+    if (skipped_depth_ > 0 || open_.size() > kMaxDepth) return;
     XmlElement element = std::move(open_.back());
     open_.pop_back();
     open_.back().children.push_back(std::move(element));

@@ -147,7 +147,7 @@ class Decoder {
     }
     if (is_one_of(name, {"record", "enum", "fixed", "array", "map"})) {
       throw InputError(node.where,
-                       fmt::format("'{0}' needs an object of its own: \"type\": {{\"type\": \"{0}\", ...}}.", name));
+                       fmt::format(R"('{0}' needs an object of its own: "type": {{"type": "{0}", ...}}.)", name));
     }
     std::vector<std::string> known{"null", "boolean", "int", "long", "float", "double", "bytes", "string"};
     for (const Type& type : schema_.types) known.push_back(type.scope == space ? type.name : type.qualified_name());
@@ -183,7 +183,7 @@ class Decoder {
       }
       whole.nullable = true;
       whole.facts.emplace_back(Feature::Spelling, whole.members.size(), item.where, "null");
-      for (Fact& attribute : branch.facts) {
+      for (const Fact& attribute : branch.facts) {
         whole.facts.emplace_back(Feature::Unread, attribute.value, attribute.where, attribute.key);
       }
     }
@@ -273,7 +273,7 @@ class Decoder {
       element.shape = read(field["type"], record.scope);
       const Value* given = field.find("default");
       // Every Avro field is written, but null with the default null is how Avro says "optional".
-      element.required = !(element.shape.nullable && given != nullptr && given->is_null());
+      element.required = !element.shape.nullable || given == nullptr || !given->is_null();
       if (given != nullptr) element.facts.emplace_back(Feature::Spelling, *given, given->where, "default");
       read_attributes(field, {"name", "type", "default"}, element.facts);
       record.elements.push_back(std::move(element));

@@ -75,7 +75,8 @@ void Lexer::skip_string() {
   const Span start = here();
   const char quote = text_[at_++];
   while (at_ < text_.size() && text_[at_] != quote && text_[at_] != '\n') at_ += text_[at_] == '\\' ? 2U : 1U;
-  if (at_ >= text_.size() || text_[at_++] != quote) throw InputError(start, "The string is not closed on its line.");
+  if (at_ >= text_.size() || text_[at_] != quote) throw InputError(start, "The string is not closed on its line.");
+  ++at_;
 }
 
 void Lexer::skip_space_and_comments() {

@@ -80,6 +80,7 @@ void name_values(const Type& taxonomy, NameScope& package, TypeNames& names) {
     return !package.is_free(legal_value_name(term.name));
   });
   std::vector<NameRequest> requests;
+  requests.reserve(taxonomy.terms.size());
   for (const Term& term : taxonomy.terms) requests.push_back({needs_prefix ? prefix + term.name : term.name});
   const std::string first = requests.empty() ? "" : upper_case(requests.front().name);
   const bool needs_zero = !first.ends_with("UNSPECIFIED") && !first.ends_with("UNKNOWN");

@@ -58,7 +58,7 @@ class Parser {
     keep_loose_comments(file_.facts);
     for (TypeId id = first; id < schema_.types.size() && !file_.package.empty(); ++id) {
       std::string& scope = schema_.types[id].scope;
-      scope = scope.empty() ? file_.package : file_.package + "." + scope;
+      scope = scope.empty() ? file_.package : fmt::format("{}.{}", file_.package, scope);
     }
     return std::move(file_);
   }
