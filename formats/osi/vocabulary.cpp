@@ -1,0 +1,94 @@
+#include "formats/osi/vocabulary.hpp"
+
+#include <fmt/core.h>
+
+#include <array>
+#include <unordered_set>
+
+#include "core/model/naming.hpp"
+#include "core/text/json.hpp"
+#include "core/text/strings.hpp"
+
+namespace coremodels::osi {
+namespace {
+
+constexpr auto kDatatypes = std::to_array<Datatype>({
+    {"String", {Primitive::String}},
+    {"Integer", Scalar::integer(0)},
+    {"Decimal", {Primitive::Decimal}},
+    {"Float", Scalar::floating(64)},
+    {"Boolean", {Primitive::Boolean}},
+    {"Date", {Primitive::Date}},
+    {"Time", Scalar::temporal(Primitive::Time, false)},
+    {"DateTime", Scalar::temporal(Primitive::Timestamp, false)},
+    {"DateTimeTz", Scalar::temporal(Primitive::Timestamp, true)},
+});
+
+// The words that the common SQL engines and parsers do not take for a column.
+constexpr std::string_view kReservedWords =
+    "all alter analyze and any array as asc begin between both by cache call case cast check collate column comment "
+    "commit constraint copy create cross cube current current_date current_datetime current_role current_time "
+    "current_timestamp current_user declare default delete desc describe distinct div drop else end escape except "
+    "execute exists explain false fetch for foreign from full glob grant group having if ilike in inner insert install "
+    "intersect interval into is isnull join kill lateral leading left like limit load localtime localtimestamp lock "
+    "merge "
+    "natural not notnull null offset on only optimize or order outer over overlaps partition pivot pragma prepare "
+    "primary "
+    "qualify references refresh regexp rename replace returning revoke right rlike rollback rollup row rows select "
+    "session_user set show some table tablesample then to trailing true truncate uncache union unique unnest unpivot "
+    "update use user using vacuum values when where window with xor";
+
+}  // namespace
+
+std::string prefix_of_model(std::size_t position) { return fmt::format("semantic_model[{}].", position); }
+
+std::string statement_of(const Schema& schema, const Type& from, const Fact& foreign_key) {
+  const Type& to = schema.types[foreign_key.shapes.front().target];
+  return compact_json(Value::array({from.qualified_name(), to.name, foreign_key.value}));
+}
+
+const Datatype* datatype_named(std::string_view name) {
+  const auto* found = std::find_if(kDatatypes.begin(), kDatatypes.end(),
+                                   [&](const Datatype& row) { return lower_case(row.name) == lower_case(name); });
+  return found != kDatatypes.end() ? found : nullptr;
+}
+
+const Datatype& nearest_datatype(const Scalar& scalar) {
+  const bool is_instant = scalar.kind == Primitive::Timestamp && scalar.zoned;
+  const auto* found = std::find_if(kDatatypes.begin(), kDatatypes.end(), [&](const Datatype& row) {
+    return row.scalar.kind == scalar.kind && row.scalar.zoned == is_instant;
+  });
+  return found != kDatatypes.end() ? *found : kDatatypes.front();
+}
+
+bool is_temporal(const Shape& shape) {
+  return shape.is(Primitive::Date) || shape.is(Primitive::Time) || shape.is(Primitive::Timestamp);
+}
+
+std::string sql_identifier(std::string_view name) {
+  static const auto kReserved = [] {
+    const std::vector<std::string> words = split(kReservedWords, ' ');
+    return std::unordered_set<std::string>(words.begin(), words.end());
+  }();
+  return is_identifier(name) && !kReserved.contains(lower_case(name)) ? std::string(name) : enclose(name, '"', '"');
+}
+
+std::optional<std::string> column_of(std::string_view expression) {
+  expression = trim(expression);
+  if (is_identifier(expression)) return std::string(expression);
+  if (expression.size() < 2 || (expression.front() != '"' && expression.front() != '`')) return std::nullopt;
+  const char mark = expression.front();
+  std::string name = replace_all(expression.substr(1, expression.size() - 2), std::string(2, mark), {&mark, 1});
+  return enclose(name, mark, mark) == expression ? std::optional(std::move(name)) : std::nullopt;
+}
+
+Value expression_of(std::string_view column) {
+  Value dialect;
+  dialect.add("dialect", "ANSI_SQL");
+  dialect.add("expression", sql_identifier(column));
+  Value expression;
+  expression.slot("dialects").push(std::move(dialect));
+  return expression;
+}
+
+}  // namespace coremodels::osi
