@@ -6,12 +6,23 @@ namespace coremodels::odcs {
 
 constexpr std::string_view kName = "odcs";
 
+bool recognises(const Source& source, const Value& tree);
+Schema decode(const Source& source, DecodeContext& context);
+void lower(Schema& schema, const EncodeOptions& options, Tally& tally);
+Value encode(const Schema& schema, const EncodeOptions& options, Tally& tally);
+
 inline constexpr auto kExtensions = std::to_array<std::string_view>({".odcs.yaml", ".yaml", ".yml", ".json"});
+inline constexpr auto kVersions = std::to_array<std::string_view>({"3.1.0", "3.2.0"});
 inline constexpr Format kFormat{
     .name = kName,
     .title = "ODCS",
     .extensions = kExtensions,
-    .holds = "",
+    .versions = kVersions,
+    .holds = "nested records, enums, lists, keys, constraints, defaults, descriptions, mappings; maps from 3.2",
+    .recognises = recognises,
+    .decode = decode,
+    .lower = lower,
+    .encode = encode,
 };
 
 }  // namespace coremodels::odcs

@@ -1,0 +1,184 @@
+#include "formats/odcs/types.hpp"
+
+#include <fmt/core.h>
+
+#include <array>
+#include <span>
+
+#include "core/text/strings.hpp"
+#include "formats/jsonschema/vocabulary.hpp"
+
+namespace coremodels::odcs {
+namespace {
+
+constexpr std::string_view kSpelling = "logicalType";
+
+struct NamedScalar {
+  std::string_view name;
+  Scalar scalar;
+};
+
+// With no zone stated, ODCS takes a timestamp to be in UTC.
+constexpr auto kLogicalTypes = std::to_array<NamedScalar>({
+    {"string", {Primitive::String}},
+    {"boolean", {Primitive::Boolean}},
+    {"integer", Scalar::integer(0)},
+    {"number", Scalar::floating(0)},
+    {"date", {Primitive::Date}},
+    {"time", Scalar::temporal(Primitive::Time, false)},
+    {"timestamp", Scalar::temporal(Primitive::Timestamp, true)},
+});
+
+// Narrowest first.
+constexpr auto kNumberFormats = std::to_array<NamedScalar>({
+    {"u8", Scalar::integer(8, true)},
+    {"i8", Scalar::integer(8)},
+    {"u16", Scalar::integer(16, true)},
+    {"i16", Scalar::integer(16)},
+    {"u32", Scalar::integer(32, true)},
+    {"i32", Scalar::integer(32)},
+    {"u64", Scalar::integer(64, true)},
+    {"i64", Scalar::integer(64)},
+    {"f32", Scalar::floating(32)},
+    {"f64", Scalar::floating(64)},
+});
+
+std::optional<Scalar> scalar_named(std::span<const NamedScalar> table, std::string_view name) {
+  for (const NamedScalar& row : table) {
+    if (row.name == name) return row.scalar;
+  }
+  return std::nullopt;
+}
+
+std::optional<Scalar> scalar_of_format(const std::string& logical, const std::string& format) {
+  if (format.empty()) return std::nullopt;
+  if (logical == "string") return jsonschema::scalar_for(logical, format == "binary" ? "byte" : format);
+  return is_one_of(logical, {"integer", "number"}) ? scalar_named(kNumberFormats, format) : std::nullopt;
+}
+
+std::optional<Shape> logical_shape(const TypeKeys& keys, Span where) {
+  if (const auto scalar = scalar_named(kLogicalTypes, keys.logical)) return Shape::of(*scalar, where);
+  if (is_one_of(keys.logical, {"object", "map"})) return Shape::map(Shape::any(where), where);
+  if (keys.logical == "array") return Shape::list(Shape::any(where), where);
+  if (keys.logical == "vector") return Shape::list(Shape::of(Scalar::floating(0), where), where);
+  return sql_types::shape_of(keys.logical, where, keys.system);  // files in the wild say `int` and `varchar`
+}
+
+std::optional<Shape> physical_shape(const TypeKeys& keys, Span where) {
+  // Some catalogues write a length as `varchar[15]`.
+  const bool has_length = keys.logical == "string" && keys.physical.ends_with(']') && !keys.physical.ends_with("[]");
+  const std::string name = has_length ? replace_all(replace_all(keys.physical, "[", "("), "]", ")") : keys.physical;
+  return sql_types::shape_of(name, where, keys.system);
+}
+
+bool refines(const Shape& physical, const Shape& logical) {
+  if (physical.kind != logical.kind || !logical.is(Shape::Kind::Scalar)) return physical.kind == logical.kind;
+  const Scalar& scalar = physical.scalar;
+  switch (logical.scalar.kind) {
+    case Primitive::String: return !scalar.is_numeric() && scalar.kind != Primitive::Boolean;
+    case Primitive::Float: return scalar.is_numeric();
+    case Primitive::Integer: return scalar.kind == Primitive::Integer || (scalar.precision > 0 && scalar.scale == 0);
+    // Before 3.1 `date` stood for all three.
+    case Primitive::Date: return scalar.kind >= Primitive::Date && scalar.kind <= Primitive::Timestamp;
+    default: return scalar.kind == logical.scalar.kind;
+  }
+}
+
+// Whether the logical type says all that the physical one does, as for an array that is stored as JSON.
+bool adds_nothing(const TypeKeys& keys, const std::optional<Shape>& physical) {
+  const std::string name = lower_case(keys.physical);
+  return name.empty() || name == keys.logical || name == "list" ||
+         (physical &&
+          (physical->is(Shape::Kind::Any) || (physical->is(Primitive::Decimal) && physical->scalar.precision == 0)));
+}
+
+Shape fallback(const TypeKeys& keys, Span where) {
+  Shape shape = Shape::of({}, where);
+  const std::string& name = keys.logical.empty() ? keys.physical : keys.logical;
+  shape.facts.emplace_back(Feature::NativeType, name, where, std::string(kSpelling)).explanation =
+      name.empty() ? "The property states no type, so it is read as a string."
+                   : fmt::format("The type '{}' is not known, so it is read as a string.", abbreviate(name, 80));
+  return shape;
+}
+
+Shape combined_shape(const TypeKeys& keys, Span where) {
+  std::optional<Shape> logical = logical_shape(keys, where);
+  std::optional<Shape> physical = physical_shape(keys, where);
+  if (physical && (!logical || refines(*physical, *logical))) return std::move(*physical);
+  if (!logical) return fallback(keys, where);
+  if (!adds_nothing(keys, physical))
+    logical->facts.emplace_back(Feature::NativeType, keys.physical, where, "physicalType");
+  return std::move(*logical);
+}
+
+std::string_view logical_name_of(const Scalar& scalar) {
+  for (const NamedScalar& row : kLogicalTypes) {
+    if (row.scalar.kind == scalar.kind) return row.name;
+  }
+  return jsonschema::type_name_of(scalar);
+}
+
+std::string_view format_of(const std::string& logical, const Scalar& scalar) {
+  if (logical == "string") return jsonschema::format_of(scalar);
+  for (const NamedScalar& row : kNumberFormats) {
+    if (scalar.bits > 0 && row.scalar.kind == scalar.kind && holds(row.scalar, scalar)) return row.name;
+  }
+  return "";
+}
+
+}  // namespace
+
+bool names_a_type(const std::string& logical, const std::string& format) {
+  return scalar_of_format(logical, format).has_value();
+}
+
+Shape shape_of(const TypeKeys& keys, Span where) {
+  Shape shape = combined_shape(keys, where);
+  Scalar& scalar = shape.scalar;
+  if (const std::optional<Scalar> named = scalar_of_format(keys.logical, keys.format)) scalar = *named;
+  if (keys.timezone && (shape.is(Primitive::Time) || shape.is(Primitive::Timestamp))) scalar.zoned = *keys.timezone;
+  if (keys.precision > 0) scalar = Scalar::decimal(keys.precision, keys.scale);
+  return shape;
+}
+
+TypeKeys keys_for(const Shape& shape) {
+  TypeKeys keys{.logical = std::string(logical_name_of(shape.scalar))};
+  keys.format = format_of(keys.logical, shape.scalar);
+  if (is_one_of(keys.logical, {"time", "timestamp"})) keys.timezone = shape.scalar.zoned;
+  const Fact* own = find(shape.facts, Feature::NativeType, sql_types::kNativeKey);
+  keys.physical = own != nullptr ? own->value.text() : sql_types::standard_name(shape);
+  // No column type holds a number of any size, and none is made up.
+  if (shape_of(keys, {}).scalar != shape.scalar && keys.format.empty()) keys.physical.clear();
+  return keys;
+}
+
+void remember(const TypeKeys& keys, Shape& shape) {
+  const Value timezone = keys.timezone ? Value(*keys.timezone) : Value();
+  Value parts = Value::array(
+      {keys.logical, keys.physical, keys.format, timezone, keys.precision, keys.scale, static_cast<int>(keys.system)});
+  shape.facts.emplace_back(Feature::Spelling, std::move(parts), shape.where, std::string(kSpelling));
+}
+
+std::optional<TypeKeys> recall(const Schema& schema, const Shape& shape) {
+  const Fact* spelling = find(shape.facts, Feature::Spelling, kSpelling);
+  if (spelling == nullptr) return std::nullopt;
+  const std::vector<Value>& parts = spelling->value.items();
+  const auto number = [&](std::size_t at) { return static_cast<int>(parts[at].integer().value_or(0)); };
+  TypeKeys keys{parts[0].text(),
+                parts[1].text(),
+                parts[2].text(),
+                std::nullopt,
+                number(4),
+                number(5),
+                static_cast<sql_types::System>(number(6))};
+  if (parts[3].is_boolean()) keys.timezone = parts[3].is_true();
+
+  const Shape read = shape_of(keys, {});
+  const bool has_structure = shape.is_container() || schema.record_of(shape) != nullptr;
+  bool holds = read.kind == shape.kind && read.scalar == shape.scalar;
+  if (shape.is(Shape::Kind::Reference)) holds = has_structure ? read.is(Shape::Kind::Map) : read.is(Primitive::String);
+  const bool is_implied = has_structure ? keys.logical.empty() : keys.states_nothing() && shape.is(Shape::Kind::Any);
+  return holds || is_implied ? std::optional(std::move(keys)) : std::nullopt;
+}
+
+}  // namespace coremodels::odcs
