@@ -1,0 +1,95 @@
+#include "formats/synapse/identifier.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "core/model/naming.hpp"
+#include "core/text/error.hpp"
+#include "core/text/strings.hpp"
+
+namespace coremodels::synapse {
+namespace {
+
+constexpr std::size_t kLongest = 250;
+constexpr std::size_t kShortestOrganisation = 6;
+constexpr std::string_view kPlaceholderOrganisation = "example.org";
+
+bool is_alphanumeric(char letter) { return is_letter(letter) || is_digit(letter); }
+
+bool is_whole_number(std::string_view text) {
+  return !text.empty() && std::all_of(text.begin(), text.end(), is_digit) && (text.size() == 1 || text[0] != '0');
+}
+
+bool is_word(std::string_view text) { return !text.empty() && std::all_of(text.begin(), text.end(), is_alphanumeric); }
+
+template <class Test>
+bool each_segment(std::string_view text, Test test) {
+  const std::vector<std::string> segments = split(text, '.');
+  return !text.empty() && !text.ends_with('.') && std::all_of(segments.begin(), segments.end(), test);
+}
+
+// Each of these returns what is wrong, or nothing.
+std::string_view fault_of_name(std::string_view name) {
+  if (name.size() > kLongest) return "it has more than 250 characters";
+  if (each_segment(name, [](std::string_view segment) { return is_word(segment) && is_letter(segment[0]); })) return "";
+  return "use letters and digits, in parts that start with a letter and are joined by dots";
+}
+
+std::string_view fault_of_organisation(std::string_view name) {
+  if (name.size() < kShortestOrganisation) return "it has fewer than 6 characters";
+  if (lower_case(name).find("sagebionetwork") != std::string::npos) return "'sagebionetwork' is reserved";
+  return fault_of_name(name);
+}
+
+std::string_view fault_of_version(std::string_view version) {
+  if (version.size() > kLongest) return "it has more than 250 characters";
+  const auto cut_suffix = [&](char mark, auto test) {
+    const std::size_t at = version.find(mark);
+    const bool is_legal = at == std::string_view::npos || each_segment(version.substr(at + 1), test);
+    version = version.substr(0, at);
+    return is_legal;
+  };
+  const auto is_release_part = [](std::string_view part) {
+    return std::all_of(part.begin(), part.end(), is_digit) ? is_whole_number(part) : is_word(part);
+  };
+  const bool is_legal = cut_suffix('+', is_word) && cut_suffix('-', is_release_part) &&
+                        std::count(version.begin(), version.end(), '.') == 2 && each_segment(version, is_whole_number);
+  return is_legal ? "" : "use major.minor.patch with no leading zeros, such as 1.0.0";
+}
+
+std::string legal_name(std::string_view title) {
+  if (fault_of_name(title).empty()) return std::string(title);
+  std::string name = pascal_case(without_accents(title));
+  std::erase_if(name, [](char letter) { return !is_alphanumeric(letter); });
+  if (name.empty() || !is_letter(name[0])) name.insert(0, "Schema");
+  return name.substr(0, kLongest);
+}
+
+using Check = std::string_view (*)(std::string_view);
+
+// Empty if the part is neither given nor legal in the schema.
+std::string take_part(std::string_view noun, const std::string& given, const Fact* own, Check check, Tally& tally) {
+  if (const std::string_view fault = given.empty() ? "" : check(given); !fault.empty()) {
+    throw InputError(fmt::format("'{}' is not a legal Synapse {}: {}.", abbreviate(given, 80), noun, fault));
+  }
+  if (own == nullptr || !check(own->value.text()).empty() || (!given.empty() && !own->value.is_text(given)))
+    return given;
+  tally.keep(*own);
+  return own->value.text();
+}
+
+}  // namespace
+
+std::string take_identifier(const Registration& given, const Schema& schema, std::string_view title, Tally& tally) {
+  const Fact* space = find(schema.facts, Feature::Namespace);
+  if (space == nullptr && schema.root) space = find(schema.types[*schema.root].facts, Feature::Namespace);
+  const std::string organisation = take_part("organisation", given.organisation, space, fault_of_organisation, tally);
+  const std::string name = take_part("schema name", given.name, nullptr, fault_of_name, tally);
+  const std::string version =
+      take_part("version", given.version, find(schema.facts, Feature::Version), fault_of_version, tally);
+  return fmt::format("{}-{}{}{}", organisation.empty() ? kPlaceholderOrganisation : organisation,
+                     name.empty() ? legal_name(title) : name, version.empty() ? "" : "-", version);
+}
+
+}  // namespace coremodels::synapse
