@@ -6,6 +6,8 @@
 #include <unordered_map>
 #include <unordered_set>
 
+#include "core/text/limits.hpp"
+
 namespace coremodels::lowering {
 namespace {
 
@@ -76,6 +78,15 @@ bool can_test(Domain domain, Family family) {
 bool is_untyped(const Schema& schema, const Shape& shape) {
   const Type* record = schema.record_of(shape);
   return has(shape.facts, Feature::Untyped) || (record != nullptr && has(record->facts, Feature::Untyped));
+}
+
+bool names_a_scalar(const Schema& schema, const Type& type) {
+  const Type* alias = type.is(Type::Kind::Alias) && !type.anonymous ? &type : nullptr;
+  for (int depth = 0; alias != nullptr && !alias->aliased.nullable && depth < kMaxDepth; ++depth) {
+    if (alias->aliased.is(Shape::Kind::Scalar)) return true;
+    alias = schema.target_of(alias->aliased, Type::Kind::Alias);
+  }
+  return false;
 }
 
 bool is_unconstrained(const Shape& shape) {

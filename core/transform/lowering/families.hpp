@@ -12,6 +12,8 @@ enum class Family : std::uint8_t { Unknown, None, Boolean, Number, Text, List, O
 Family family_of(const Schema& schema, const Shape& shape);
 bool can_test(Domain domain, Family family);
 bool is_untyped(const Schema& schema, const Shape& shape);
+// A named alias of a scalar that is never null, directly or through other aliases.
+bool names_a_scalar(const Schema& schema, const Type& type);
 // Any value, with no constraint.
 bool is_unconstrained(const Shape& shape);
 // An OpenContent fact that allows any undeclared member with any value.

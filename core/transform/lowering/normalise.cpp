@@ -40,9 +40,9 @@ std::vector<Shape> conjuncts_of(Fact fact) {
 
 }  // namespace
 
-void normalise(Schema& schema, Tally& tally) {
-  flatten_inheritance(schema, tally);
-  Normaliser(schema, tally).run();
+void normalise(Schema& schema, Tally& tally, Spared spared) {
+  if (!spared.inheritance) flatten_inheritance(schema, tally);
+  Normaliser(schema, tally, spared).run();
   prune(schema);
 }
 
@@ -88,6 +88,7 @@ void Normaliser::finish_alias(TypeId id) {
   }
   alias.aliased = std::move(shape);
   status(id).stays_alias |= !defines_type && count_nodes(alias.aliased) > kLargestInlined;
+  status(id).stays_alias |= spared_.scalar_aliases && names_a_scalar(schema_, alias);
 }
 
 void Normaliser::retire_aliases() {

@@ -6,6 +6,7 @@
 #include <unordered_map>
 
 #include "core/model/schema.hpp"
+#include "core/transform/lowering/passes.hpp"
 #include "core/transform/tally.hpp"
 
 namespace coremodels::lowering {
@@ -14,7 +15,7 @@ namespace coremodels::lowering {
 // record that is flattened in its turn, so cycles need no special care.
 class Normaliser {
  public:
-  Normaliser(Schema& schema, Tally& tally) : schema_(schema), tally_(tally) {}
+  Normaliser(Schema& schema, Tally& tally, Spared spared) : schema_(schema), tally_(tally), spared_(spared) {}
   void run();
 
  private:
@@ -63,6 +64,7 @@ class Normaliser {
 
   Schema& schema_;
   Tally& tally_;
+  Spared spared_;
   std::deque<Status> statuses_;
   std::map<std::set<TypeId>, TypeId> intersections_;
   std::unordered_map<TypeId, std::set<TypeId>> parts_of_;

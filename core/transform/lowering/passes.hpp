@@ -9,14 +9,21 @@
 // Model-to-model passes. Each writes its own ledger records; what one merely removes is reported as lost.
 namespace coremodels::lowering {
 
+// What a target can say itself, so that `normalise` and `reduce_to_records` leave it in the schema.
+struct Spared {
+  bool inheritance = false;     // Extends facts
+  bool scalar_aliases = false;  // named aliases of a scalar, or of another such alias
+  bool open_records = false;    // OpenContent facts that allow anything
+};
+
 // Inlines aliases, merges intersections and parents into records, and flattens unions. The fields of a record's
 // alternatives become optional fields of it. No constraint is removed, so two schemas can be compared in this form.
 // An alias that is recursive or large stays.
-void normalise(Schema& schema, Tally& tally);
+void normalise(Schema& schema, Tally& tally, Spared spared = {});
 
 // For a target that has only closed records, enums, lists, maps and unions. After it no alias is left, no fact holds
 // a shape except a foreign key, and no union holds a union or the same branch twice.
-void reduce_to_records(Schema& schema, Tally& tally);
+void reduce_to_records(Schema& schema, Tally& tally, Spared spared = {});
 
 // Gives `shape` a record of its own, with the one field `value`.
 void wrap(Schema& schema, Tally& tally, Shape& shape, std::string name);

@@ -111,8 +111,13 @@ void close_record(Type& record, Tally& tally) {
   give_extra_properties_a_field(record, tally);
 }
 
-void drop_conditions(Facts& facts) {
-  std::erase_if(facts, [](const Fact& fact) { return !fact.shapes.empty() && fact.feature != Feature::ForeignKey; });
+void drop_conditions(Facts& facts, Spared spared = {}) {
+  std::erase_if(facts, [&](const Fact& fact) {
+    const bool stays = fact.feature == Feature::ForeignKey ||
+                       (spared.inheritance && fact.feature == Feature::Extends) ||
+                       (spared.open_records && allows_anything(fact));
+    return !fact.shapes.empty() && !stays;
+  });
 }
 
 std::string structure_of(const Shape& shape) {
@@ -183,9 +188,9 @@ void remove_impossible(Type& record, Tally& tally) {
 
 }  // namespace
 
-void reduce_to_records(Schema& schema, Tally& tally) {
-  if (is_too_large_to_flatten(schema)) nest_parents(schema, tally);
-  normalise(schema, tally);
+void reduce_to_records(Schema& schema, Tally& tally, Spared spared) {
+  if (!spared.inheritance && is_too_large_to_flatten(schema)) nest_parents(schema, tally);
+  normalise(schema, tally, spared);
   walk(schema, [&](Shape& shape) {
     if (has(shape.facts, Feature::Exclusive) && shape.is(Shape::Kind::Union) &&
         are_disjoint(schema, shape.members, Records::Compare)) {
@@ -194,7 +199,7 @@ void reduce_to_records(Schema& schema, Tally& tally) {
   });
   for (Type& type : schema.types) {
     if (type.is(Type::Kind::Record)) close_record(type, tally);
-    drop_conditions(type.facts);
+    drop_conditions(type.facts, spared);
     walk(type, [&](Shape& shape) {
       const Feature partial = shape.is(Shape::Kind::List) ? Feature::Tuple : Feature::PatternContent;
       if (shape.is_container()) pool_members(shape.item(), take(shape.facts, partial), tally);
@@ -203,10 +208,11 @@ void reduce_to_records(Schema& schema, Tally& tally) {
     for (Element& element : type.elements) drop_conditions(element.facts);
   }
   drop_conditions(schema.facts);
-  normalise(schema, tally);  // of the unions just made
+  normalise(schema, tally, spared);  // of the unions just made
 
   for (Type& type : schema.types) {
-    if (type.is(Type::Kind::Alias)) turn_into_record(type, tally);
+    const bool is_spared = spared.scalar_aliases && names_a_scalar(schema, type);
+    if (type.is(Type::Kind::Alias) && !is_spared) turn_into_record(type, tally);
     walk(type, [](Shape& shape) { drop_conditions(shape.facts); });
     for (Element& element : type.elements) merge_twin_branches(element.shape, tally);
     remove_impossible(type, tally);
