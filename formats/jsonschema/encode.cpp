@@ -226,7 +226,8 @@ void Writer::fill_taxonomy(const Type& taxonomy, bool nullable, Object& out) {
 }
 
 void Writer::fill_scalar(const Shape& shape, Object& out) {
-  if (out.spelling != nullptr) return;  // it has the type and the format
+  // A spelling has the type and the format.
+  if (out.spelling != nullptr || has(shape.facts, Feature::Untyped)) return;
   const Scalar& scalar = shape.scalar;
   put_type(type_name_of(scalar), shape.nullable, out);
   if (scalar.kind == Primitive::Bytes) {

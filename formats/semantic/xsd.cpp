@@ -21,6 +21,7 @@ struct Datatype {
 // Of those that hold a scalar, the first is written.
 constexpr auto kDatatypes = std::to_array<Datatype>({
     {"anyURI", {String}, Feature::Format, "uri"},
+    {"anyURI", {String}, Feature::Format, "uri-reference"},
     {"string", {String}},
     {"boolean", {Boolean}},
     {"unsignedByte", Scalar::integer(8, true)},
