@@ -1,0 +1,176 @@
+#include "formats/linkml/values.hpp"
+
+#include <fmt/core.h>
+
+#include <charconv>
+
+#include "core/text/calendar.hpp"
+#include "core/text/limits.hpp"
+#include "core/text/strings.hpp"
+
+namespace coremodels::linkml {
+namespace {
+
+constexpr std::string_view kAnyCharacters = "^[\\s\\S]{";
+
+bool is_digits(std::string_view text) { return std::all_of(text.begin(), text.end(), is_digit); }
+
+bool has_term(const Type& taxonomy, const std::string& name) {
+  return std::any_of(taxonomy.terms.begin(), taxonomy.terms.end(), [&](const Term& term) { return term.name == name; });
+}
+
+std::optional<std::string> number_call(const Scalar& scalar, const Value& value) {
+  const std::optional<std::string> digits = value.is_number() ? Number(value.text()).plain() : std::nullopt;
+  if (!digits) return std::nullopt;
+  const bool is_whole = scalar.kind == Primitive::Integer || (scalar.precision > 0 && scalar.scale == 0);
+  if (is_whole && !Number(*digits).is_integer()) return std::nullopt;
+  return fmt::format("{}({})", is_whole ? "int" : "float", *digits);
+}
+
+std::optional<std::string> text_call(const Shape& shape, const std::string& text) {
+  if (shape.is(Primitive::Date) && parse_date(text)) return fmt::format("date({})", text);
+  if (shape.is(Primitive::Time) && parse_time(text)) return fmt::format("time({})", text);
+  if (shape.is(Primitive::Timestamp) && parse_timestamp(text)) return fmt::format("datetime({})", text);
+  const bool is_temporal = shape.is(Primitive::Date) || shape.is(Primitive::Time) || shape.is(Primitive::Timestamp);
+  return is_temporal ? std::nullopt : std::optional(fmt::format("string({})", text));
+}
+
+// Calls `rewrite` with the rest of the pattern at each place that is not escaped; it returns how much it has used.
+template <class Rewrite>
+std::string rewritten(std::string_view pattern, Rewrite rewrite) {
+  std::string result;
+  while (!pattern.empty()) {
+    std::size_t used = rewrite(pattern, result);
+    if (used == 0) {
+      used = std::min<std::size_t>(pattern.front() == '\\' ? 2 : 1, pattern.size());
+      result += pattern.substr(0, used);
+    }
+    pattern.remove_prefix(used);
+  }
+  return result;
+}
+
+std::size_t replace_start(std::string_view rest, std::string_view from, std::string_view to, std::string& result) {
+  if (!rest.starts_with(from)) return 0;
+  result += to;
+  return from.size();
+}
+
+}  // namespace
+
+std::optional<Value> number_of(const Value& value) {
+  if (value.is_number()) return value;
+  if (!value.is_string()) return std::nullopt;
+  std::string text = replace_all(value.text(), "_", "");
+  const bool is_negative = text.starts_with('-');
+  if (is_negative || text.starts_with('+')) text.erase(0, 1);
+  const std::size_t point = std::min(text.find('.'), text.size());
+  const std::string whole = text.substr(0, point);
+  const std::string fraction = text.substr(std::min(point + 1, text.size()));
+  if ((whole.empty() && fraction.empty()) || !is_digits(whole) || !is_digits(fraction)) return std::nullopt;
+  const std::size_t first = whole.find_first_not_of('0');
+  return Value::number(fmt::format("{}{}{}{}", is_negative ? "-" : "",
+                                   first == std::string::npos ? "0" : whole.substr(first), fraction.empty() ? "" : ".",
+                                   fraction));
+}
+
+const Shape& resolved(const Schema& schema, const Shape& shape) {
+  const Shape* inner = &shape;
+  for (int depth = 0; depth < kMaxDepth && schema.target_of(*inner, Type::Kind::Alias) != nullptr; ++depth) {
+    inner = &schema.types[inner->target].aliased;
+  }
+  return *inner;
+}
+
+std::optional<Value> typed_value(const Schema& schema, const Shape& shape, const Value& text) {
+  const Shape& plain = resolved(schema, shape);
+  if (plain.is(Primitive::Boolean)) {
+    if (text.is_boolean()) return text;
+    const std::string word = lower_case(text.text());
+    return is_one_of(word, {"true", "false"}) ? std::optional(Value(word == "true")) : std::nullopt;
+  }
+  if (plain.is(Shape::Kind::Scalar) && plain.scalar.is_numeric()) return number_of(text);
+  const bool is_text = plain.is(Shape::Kind::Scalar) || schema.taxonomy_of(plain) != nullptr;
+  return is_text && text.is_number() ? Value(text.text()) : text;
+}
+
+std::optional<Value> default_of(const Schema& schema, const Shape& shape, const Value& ifabsent) {
+  const Shape& plain = resolved(schema, shape);
+  const std::string& text = ifabsent.text();
+  const std::size_t open = text.find('(');
+  const bool is_call = open != std::string::npos && text.ends_with(')');
+  const Value argument = is_call ? Value(text.substr(open + 1, text.size() - open - 2)) : ifabsent;
+  if (const Type* taxonomy = schema.taxonomy_of(plain)) {
+    if (has_term(*taxonomy, text)) return Value(text);
+    return has_term(*taxonomy, argument.text()) ? std::optional(argument) : std::nullopt;
+  }
+  const bool needs_no_call = plain.is(Primitive::Boolean) || plain.scalar.is_numeric();
+  if (!plain.is(Shape::Kind::Scalar) || !(is_call || needs_no_call)) return std::nullopt;
+  return typed_value(schema, plain, argument);
+}
+
+std::optional<std::string> ifabsent_for(const Schema& schema, const Shape& shape, const Value& value,
+                                        std::string_view enum_name) {
+  const Shape& plain = resolved(schema, shape);
+  const bool is_line = value.is_string() && std::none_of(value.text().begin(), value.text().end(), is_control);
+  if (const Type* taxonomy = schema.taxonomy_of(plain)) {
+    const bool is_term = is_line && !value.text().empty() && has_term(*taxonomy, value.text());
+    return is_term ? std::optional(fmt::format("{}({})", enum_name, value.text())) : std::nullopt;
+  }
+  if (!plain.is(Shape::Kind::Scalar)) return std::nullopt;
+  if (plain.is(Primitive::Boolean)) {
+    return value.is_boolean() ? std::optional<std::string>(value.is_true() ? "True" : "False") : std::nullopt;
+  }
+  if (plain.scalar.is_numeric()) return number_call(plain.scalar, value);
+  return is_line ? text_call(plain, value.text()) : std::nullopt;
+}
+
+std::string ecma_pattern(std::string_view python) {
+  return rewritten(python, [](std::string_view rest, std::string& result) {
+    return replace_start(rest, "(?P<", "(?<", result) + replace_start(rest, "\\A", "^", result) +
+           replace_start(rest, "\\Z", "$", result);
+  });
+}
+
+std::optional<std::string> python_pattern(std::string_view ecma) {
+  bool is_portable = true;
+  std::string python = rewritten(ecma, [&](std::string_view rest, std::string& result) -> std::size_t {
+    is_portable &= !is_one_of(rest.substr(0, 2), {"\\p", "\\P", "\\c", "\\k"}) && !rest.starts_with("\\u{");
+    const bool looks_behind = rest.starts_with("(?<=") || rest.starts_with("(?<!");
+    return looks_behind ? 0 : replace_start(rest, "(?<", "(?P<", result);
+  });
+  return is_portable ? std::optional(std::move(python)) : std::nullopt;
+}
+
+std::optional<std::string> pattern_for(const Lengths& lengths) {
+  constexpr std::int64_t kMostRepeats = UINT32_MAX - 1;  // Python's limit
+  const std::int64_t greatest = lengths.greatest.value_or(lengths.least);
+  if (greatest > kMostRepeats || greatest < lengths.least) return std::nullopt;
+  return fmt::format("{}{},{}}}$", kAnyCharacters, lengths.least, lengths.greatest ? std::to_string(greatest) : "");
+}
+
+std::optional<Lengths> lengths_of(std::string_view pattern) {
+  const std::size_t comma = pattern.find(',');
+  if (!pattern.starts_with(kAnyCharacters) || comma == std::string_view::npos) return std::nullopt;
+  const auto number_at = [&](std::size_t start) -> std::optional<std::int64_t> {
+    std::int64_t number = 0;
+    const auto [stop, error] = std::from_chars(pattern.data() + start, pattern.data() + pattern.size(), number);
+    return error == std::errc() && number >= 0 ? std::optional(number) : std::nullopt;
+  };
+  const Lengths lengths{number_at(kAnyCharacters.size()).value_or(0), number_at(comma + 1)};
+  return pattern_for(lengths) == pattern ? std::optional(lengths) : std::nullopt;
+}
+
+Value choice_branches(const std::vector<std::string>& slots, bool required) {
+  Value branches = Value::array();
+  Value none;
+  for (const std::string& slot : slots) {
+    const Value present = Value::object({{slot, Value::object({{"required", true}})}});
+    branches.push(Value::object({{"slot_conditions", present}}));
+    none.add(slot, Value::object({{"value_presence", "ABSENT"}}));
+  }
+  if (!required) branches.push(Value::object({{"slot_conditions", std::move(none)}}));
+  return branches;
+}
+
+}  // namespace coremodels::linkml

@@ -1,0 +1,127 @@
+// The keys that any definition may have.
+#include <unordered_set>
+
+#include "core/text/json.hpp"
+#include "core/text/strings.hpp"
+#include "formats/linkml/layout.hpp"
+#include "formats/linkml/metadata.hpp"
+#include "formats/linkml/writer.hpp"
+
+namespace coremodels::linkml {
+namespace {
+
+// Such a key would dangle where shared slots, imports or some of the classes are gone.
+bool names_definitions(std::string_view key) {
+  return is_one_of(key, {"name",
+                         "classes",
+                         "range",
+                         "is_a",
+                         "mixins",
+                         "apply_to",
+                         "domain",
+                         "domain_of",
+                         "owner",
+                         "inverse",
+                         "subproperty_of",
+                         "slot_group",
+                         "in_subset",
+                         "defining_slots",
+                         "rules",
+                         "classification_rules",
+                         "slot_conditions",
+                         "any_of",
+                         "all_of",
+                         "none_of",
+                         "exactly_one_of",
+                         "union_of",
+                         "disjoint_with",
+                         "unique_keys",
+                         "inherits",
+                         "include",
+                         "minus",
+                         "bindings",
+                         "range_expression",
+                         "enum_range",
+                         "has_member",
+                         "all_members",
+                         "transitive_form_of",
+                         "reflexive_transitive_form_of",
+                         "usage_slot_name",
+                         "is_usage_slot",
+                         "array"});
+}
+
+// LinkML's examples are text, and for a slot with many values each is one of them.
+std::optional<Value> examples_for(const Value& values) {
+  Value examples;
+  for (const Value& given : values.items()) {
+    const Value& value = given.items().size() == 1 ? given.items().front() : given;
+    if (value.is_null() || value.is_array() || value.is_object()) return std::nullopt;
+    examples.push(Value::object({{"value", value.is_string() ? value.text() : compact_json(value)}}));
+  }
+  return examples.is_array() ? std::optional(std::move(examples)) : std::nullopt;
+}
+
+std::optional<Member> annotation_for(const Fact& fact) {
+  const bool is_text = fact.value.is_string();
+  switch (fact.feature) {
+    case Feature::Label: return is_text ? std::optional(Member{"title", fact.value}) : std::nullopt;
+    case Feature::Description: return is_text ? std::optional(Member{"description", fact.value}) : std::nullopt;
+    case Feature::Comment:
+      return is_text ? std::optional(Member{"comments", Value::array({fact.value})}) : std::nullopt;
+    case Feature::Aliases: return Member{"aliases", Value::strings(fact.value.texts())};
+    case Feature::Deprecated: return Member{"deprecated", is_text ? fact.value : Value(kNoReason)};
+    case Feature::Examples:
+      if (std::optional<Value> examples = examples_for(fact.value)) return Member{"examples", std::move(*examples)};
+      return std::nullopt;
+    default: return std::nullopt;
+  }
+}
+
+}  // namespace
+
+// A key that the body has already stays as it is, and a fact that would give it again is reported.
+void Writer::write_metadata(const Facts& facts, std::string_view iri_key, Value& body) {
+  for (const Fact& fact : facts) {
+    const bool says_nothing = fact.feature == Feature::Deprecated && fact.value.is_boolean() && !fact.value.is_true();
+    std::optional<Member> member = says_nothing ? std::nullopt : annotation_for(fact);
+    if (member && body.find(member->key) == nullptr) {
+      body.edit_members().push_back(std::move(*member));
+    } else if (member && fact.feature == Feature::Comment) {
+      body.slot("comments").push(fact.value);
+    } else if (!says_nothing) {
+      continue;
+    }
+    tally_.keep(fact);
+  }
+  write_mappings(facts, iri_key, body);
+  for (const Fact& fact : facts) {
+    if (write_native(fact, body)) tally_.keep(fact);
+  }
+}
+
+// With no `iri_key` the definition has no IRI of its own, and each mapping is a match.
+void Writer::write_mappings(const Facts& facts, std::string_view iri_key, Value& body) {
+  for (const Fact* mapping : semantic::iri_mappings(facts)) {
+    std::optional<std::string> curie = mapping != iris_.id_mapping() ? iris_.curie_for(*mapping) : std::nullopt;
+    if (!curie) continue;
+    tally_.keep(*mapping);
+    if (!iri_key.empty() && body.find(iri_key) == nullptr) {
+      body.add(std::string(iri_key), std::move(*curie));
+    } else {
+      body.slot("exact_mappings").push(std::move(*curie));
+    }
+  }
+}
+
+bool Writer::write_native(const Fact& fact, Value& body) {
+  const bool is_native_key = fact.feature == Feature::NativeNote || fact.feature == Feature::NativeConstraint;
+  if (!is_native_ || !is_native_key || fact.key == kDictionary || (!for_layout_ && names_definitions(fact.key)))
+    return false;
+  // These two say more than the model's facts that were read from them.
+  if (is_one_of(fact.key, {"examples", "deprecated"})) body.erase(fact.key);
+  body.add(fact.key, fact.value);
+  return true;
+}
+
+}  // namespace coremodels::linkml
