@@ -96,7 +96,10 @@ void write_cardinalities(const Shape& container, Tally& tally, Value& body) {
     body.slot("maximum_cardinality") = *count;
     keep_counts(container.facts, greatest, tally);
   }
-  for (const Fact& fact : container.facts) {
+}
+
+void write_uniqueness(const Shape& list, Tally& tally, Value& body) {
+  for (const Fact& fact : list.facts) {
     if (fact.feature != Feature::UniqueItems) continue;
     if (fact.value.is_true()) body.slot("list_elements_unique") = true;
     tally.keep(fact);

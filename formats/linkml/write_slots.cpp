@@ -60,6 +60,7 @@ Value Writer::write_slot(TypeId record, const Element& element) {
   if (identifies || !write_reference(record, element, body)) {
     write_shape(element.shape, {nested_type_name(schema_.types[record].name, element.name)}, body);
   }
+  write_uniqueness(element.shape, tally_, body);
   if (identifies || (element.required && !may_be_null(element.shape))) {
     body.add("required", true);
   } else if (schema_.tells_absent_from_null && !element.invented) {
@@ -190,6 +191,7 @@ void Writer::write_map(const Shape& shape, const Place& place, Value& body) {
   write_shape(shape.members.front(), {name}, key);
   Value value = Value::object();
   write_shape(shape.item(), {name}, value);
+  write_uniqueness(shape.item(), tally_, value);
   if (!may_be_null(shape.item())) value.add("required", true);
   value.slot("annotations").add("simple_dict_value", true);
   const Value attributes = Value::object({{"key", std::move(key)}, {"value", std::move(value)}});

@@ -83,6 +83,8 @@ class Writer {
 // write_constraints.cpp: the facts of a shape that LinkML has keys for.
 void write_value_constraints(const Schema& schema, const Shape& shape, Tally& tally, Value& body);
 void write_cardinalities(const Shape& container, Tally& tally, Value& body);
+// For a whole slot: an alternative has no key for it.
+void write_uniqueness(const Shape& list, Tally& tally, Value& body);
 
 // layout.cpp
 Value write_in_layout(const Schema& schema, Tally& tally);
