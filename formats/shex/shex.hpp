@@ -6,12 +6,23 @@ namespace coremodels::shex {
 
 constexpr std::string_view kName = "shex";
 
-inline constexpr auto kExtensions = std::to_array<std::string_view>({".shex"});
+bool recognises(const Source& source, const Value& tree);
+Schema decode(const Source& source, DecodeContext& context);
+void lower(Schema& schema, const EncodeOptions& options, Tally& tally);
+Value encode(const Schema& schema, const EncodeOptions& options, Tally& tally);
+
+inline constexpr auto kExtensions = std::to_array<std::string_view>({".shex", ".shexc"});
 inline constexpr Format kFormat{
     .name = kName,
     .title = "ShEx",
     .extensions = kExtensions,
-    .holds = "",
+    .holds =
+        "records, inheritance, enums, unions, choices, cycles, cardinalities, bounds, lengths, patterns, defaults, "
+        "descriptions, mappings",
+    .recognises = recognises,
+    .decode = decode,
+    .lower = lower,
+    .encode = encode,
 };
 
 }  // namespace coremodels::shex
