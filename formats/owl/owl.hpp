@@ -6,12 +6,23 @@ namespace coremodels::owl {
 
 constexpr std::string_view kName = "owl";
 
-inline constexpr auto kExtensions = std::to_array<std::string_view>({".ttl", ".owl", ".rdf", ".xml"});
+bool recognises(const Source& source, const Value& tree);
+Schema decode(const Source& source, DecodeContext& context);
+void lower(Schema& schema, const EncodeOptions& options, Tally& tally);
+Value encode(const Schema& schema, const EncodeOptions& options, Tally& tally);
+
+inline constexpr auto kExtensions = std::to_array<std::string_view>({".ttl", ".owl", ".rdf", ".rdfs", ".nt", ".xml"});
 inline constexpr Format kFormat{
     .name = kName,
     .title = "OWL",
     .extensions = kExtensions,
-    .holds = "",
+    .holds =
+        "records, inheritance, enums, unions, cycles, cardinalities, bounds, lengths, patterns, keys, defaults, "
+        "descriptions, mappings",
+    .recognises = recognises,
+    .decode = decode,
+    .lower = lower,
+    .encode = encode,
 };
 
 }  // namespace coremodels::owl

@@ -1,0 +1,93 @@
+#include "formats/rdf/iris.hpp"
+
+#include <fmt/core.h>
+
+#include "core/model/walk.hpp"
+#include "core/text/strings.hpp"
+#include "formats/rdf/annotations.hpp"
+#include "formats/rdf/emitter.hpp"
+#include "formats/rdf/spellings.hpp"
+#include "formats/rdf/values.hpp"
+#include "formats/semantic/xsd.hpp"
+
+namespace coremodels::rdf {
+namespace {
+
+constexpr std::string_view kPlaceholder = "https://example.org/";
+
+// What JSON-LD takes for a prefix.
+bool is_namespace(std::string_view space) {
+  return (space.ends_with('/') || space.ends_with('#')) && semantic::is_absolute_iri(space) && !space.ends_with("//");
+}
+
+std::string local_for(std::string_view name) { return name.empty() ? "_" : semantic::escape_local_name(name); }
+
+}  // namespace
+
+Iris::Iris(const Schema& schema, semantic::Prefixes& prefixes) : is_from_rdf_(is_from_rdf(schema)) {
+  const std::vector<const Fact*> mappings = semantic::iri_mappings(schema.facts);
+  if (!mappings.empty()) {
+    ontology_ = escape_iri(mappings.front()->value.text());
+  } else {
+    const Fact* package = find(schema.facts, Feature::Namespace);
+    if (package == nullptr && !schema.types.empty()) package = find(schema.types.front().facts, Feature::Namespace);
+    if (package != nullptr) package_ = package->value.text();
+    ontology_ = kPlaceholder;
+    ontology_ += replace_all(local_for(package_.empty() ? schema.name : package_), "%2E", "/");
+  }
+  home_ = ontology_.ends_with('/') || ontology_.ends_with('#') ? ontology_ : ontology_ + "/";
+  kinds_[ontology_];
+  bind_prefixes(schema, prefixes);
+}
+
+void Iris::bind_prefixes(const Schema& schema, semantic::Prefixes& prefixes) const {
+  const auto bind = [&](std::string_view space, std::string_view wanted) {
+    if (is_namespace(space)) prefixes.prefix_for(space, wanted);
+  };
+  for (const std::string_view space : {kRdf, kRdfs, kOwl, semantic::kXsd, kSkos}) bind(space, {});
+  if (const Fact* spelled = is_from_rdf_ ? spelled::in(schema.facts, spelled::kPrefixes) : nullptr) {
+    for (const Member& binding : spelled->value.members()) bind(binding.value.text(), binding.key);
+  }
+  for (const Type& type : schema.types) {
+    walk(type, [&](const Fact& fact) {
+      if (fact.feature == Feature::Mapping) bind(semantic::split_iri(fact.value.text()).space, fact.key);
+    });
+  }
+  bind(kSchemaOrg, {});
+  bind(home_, snake_case(schema.name));
+}
+
+std::optional<std::string> Iris::own(const Facts& facts) const {
+  const std::vector<const Fact*> mappings = semantic::iri_mappings(facts);
+  if (mappings.empty()) return std::nullopt;
+  std::string iri = escape_iri(mappings.front()->value.text());
+  const bool is_reserved = is_one_of(semantic::split_iri(iri).space, {kRdf, kRdfs, kOwl}) ||
+                           shape_of_datatype(iri, {}) || word_for(iri) == Word::Enumeration;
+  return is_reserved && !is_from_rdf_ ? std::nullopt : std::optional(std::move(iri));
+}
+
+bool Iris::claim(const std::string& iri, const std::string& kind) {
+  const auto [entry, is_new] = kinds_.try_emplace(iri, kind);
+  if (is_new) {
+    ++bearers_[local_name(iri)];
+    if (iri.starts_with(home_)) minted_.reserve(std::string_view(iri).substr(home_.size()));
+  }
+  return is_new || (!kind.empty() && entry->second == kind);
+}
+
+std::string Iris::mint(std::string_view name, std::string_view otherwise) {
+  const std::string local = local_for(name);
+  std::string iri = home_ + minted_.claim(minted_.is_free(local) ? local : local_for(otherwise));
+  claim(iri);
+  return iri;
+}
+
+Description Iris::naming(const std::string& name, const std::string& iri, const Facts& facts) const {
+  Description out;
+  if (!has(facts, Feature::Label)) state(out, Word::Label, name);
+  const std::string local = local_name(iri);
+  if (name != local || is_opaque(local) || bearers_.at(local) > 1) state(out, Word::Notation, name);
+  return out;
+}
+
+}  // namespace coremodels::rdf

@@ -1,0 +1,191 @@
+// A vocabulary in its own format: the model says what is written, and its spellings say how.
+#include <algorithm>
+#include <map>
+#include <span>
+
+#include "formats/rdf/emitter.hpp"
+#include "formats/rdf/spellings.hpp"
+#include "formats/rdf/values.hpp"
+#include "formats/rdf/vocabulary.hpp"
+
+namespace coremodels::rdf {
+namespace {
+
+Description typed(const Value& types) {
+  Description node;
+  for (const Value& type : types.items()) state(node, Word::Type, type);
+  return node;
+}
+
+class Rewriter {
+ public:
+  Rewriter(const Schema& schema, Document& document, Tally& tally)
+      : schema_(schema), document_(document), tally_(tally), emitter_(schema, document, tally, true) {
+    for (const Type& type : schema.types) emitter_.type_iris.push_back(spelled_iri(type.facts, type.name));
+  }
+
+  void write() {
+    if (const Fact* prefixes = spelled::in(schema_.facts, spelled::kPrefixes)) {
+      for (const Member& binding : prefixes->value.members())
+        document_.prefixes.bind(binding.key, binding.value.text());
+    }
+    document_.keeps_unused_prefixes = true;
+    const std::string ontology = spelled_iri(schema_.facts, schema_.name);
+    Description header = emitter_.describe_schema(ontology);
+    add_name(schema_.facts, schema_.name, header);
+    append(document_.about(ontology), std::move(header));
+    for (TypeId id = 0; id < schema_.types.size(); ++id) write_type(id);
+    for (auto& [key, domain] : unions_) write_union(key.first, domain);
+  }
+
+ private:
+  struct DomainUnion {
+    const Fact* spelling = nullptr;
+    std::map<std::int64_t, std::string> classes;
+  };
+
+  // Whether any statement gives the name.
+  static bool add_name(const Facts& facts, const std::string& name, Description& out) {
+    const std::size_t before = out.size();
+    for (const Fact& fact : facts) {
+      if (!spelled::is(fact, spelled::kName)) continue;
+      state(out, fact.value["predicate"].text(), literal_in_form(name, fact.value).value_or(name), fact.where);
+    }
+    return out.size() > before;
+  }
+
+  Description describe(const Node& node, const Facts& facts, const std::string& name) {
+    const std::string iri = spelled_iri(facts, name);
+    Description out = emitter_.describe(facts, iri);
+    const Fact* read_as = spelled::in(facts, spelled::kReadAs);
+    const bool is_renamed = name != (read_as != nullptr ? read_as->value.text() : local_name(iri));
+    if (!add_name(facts, name, out) && is_renamed) state(out, Word::Notation, name);
+    tally_.keep(node);
+    return out;
+  }
+
+  void write_type(TypeId id) {
+    const Type& type = schema_.types[id];
+    if (spelled::in(type.facts, spelled::kImplied) != nullptr) {
+      tally_.keep_all(type);
+      return;
+    }
+    tally_.keep(type);
+    const std::string& iri = emitter_.type_iris[id];
+    if (!type.anonymous) append(document_.about(iri), describe(type, type.facts, type.name));
+    if (const Fact* open = find(type.facts, Feature::OpenContent)) tally_.keep_all(*open);
+    write_definition(type, iri);
+    emitter_.write_inheritance_and_keys(id, [](const Element& field) { return spelled_iri(field.facts, field.name); });
+    for (const Term& term : type.terms) write_term(term, iri);
+    for (const Element& element : type.elements) write_element(element, iri);
+  }
+
+  void write_definition(const Type& type, const std::string& iri) {
+    const Fact* by = spelled::in(type.facts, spelled::kDefinedBy);
+    const Fact* listed = spelled::in(type.facts, spelled::kListed);
+    Description content;
+    if (listed != nullptr) {
+      content = typed(listed->value);
+      state(content, Word::OneOf, emitter_.list_terms(type), listed->where);
+    }
+    if (by == nullptr) {
+      append(document_.about(iri), std::move(content));
+      return;
+    }
+    state(document_.about(iri), by->value.text(),
+          listed != nullptr ? node_of(std::move(content)) : emitter_.express_or_top(type.aliased), by->where);
+  }
+
+  void write_term(const Term& term, const std::string& enum_iri) {
+    tally_.keep(term);
+    if (spelled::in(term.facts, spelled::kLiterals) != nullptr) return;
+    Description& out = document_.about(spelled_iri(term.facts, term.name));
+    for (const Fact& fact : term.facts) {
+      if (spelled::is(fact, spelled::kMember)) state(out, fact.value.text(), link(enum_iri), fact.where);
+    }
+    append(out, describe(term, term.facts, term.name));
+  }
+
+  void write_element(const Element& element, const std::string& class_iri) {
+    if (spelled::in(element.facts, spelled::kImplied) != nullptr) {
+      tally_.keep_all(element);
+      return;
+    }
+    // What no restriction says of the shape, an ancestor, the range or a native fact does.
+    tally_.keep_all(element.shape);
+    const std::string iri = spelled_iri(element.facts, element.name);
+    Description own = describe(element, element.facts, element.name);
+    Description& out = document_.about(iri);
+    for (const Fact& fact : element.facts) {
+      if (fact.feature != Feature::Spelling) continue;
+      if (fact.key == spelled::kDomain) write_domain(fact, iri, class_iri);
+      if (fact.key == spelled::kRange)
+        write_range(fact, fact.shapes.empty() ? values_of(element) : fact.shapes[0], out);
+      if (fact.key == spelled::kFunctional && count_of(element).most == 1) {
+        state(out, Word::Type, link(Word::FunctionalProperty), fact.where);
+      }
+      if (fact.key != spelled::kRestriction) continue;
+      Description restriction = restriction_for(fact.value, element, iri);
+      if (fact.value["described"].is_true()) append(restriction, std::exchange(own, {}));
+      state(document_.about(class_iri), Word::SubClassOf, node_of(std::move(restriction)), fact.where);
+    }
+    append(out, std::move(own));
+  }
+
+  void write_domain(const Fact& fact, const std::string& iri, const std::string& class_iri) {
+    const Value& spelling = fact.value;
+    if (spelling.is_null()) return;  // it has none
+    const std::string& domain = spelling["class"].is_string() ? spelling["class"].text() : class_iri;
+    if (const auto id = spelling["union"].integer()) {
+      DomainUnion& whole = unions_[{iri, *id}];
+      whole.spelling = &fact;
+      whole.classes[spelling["place"].integer().value_or(0)] = domain;
+    } else {
+      state(document_.about(iri), spelling["predicate"].text(), link(domain), fact.where);
+    }
+  }
+
+  void write_union(const std::string& iri, const DomainUnion& domain) {
+    std::vector<Value> classes;
+    for (const auto& [place, name] : domain.classes) classes.push_back(link(name));
+    Description node = typed(domain.spelling->value["types"]);
+    state(node, Word::UnionOf, list_of(std::move(classes)));
+    state(document_.about(iri), domain.spelling->value["predicate"].text(), node_of(std::move(node)),
+          domain.spelling->where);
+  }
+
+  void write_range(const Fact& spelling, const Shape& range, Description& out) {
+    const bool is_spread = range.is(Shape::Kind::Union) && spelled::in(range.facts, spelled::kTypes) == nullptr;
+    for (const Shape& branch : is_spread ? std::span(range.members) : std::span(&range, 1)) {
+      state(out, spelling.value.text(), emitter_.express_or_top(branch), branch.where);
+    }
+  }
+
+  Description restriction_for(const Value& spelling, const Element& element, const std::string& iri) {
+    Description node = typed(spelling["types"]);
+    state(node, Word::OnProperty, link(iri));
+    if (const Value* form = spelling.find("count")) {
+      const std::string& predicate = (*form)["predicate"].text();
+      const Count count = count_of(element);
+      const std::int64_t number = word_for(predicate) == Word::MaxCardinality ? count.most.value_or(0) : count.least;
+      state(node, predicate, literal(std::to_string(number), (*form)["object"]["@type"].text()));
+    }
+    if (const Value* values = spelling.find("values"))
+      state(node, values->text(), emitter_.express_or_top(values_of(element)));
+    return node;
+  }
+
+  const Schema& schema_;
+  Document& document_;
+  Tally& tally_;
+  Emitter emitter_;
+  std::map<std::pair<std::string, std::int64_t>, DomainUnion> unions_;
+};
+
+}  // namespace
+
+void rewrite_vocabulary(const Schema& schema, Document& document, Tally& tally) {
+  Rewriter(schema, document, tally).write();
+}
+
+}  // namespace coremodels::rdf

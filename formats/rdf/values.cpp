@@ -1,0 +1,145 @@
+#include "formats/rdf/values.hpp"
+
+#include <algorithm>
+
+#include "core/model/bounds.hpp"
+#include "core/text/strings.hpp"
+#include "formats/rdf/words.hpp"
+#include "formats/semantic/prefixes.hpp"
+#include "formats/semantic/xsd.hpp"
+
+namespace coremodels::rdf {
+namespace {
+
+using enum Primitive;
+
+struct SchemaOrgType {
+  std::string_view name;
+  Scalar holds;
+};
+
+// Of those of one kind, the first is written.
+constexpr auto kSchemaOrgTypes = std::to_array<SchemaOrgType>({
+    {"Text", {String}},
+    {"URL", {String}},
+    {"Boolean", {Boolean}},
+    {"Integer", {Integer}},
+    {"Number", {Float}},
+    {"Float", Scalar::floating(64)},
+    {"Date", {Date}},
+    {"Time", {Time}},
+    {"DateTime", Scalar::temporal(Timestamp, true)},
+    {"Duration", {Duration}},
+});
+
+std::optional<Shape> shape_in_schema_org(std::string_view name, Span where) {
+  if (name == "URL") return semantic::shape_of_xsd("anyURI", where);
+  for (const SchemaOrgType& type : kSchemaOrgTypes) {
+    if (type.name == name) return Shape::of(type.holds, where);
+  }
+  return std::nullopt;
+}
+
+// XSD allows `+5`, `007`, `.5` and `5.`; JSON does not.
+std::optional<std::string> as_json_number(std::string_view text) {
+  const auto take_sign = [&] {
+    const bool is_negative = text.starts_with('-');
+    if (is_negative || text.starts_with('+')) text.remove_prefix(1);
+    return std::string(is_negative ? "-" : "");
+  };
+  const auto take_digits = [&] {
+    const std::string_view digits = text.substr(0, text.find_first_not_of("0123456789"));
+    text.remove_prefix(digits.size());
+    return std::string(digits);
+  };
+  const auto take_mark = [&](std::string_view marks) {
+    const bool is_there = text.find_first_of(marks) == 0;
+    if (is_there) text.remove_prefix(1);
+    return is_there;
+  };
+  std::string number = take_sign();
+  const std::string whole = take_digits();
+  const std::string fraction = take_mark(".") ? take_digits() : "";
+  if (whole.empty() && fraction.empty()) return std::nullopt;
+  const std::size_t first_digit = whole.find_first_not_of('0');
+  number += first_digit != std::string::npos ? whole.substr(first_digit) : "0";
+  if (!fraction.empty()) number += "." + fraction;
+  if (take_mark("eE")) {
+    number += "e" + take_sign();
+    const std::string exponent = take_digits();
+    if (exponent.empty()) return std::nullopt;
+    number += exponent;
+  }
+  return text.empty() ? std::optional(number) : std::nullopt;
+}
+
+}  // namespace
+
+void Count::narrow(const Count& by) {
+  if (by.most) most = std::min(most.value_or(*by.most), *by.most);
+  least = std::min(std::max(least, by.least), most.value_or(INT64_MAX));
+}
+
+Count count_of(const Element& element) {
+  const Shape& shape = element.shape;
+  if (values_of(element).is(Shape::Kind::Never)) return {0, 0};
+  const bool is_present = element.required && (!shape.nullable || shape.is(Shape::Kind::Any));
+  if (!shape.is(Shape::Kind::List)) return {is_present ? 1 : 0, 1};
+  return {is_present ? least_count(shape.facts, Feature::MinItems).value_or(0) : 0,
+          greatest_count(shape.facts, Feature::MaxItems)};
+}
+
+const Shape& values_of(const Element& element) {
+  return element.shape.is(Shape::Kind::List) ? element.shape.item() : element.shape;
+}
+
+void set_values(Element& element, Shape values, Count count, Span where) {
+  element.required = count.least > 0;
+  element.shape = count.most == 1 ? std::move(values) : Shape::list(std::move(values), where);
+  if (count.most == 1) return;
+  if (count.least > 0) element.shape.facts.emplace_back(Feature::MinItems, count.least, where);
+  if (count.most) element.shape.facts.emplace_back(Feature::MaxItems, *count.most, where);
+}
+
+std::optional<Shape> shape_of_datatype(std::string_view iri, Span where) {
+  const auto [space, local] = semantic::split_iri(iri);
+  if (space == semantic::kXsd) {
+    std::optional<Shape> known = semantic::shape_of_xsd(local, where);
+    return known ? known : opaque_datatype(iri, where);
+  }
+  if (space == kOwl && is_one_of(local, {"real", "rational"})) return Shape::of({Float}, where);
+  if (space == kRdf && local == "PlainLiteral") return Shape::of({String}, where);
+  if ((space == kRdf && is_one_of(local, {"langString", "XMLLiteral", "HTML", "JSON"})) ||
+      (space == kRdfs && local == "Literal")) {
+    return opaque_datatype(iri, where);
+  }
+  return shape_in_schema_org(name_in_schema_org(iri), where);
+}
+
+Shape opaque_datatype(std::string_view iri, Span where) {
+  Shape shape = Shape::of({String}, where);
+  shape.facts.emplace_back(Feature::NativeType, iri, where, std::string(kDatatypeKey));
+  return shape;
+}
+
+std::string_view schema_org_datatype(const Shape& shape) {
+  if (shape.scalar == Scalar::floating(64)) return "Float";
+  const Fact* format = find(shape.facts, Feature::Format);
+  if (shape.is(String) && format != nullptr && format->value.text().starts_with("uri")) return "URL";
+  for (const SchemaOrgType& type : kSchemaOrgTypes) {
+    if (type.holds.kind == (shape.is(Decimal) ? Float : shape.scalar.kind)) return type.name;
+  }
+  return "Text";
+}
+
+Value value_of(const Value& literal) {
+  if (literal.is_string()) return literal;
+  const std::string& text = literal["@value"].text();
+  const std::optional<Shape> shape = shape_of_datatype(literal["@type"].text(), {});
+  if (shape && shape->is(Boolean) && is_one_of(text, {"true", "false", "1", "0"}))
+    return is_one_of(text, {"true", "1"});
+  const auto number = shape && shape->scalar.is_numeric() ? as_json_number(trim(text)) : std::nullopt;
+  return number ? Value::number(*number) : text;
+}
+
+}  // namespace coremodels::rdf
