@@ -5,6 +5,7 @@
 #include <array>
 
 #include "core/text/strings.hpp"
+#include "formats/semantic/xsd.hpp"
 
 namespace coremodels::linkml {
 namespace {
@@ -132,6 +133,11 @@ Shape shape_of_base(std::string_view base, Span where) {
 ScalarType nearest_type(const Shape& shape, Style style) {
   Scalar scalar = shape.scalar;
   if (scalar.kind == Duration) scalar = {Duration};
+  const Fact* datatype = find(shape.facts, Feature::NativeType, semantic::kXsdKey);
+  if (style == Style::Exact && datatype != nullptr) {
+    const std::string& name = datatype->value.text();
+    return {name, scalar, Value::object({{"typeof", "string"}, {"uri", "xsd:" + name}}), datatype};
+  }
   if (style == Style::Exact && has_standard_type(scalar)) {
     return {standard_name(scalar), scalar, standard_definition(scalar)};
   }
@@ -141,7 +147,7 @@ ScalarType nearest_type(const Shape& shape, Style style) {
     const bool has_format = format != nullptr && !type.format.empty() && format->value.is_text(type.format);
     if (type.holds != nearest.holds || !(type.format.empty() || has_format)) continue;
     nearest.name = type.name;
-    nearest.format = has_format ? format : nullptr;
+    nearest.expressed = has_format ? format : nullptr;
   }
   // XSD's times take a zone or none.
   if (scalar.kind == Time || scalar.kind == Timestamp) nearest.holds.zoned = scalar.zoned;

@@ -28,8 +28,8 @@ Shape shape_of_base(std::string_view base, Span where);
 struct ScalarType {
   std::string name;
   Scalar holds;
-  Value definition{};            // null for a built-in type
-  const Fact* format = nullptr;  // the fact of the shape that the type expresses
+  Value definition{};               // null for a built-in type
+  const Fact* expressed = nullptr;  // the format or datatype of the shape that the type says too
 };
 ScalarType nearest_type(const Shape& shape, Style style);
 

@@ -3,6 +3,7 @@
 #include "core/model/walk.hpp"
 #include "core/text/limits.hpp"
 #include "core/text/strings.hpp"
+#include "formats/linkml/builtins.hpp"
 #include "formats/linkml/layout.hpp"
 #include "formats/linkml/linkml.hpp"
 #include "formats/linkml/metadata.hpp"
@@ -18,7 +19,7 @@ bool recognises(const Source& /*source*/, const Value& tree) {
   for (const char* section : {"classes", "slots", "enums", "prefixes"}) {
     if (tree[section].is_object()) return true;
   }
-  return tree["id"].is_string() && (tree["imports"].is_array() || tree["types"].is_object());
+  return tree["name"].is_string() && semantic::is_absolute_iri(tree["id"].text());
 }
 
 Schema decode(const Source& source, DecodeContext& context) {
@@ -81,6 +82,9 @@ void Reader::read_header(const Source& source) {
     schema_.facts.emplace_back(Feature::Version, version->value.text(), keys.take("version")->where);
   }
   append(schema_.facts, read_metadata(keys, document_, {"id"}));
+  if (const std::string& space = document_.main().space; space != as_namespace(tree["id"].text())) {
+    schema_.facts.emplace_back(Feature::NativeNote, space, tree["default_prefix"].where, std::string(kDefaultSpace));
+  }
   append(schema_.facts, document_.missing_imports);
   note_repeated_keys(document_.repeated, schema_);
 
@@ -130,6 +134,7 @@ void Reader::read_unused_slots() {
     }
     read_element(slot, schema_.types[*id]);
   }
+  if (id) part_equal_names(schema_.types[*id]);
 }
 
 // A slot takes the heirs of its range too, and a file with no class of its own is there to gather its imports.

@@ -64,6 +64,7 @@ Value Writer::write_schema() {
 
   Value document = write_header();
   document.add("prefixes", iris_.prefixes());
+  document.erase("default_prefix");
   document.add("default_prefix", iris_.default_prefix());
   document.add("default_range", "string");
   document.add("imports", Value::strings({"linkml:types"}));

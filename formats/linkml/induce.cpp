@@ -227,7 +227,7 @@ std::vector<const Value*> Inducer::parent_slots(const InducedSlot& slot) {
 Keys Inducer::merge_keys(const InducedSlot& slot) {
   Layers layers;
   const auto add = [&](const Value& body, Layers::Kind kind) {
-    charge(body.members().size(), slot.where);
+    charge(kind == Layers::Kind::ParentSlot ? body.members().size() : weight_of(body), slot.where);
     layers.add(body, kind);
   };
   if (slot.definition.member != nullptr) {

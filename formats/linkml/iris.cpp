@@ -48,7 +48,9 @@ Iris::Iris(const Schema& schema, const std::string& name) {
       id_mapping_ = mapping;
     }
   }
-  default_prefix_ = prefix_for(as_namespace(id_), to_identifier(name));
+  const Fact* stated = schema.format == kName ? find(schema.facts, Feature::NativeNote, kDefaultSpace) : nullptr;
+  const std::optional<std::string> space = stated != nullptr ? as_uri(stated->value.text()) : std::nullopt;
+  default_prefix_ = prefix_for(space.value_or(as_namespace(id_)), to_identifier(name));
 }
 
 std::string Iris::prefix_for(const std::string& space, std::string_view wanted) {

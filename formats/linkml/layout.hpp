@@ -16,6 +16,9 @@ constexpr std::string_view kSlotName = "slot name";       // of an element that 
 constexpr std::string_view kSharedSlot = "shared slot";   // the element from which that definition is written
 constexpr std::string_view kDictionary = "dictionary";    // shapes: the class whose objects a map holds by their key
 
+// The key of the note on the namespace of implicit IRIs, where the id does not give it.
+constexpr std::string_view kDefaultSpace = "default_prefix";
+
 std::string_view slot_name_of(const Element& element);
 
 std::string fingerprint(const Schema& schema);

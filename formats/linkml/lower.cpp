@@ -20,6 +20,7 @@ void restore_dictionaries(Schema& schema, Tally& tally) {
       const Type* variant = schema.record_of(value);
       if (variant != nullptr) walk(*variant, [&](const Node& node) { tally.settle(node); });
     });
+    for (const Shape& branch : shape.item().members) walk(branch, [&](const Node& node) { tally.settle(node); });
     Shape item = origin->shapes.front();
     item.facts = std::move(shape.item().facts);
     shape.kind = Shape::Kind::List;

@@ -93,14 +93,7 @@ void Reader::read_elements(TypeId id, Value& spelling) {
   for (const InducedSlot* slot : classes_[id].slots) {
     if (slot->owner == id) read.emplace(slot->name, read_element(*slot, record));
   }
-  // Two aliases may be the same.
-  const std::vector<std::string> names = NameScope().claim_all(requests_for(record.elements));
-  for (std::size_t at = 0; at < names.size(); ++at) {
-    Element& element = record.elements[at];
-    if (element.name == names[at]) continue;
-    element.facts.emplace_back(Feature::Spelling, slot_name_of(element), element.where, std::string(kSlotName));
-    element.name = names[at];
-  }
+  part_equal_names(record);
   if (record.imported) return;
   for (const char* key : {"attributes", "slot_usage"}) {
     const Value& layers = document_.classes[id].body()[key];

@@ -73,6 +73,16 @@ std::string element_name(const InducedSlot& slot) {
   return alias != nullptr && (alias->is_string() || alias->is_number()) ? alias->text() : std::string(slot.name);
 }
 
+void part_equal_names(Type& record) {
+  const std::vector<std::string> names = NameScope().claim_all(requests_for(record.elements));
+  for (std::size_t at = 0; at < names.size(); ++at) {
+    Element& element = record.elements[at];
+    if (element.name == names[at]) continue;
+    element.facts.emplace_back(Feature::Spelling, slot_name_of(element), element.where, std::string(kSlotName));
+    element.name = names[at];
+  }
+}
+
 // Adds the element to the record, and returns the keys as that leaves them.
 Keys Reader::read_element(const InducedSlot& slot, Type& record) {
   Keys keys = slot.keys;
@@ -160,6 +170,7 @@ Shape Reader::read_item(Keys& keys, Setting& setting, Span where) {
     }
   }
   read_value_constraints(keys, document_, shape);
+  for (const Fact& fact : shape.facts) charge(weight_of(fact.value), where);
   return shape;
 }
 
@@ -168,6 +179,7 @@ Shape Reader::read_alternatives(const Member& alternatives, const Setting& setti
   for (const Value& expression : alternatives.value.items()) {
     Keys keys(expression);
     Setting inner = setting;
+    inner.is_list &= keys.peek("inlined") == nullptr;
     Shape& branch = branches.emplace_back(read_shape(keys, inner, expression.where));
     append(branch.facts, read_metadata(keys, document_));
     if (!inner.referred) continue;

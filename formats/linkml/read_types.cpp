@@ -45,6 +45,7 @@ void Reader::read_enum(std::size_t at) {
   }
   std::unordered_map<const Member*, Value> spellings;
   for (const Member* value : values.value_or(std::vector<const Member*>())) {
+    charge(weight_of(value->value), type.where);
     Keys details(value->value);
     type.terms.push_back({{.where = value->where}, value->key, read_metadata(details, document_, {"meaning"})});
     spellings.emplace(value, details.spelling_of(value->value));

@@ -89,5 +89,7 @@ class Reader {
 
 // The name that the slot's value has in data.
 std::string element_name(const InducedSlot& slot);
+// Two slots may have one alias.
+void part_equal_names(Type& record);
 
 }  // namespace coremodels::linkml

@@ -74,6 +74,14 @@ std::optional<Value> number_of(const Value& value) {
                                    fraction));
 }
 
+std::size_t weight_of(const Value& value) {
+  constexpr std::size_t kBytesPerNode = 256;
+  std::size_t weight = 1 + value.text().size() / kBytesPerNode;
+  for (const Value& item : value.items()) weight += weight_of(item);
+  for (const Member& member : value.members()) weight += member.key.size() / kBytesPerNode + weight_of(member.value);
+  return weight;
+}
+
 const Shape& resolved(const Schema& schema, const Shape& shape) {
   const Shape* inner = &shape;
   for (int depth = 0; depth < kMaxDepth && schema.target_of(*inner, Type::Kind::Alias) != nullptr; ++depth) {

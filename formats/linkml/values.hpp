@@ -10,6 +10,8 @@ namespace coremodels::linkml {
 
 // A number, also in the spellings of YAML 1.1 and Python: `-32_768`, `+1`, `.5`.
 std::optional<Value> number_of(const Value& value);
+// About how many nodes of the model a copy of the value is worth.
+std::size_t weight_of(const Value& value);
 // The shape behind any aliases.
 const Shape& resolved(const Schema& schema, const Shape& shape);
 // LinkML has examples and defaults as text; this is the value that the text is of the shape.

@@ -48,7 +48,8 @@ bool names_definitions(std::string_view key) {
                          "reflexive_transitive_form_of",
                          "usage_slot_name",
                          "is_usage_slot",
-                         "array"});
+                         "array",
+                         "permissible_values"});
 }
 
 // LinkML's examples are text, and for a slot with many values each is one of them.
@@ -95,9 +96,7 @@ void Writer::write_metadata(const Facts& facts, std::string_view iri_key, Value&
     tally_.keep(fact);
   }
   write_mappings(facts, iri_key, body);
-  for (const Fact& fact : facts) {
-    if (write_native(fact, body)) tally_.keep(fact);
-  }
+  if (is_native_) write_native(facts, body);
 }
 
 // With no `iri_key` the definition has no IRI of its own, and each mapping is a match.
@@ -114,14 +113,21 @@ void Writer::write_mappings(const Facts& facts, std::string_view iri_key, Value&
   }
 }
 
-bool Writer::write_native(const Fact& fact, Value& body) {
-  const bool is_native_key = fact.feature == Feature::NativeNote || fact.feature == Feature::NativeConstraint;
-  if (!is_native_ || !is_native_key || fact.key == kDictionary || (!for_layout_ && names_definitions(fact.key)))
-    return false;
-  // These two say more than the model's facts that were read from them.
-  if (is_one_of(fact.key, {"examples", "deprecated"})) body.erase(fact.key);
-  body.add(fact.key, fact.value);
-  return true;
+void Writer::write_native(const Facts& facts, Value& body) {
+  std::unordered_set<std::string> written;
+  for (const Member& member : body.members()) written.insert(member.key);
+  for (const Fact& fact : facts) {
+    if (fact.feature != Feature::NativeNote && fact.feature != Feature::NativeConstraint) continue;
+    if (fact.key == kDictionary || (!for_layout_ && names_definitions(fact.key))) continue;
+    if (written.insert(fact.key).second) {
+      body.add(fact.key, fact.value);
+    } else if (is_one_of(fact.key, {"examples", "deprecated"})) {  // it says more than the fact that was read from it
+      body.slot(fact.key) = fact.value;
+    } else {
+      continue;
+    }
+    tally_.keep(fact);
+  }
 }
 
 }  // namespace coremodels::linkml

@@ -202,7 +202,7 @@ void Writer::write_map(const Shape& shape, const Place& place, Value& body) {
 
 std::string Writer::scalar_type(const Shape& shape) {
   ScalarType type = nearest_type(shape, style_);
-  if (type.format != nullptr) tally_.keep(*type.format);
+  if (type.expressed != nullptr) tally_.keep(*type.expressed);
   account_for_scalar(shape, type.holds, type.name, tally_);
   if (type.definition.is_null()) return type.name;
   if (type.holds.precision > 0 && type.holds.scale > 0) {

@@ -43,7 +43,7 @@ class Writer {
   // write_metadata.cpp
   void write_metadata(const Facts& facts, std::string_view iri_key, Value& body);
   void write_mappings(const Facts& facts, std::string_view iri_key, Value& body);
-  bool write_native(const Fact& fact, Value& body);
+  void write_native(const Facts& facts, Value& body);
 
   // write_classes.cpp
   Value write_class(TypeId id);
