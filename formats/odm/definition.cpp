@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <set>
 
 #include "core/model/naming.hpp"
 #include "core/text/strings.hpp"
@@ -100,13 +101,21 @@ void Definition::note_rest(Facts& facts) const {
     if (taken_.contains(&attribute.value) || attribute.value.empty()) continue;
     facts.emplace_back(Feature::NativeNote, attribute.value, where(), attribute.name);
   }
+  std::set<std::string> extensions;
   for (const XmlElement& child : element_.children) {
-    if (taken_.contains(&child) || (child.attributes.empty() && child.children.empty() && trim(child.text).empty()))
-      continue;
+    const bool is_empty = child.attributes.empty() && child.children.empty() && trim(child.text).empty();
+    if (taken_.contains(&child) || is_empty) continue;
     const std::string oid = attribute_of(child, "OID");
-    facts.emplace_back(Feature::Unread, Value(), child.where, child.name).explanation =
-        fmt::format("{}{} is not read.", child.name, oid.empty() ? "" : " '" + oid + "'");
+    if (child.space != element_.space) {
+      extensions.insert(child.name);
+    } else {
+      facts.emplace_back(Feature::Unread, Value(), child.where).explanation =
+          fmt::format("{}{} is not read.", child.name, oid.empty() ? "" : " '" + oid + "'");
+    }
   }
+  if (extensions.empty()) return;
+  facts.emplace_back(Feature::Unread, Value(), where()).explanation =
+      fmt::format("A vendor's extensions are not read: {}.", join({extensions.begin(), extensions.end()}, ", "));
 }
 
 void add_texts(Facts& facts, Feature feature, const std::vector<Translation>& texts) {

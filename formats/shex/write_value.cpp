@@ -34,6 +34,11 @@ Expression with_facets_apart(Expression head, const std::vector<std::string>& fa
   return conjunction(operands);
 }
 
+// Such a constraint can stand before a shape with no AND.
+bool starts_with_node_kind(std::string_view text) {
+  return is_one_of(text.substr(0, text.find(' ')), {"IRI", "BNODE", "NONLITERAL"});
+}
+
 // None for a fact that no facet says.
 std::optional<Facet> facet_of(const Fact& fact, Domain domain, bool is_native) {
   const FacetKind* kind = find_facet(fact.feature);
@@ -264,6 +269,11 @@ Expression Writer::with_conjuncts(Expression main, const Facts& facts, const std
   if (operands.empty()) return main;
   const Fact* lead = native(facts, key::kLead);
   const std::int64_t position = lead != nullptr ? lead->value.integer().value_or(0) : 0;
+  const bool is_shape = main.level == Level::Atom && main.text != ".";
+  if (position == 1 && is_shape && starts_with_node_kind(operands.front().text)) {
+    operands.front().text += " " + main.text;
+    return conjunction(operands);
+  }
   if (main.text != ".") operands.insert(operands.begin() + std::min(position, std::ssize(operands)), std::move(main));
   return conjunction(operands);
 }
