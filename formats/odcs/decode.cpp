@@ -130,6 +130,9 @@ class Decoder {
     }
     read_definitions(keys, facts);
     read_custom_properties(keys, facts);
+    if (!keys.peek("team").is_array()) return;
+    // One by one, so that a member which another version refuses does not take the others with it.
+    for (const Value& member : keys.take_entries("team")) keyed::note_entry(Feature::NativeNote, "team", member, facts);
   }
 
   void read_object(const Value& node, TypeId id) {

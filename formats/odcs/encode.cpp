@@ -1,7 +1,6 @@
 #include <fmt/core.h>
 
 #include "core/model/naming.hpp"
-#include "core/text/limits.hpp"
 #include "core/text/yaml.hpp"
 #include "core/transform/accounting.hpp"
 #include "core/transform/lowering/passes.hpp"
@@ -149,7 +148,6 @@ Value Writer::write_property(const Type& record, const Element& element, const P
 }
 
 Value Writer::write_item(const Shape& shape, const char* name) {
-  const DepthGuard guard(depth_, shape.where);
   keyed::Writer out(shape.facts, is_native_, tally_);
   if (name != nullptr) out.put("name", name);
   const Site site = enter(shape);

@@ -145,8 +145,7 @@ TypeKeys keys_for(const Shape& shape) {
   TypeKeys keys{.logical = std::string(logical_name_of(shape.scalar))};
   keys.format = format_of(keys.logical, shape.scalar);
   if (is_one_of(keys.logical, {"time", "timestamp"})) keys.timezone = shape.scalar.zoned;
-  const Fact* own = find(shape.facts, Feature::NativeType, sql_types::kNativeKey);
-  keys.physical = own != nullptr ? own->value.text() : sql_types::standard_name(shape);
+  keys.physical = sql_types::standard_name(shape);
   // No column type holds a number of any size, and none is made up.
   if (shape_of(keys, {}).scalar != shape.scalar && keys.format.empty()) keys.physical.clear();
   return keys;

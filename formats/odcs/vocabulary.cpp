@@ -52,6 +52,10 @@ bool fits_version(std::string_view key, const Value& value, bool is_3_2) {
   if (is_one_of(key, {"context", "enum", "semanticType", "synonyms"})) return is_3_2;
   if (key.starts_with("exclusive")) return !value.is_boolean();
   if (key == "quality" && value.is_object()) return is_current_rule(value);
+  if (key == "team" && value.find("username") != nullptr) {
+    return has_only(value, {"id", "username", "name", "description", "role", "dateIn", "dateOut", "replacedByUsername",
+                            "tags", "customProperties", "authoritativeDefinitions"});
+  }
   if (key == "customProperties") return is_3_2 || has_only(value, {"id", "property", "value", "description"});
   return is_one_of(key, {"authoritativeDefinitions",
                          "businessName",

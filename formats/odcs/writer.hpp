@@ -57,6 +57,7 @@ class Writer {
   void fill_type(const Site& site, keyed::Writer& out);
   TypeKeys type_keys_for(const Site& site);
   TypeKeys map_keys_for(const Shape& map);
+  std::string take_logical_type(const Shape& shape);
   std::string take_physical_name(const Shape& shape);
   void fill_options(const Site& site, const TypeKeys& type, keyed::Writer& out);
   void fill_values(const Site& site, keyed::Writer& out);

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <unordered_map>
 #include <unordered_set>
 
 #include "core/model/naming.hpp"
@@ -259,14 +260,19 @@ class Encoder {
     for (const Element& element : type.elements) {
       if (element.shape.is_container()) lists.insert(element.name);
     }
+    std::unordered_map<TypeId, int> links_to;
+    for (const Fact& key : type.facts) {
+      if (key.feature == Feature::ForeignKey) ++links_to[key.shapes.front().target];
+    }
     for (const Fact& key : type.facts) {
       if (key.feature != Feature::ForeignKey || schema_.record_of(key.shapes.front()) == nullptr) continue;
       if (key.value["to"].items().empty() || has_list_among(key.value["from"], lists)) continue;
       tally_.keep_all(key);
       if (!model.state(statement_of(schema_, type, key))) continue;
       const std::string& target = names_[key.shapes.front().target];
+      const std::string role = links_to[key.shapes.front().target] > 1 ? "_" + join(key.value["from"].texts(), "_") : "";
       Value link;
-      link.add("name", names.claim(key.key.empty() ? fmt::format("{}_to_{}", names_[id], target) : key.key));
+      link.add("name", names.claim(key.key.empty() ? fmt::format("{}{}_to_{}", names_[id], role, target) : key.key));
       link.add("from", names_[id]);
       link.add("to", target);
       link.add("from_columns", key.value["from"]);

@@ -19,6 +19,9 @@ Value nothing() { return schema_of("not", Value::object()); }
 
 bool is_impossible(const Shape& shape) { return shape.is(Shape::Kind::Never) && !shape.nullable; }
 
+// A JSON Schema that only holds definitions accepts anything, and giving it a root would change that.
+std::optional<TypeId> root_of(const Schema& schema) { return schema.format == "jsonschema" ? schema.root : main_type(schema); }
+
 bool has_reference(const Shape& shape) {
   bool found = false;
   walk(shape, [&](const Shape& inner) { found |= inner.is(Shape::Kind::Reference); });
@@ -55,7 +58,7 @@ void put(Value& out, std::string_view keyword, Value value) {
 Writer::Writer(const Schema& schema, Tally& tally)
     : schema_(schema),
       tally_(tally),
-      root_(main_type(schema)),
+      root_(root_of(schema)),
       inlining_(schema, root_),
       names_(NameScope().claim_all(requests_for_flat_types(schema, "."))) {}
 
