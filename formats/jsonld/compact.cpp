@@ -26,14 +26,18 @@ class Compactor {
   std::unordered_set<std::string> used_prefixes;
 
  private:
+  // With the longest namespace that has a prefix: Sage's ids hold slashes.
   std::string shortened(const std::string& iri) {
-    const auto [space, local] = semantic::split_iri(iri);
-    const std::string* prefix = document_.prefixes.prefix_of(space);
-    if (prefix == nullptr || local.empty()) return iri;
-    std::string curie = fmt::format("{}:{}", *prefix, local);
-    if (context_.expand_id(curie) != iri) return iri;
-    used_prefixes.insert(*prefix);
-    return curie;
+    for (std::size_t end = iri.find_last_of("/#"); end != std::string::npos && end > 0;
+         end = iri.find_last_of("/#", end - 1)) {
+      const std::string* prefix = document_.prefixes.prefix_of(std::string_view(iri).substr(0, end + 1));
+      if (prefix == nullptr) continue;
+      std::string curie = fmt::format("{}:{}", *prefix, std::string_view(iri).substr(end + 1));
+      if (context_.expand_id(curie) != iri) break;
+      used_prefixes.insert(*prefix);
+      return curie;
+    }
+    return iri;
   }
 
   std::string key_for(const std::string& predicate, const Value* spelled) {

@@ -153,7 +153,7 @@ class Expander {
     std::vector<Object> objects;
     if (container == "@list" && value.find("@list") == nullptr) {
       objects.push_back({read_list(value, key), value.where});
-    } else if (member.key.starts_with('$') || key.type() == "@json" || (value.is_array() && value.items().empty())) {
+    } else if (member.key.starts_with('$') || key.type() == "@json" || each(value).empty()) {
       objects.push_back({graph_.json(value), member.where});
     } else if (!container.empty() && container != "@list" && value.is_object()) {
       read_map(value, container, key, objects);

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <unordered_set>
 
-#include "core/model/walk.hpp"
-#include "core/text/limits.hpp"
 #include "core/text/strings.hpp"
 #include "formats/jsonld/dialects.hpp"
 #include "formats/jsonld/sage_rules.hpp"
@@ -80,7 +78,7 @@ class SageReader {
       case Word::SubClassOf:
         return fields_.contains(triple.object) ||
                is_one_of(local_name(triple.object), {"Thing", "DataType", "DataProperty", "ValidValue"});
-      default: return rdf::name_in_schema_org(graph_[triple.predicate].text) == "isPartOf" || object.text == "[]";
+      default: return rdf::name_in_schema_org(graph_[triple.predicate].text) == "isPartOf" || object.says_nothing();
     }
   }
 
@@ -90,7 +88,7 @@ class SageReader {
       if (is_boilerplate(*triple)) claims_.spell(*triple, entry->second);
     }
     Facts facts = reading_.annotations.describe(id, name);
-    append(facts, entry->second);
+    append(facts, claims_.copy_of(entry->second));
     return facts;
   }
 
@@ -110,7 +108,7 @@ class SageReader {
         type.elements.back().name = names.claim(type.elements.back().name);
         const std::vector<const Triple*>& brought = prototypes_.at(field_in(link)).brings;
         links.insert(links.end(), brought.begin(), brought.end());
-        charge(brought.size() + type.elements.back().facts.size(), link.where);
+        claims_.charge(brought.size(), link.where);
       }
       if (at < own) type.elements[place->second].facts.push_back(spell_link(link));
     }
@@ -124,22 +122,14 @@ class SageReader {
     return spelled::as(spelled::kDomain, Value::object({{"predicate", predicate}}), link.where);
   }
 
-  void charge(std::size_t nodes, Span where) {
-    growth_ += nodes;
-    if (growth_ > kMaxGrowth) refuse_growth(where);
-  }
-
   Element element_for(AtomId id, const Type& owner, Span where, bool is_unconditional) {
-    const bool is_first = !prototypes_.contains(id);
-    if (is_first) read_field(id, owner, where);
+    if (!prototypes_.contains(id)) read_field(id, owner, where);
     Element element = prototypes_.at(id).element;
-    element.required &= is_unconditional;
-    if (!is_first || is_template(id)) return element;
-    // Its links to types come later, and are no leftovers.
-    for (const Triple* link : graph_.about(id, Word::DomainIncludes)) {
-      if (is_sage(link->object) && is_sage(id)) claims_.claim(*link);
+    if (!is_unconditional) {
+      element.required = false;
+      take(element.shape.facts, Feature::MinItems);
     }
-    claims_.take_rest(id, element.facts);
+    element.facts = claims_.copy_of(element.facts);
     return element;
   }
 
@@ -171,6 +161,11 @@ class SageReader {
       rules.values = std::move(values);
     }
     rdf::set_values(field, std::move(rules.values), count, field.where);
+    // Its links to types are read with those.
+    for (const Triple* link : graph_.about(id, Word::DomainIncludes)) {
+      if (is_sage(link->object) && is_sage(id)) claims_.claim(*link);
+    }
+    if (!is_template(id)) claims_.take_rest(id, field.facts);
   }
 
   void bring_along(AtomId id, std::vector<const Triple*>& links) const {
@@ -228,7 +223,6 @@ class SageReader {
   std::unordered_set<AtomId> values_;
   std::unordered_map<AtomId, Facts> boilerplate_;
   std::unordered_map<AtomId, Prototype> prototypes_;
-  std::size_t growth_ = 0;
 };
 
 void write_link(const Facts& facts, std::string_view key, const std::string& name, rdf::Description& out) {

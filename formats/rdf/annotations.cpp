@@ -18,18 +18,6 @@ bool is_english(const Atom& text) {
   return text.language.empty() || lower_case(text.language.substr(0, text.language.find('-'))) == "en";
 }
 
-Facts brief_of(const Facts& facts) {
-  Facts brief;
-  std::unordered_set<Feature> seen{Feature::Comment};
-  bool is_kept = true;
-  for (const Fact& fact : facts) {
-    const bool is_text = fact.feature <= Feature::Comment;
-    if (!spelled::is(fact, spelled::kForm)) is_kept = !is_text || seen.insert(fact.feature).second;
-    if (is_kept) brief.push_back(fact);
-  }
-  return brief;
-}
-
 }  // namespace
 
 std::string local_name(std::string_view iri) {
@@ -66,7 +54,7 @@ std::string Annotations::claim_name(AtomId id, NameScope& scope) const {
 }
 
 Facts Annotations::describe(AtomId id, const std::string& name) {
-  if (const auto known = briefs_.find(id); known != briefs_.end()) return known->second;
+  if (const auto known = described_.find(id); known != described_.end()) return claims_.copy_of(known->second);
   const std::string& iri = graph_[id].text;
   const Span where = graph_.about(id).empty() ? Span{} : graph_.about(id).front()->where;
   Facts facts;
@@ -81,7 +69,7 @@ Facts Annotations::describe(AtomId id, const std::string& name) {
                        Word::ObjectProperty, Word::DatatypeProperty, Word::AnnotationProperty, Word::NamedIndividual,
                        Word::Concept, Word::ConceptScheme},
                       facts);
-  briefs_.emplace(id, brief_of(facts));
+  described_.emplace(id, facts);
   return facts;
 }
 

@@ -24,8 +24,7 @@ class Annotations {
   // The stated name, else the IRI's last part; behind its prefix if another has taken it.
   std::string claim_name(AtomId id, NameScope& scope) const;
 
-  // The first call for a resource gets all. A later one gets its first label and description only, so that nothing
-  // else is reported once for each use.
+  // Each node that is made from the resource gets the same facts.
   Facts describe(AtomId id, const std::string& name);
   // What an owl:Restriction or any other blank node says, without an IRI.
   Facts read(AtomId id, const std::string& name);
@@ -41,7 +40,7 @@ class Annotations {
 
   Claims& claims_;
   const Graph& graph_;
-  std::unordered_map<AtomId, Facts> briefs_;
+  std::unordered_map<AtomId, Facts> described_;
 };
 
 }  // namespace coremodels::rdf

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "core/text/json.hpp"
+#include "core/text/limits.hpp"
 #include "core/text/strings.hpp"
 #include "formats/rdf/spellings.hpp"
 #include "formats/rdf/values.hpp"
@@ -60,10 +61,28 @@ bool Claims::constrains(const Triple& triple) const {
   }
 }
 
+void Claims::charge(std::size_t nodes, Span where) {
+  growth_ += nodes;
+  if (growth_ > kMaxGrowth + 4 * graph.triples().size()) refuse_growth(where);
+}
+
+Facts Claims::copy_of(const Facts& facts) {
+  constexpr std::size_t kBytesOfNode = 256;
+  for (const Fact& fact : facts) charge(1 + compact_json(fact.value).size() / kBytesOfNode, fact.where);
+  return facts;
+}
+
 void Claims::take_rest(AtomId subject, Facts& facts) {
+  const auto [entry, is_new] = rests_.try_emplace(subject);
+  if (is_new) entry->second = rest_of(subject);
+  coremodels::append(facts, is_new ? entry->second : copy_of(entry->second));
+}
+
+Facts Claims::rest_of(AtomId subject) {
+  Facts facts;
   for (const Triple* triple : graph.about(subject)) {
     if (is_claimed(*triple)) continue;
-    if (graph[triple->object].kind == Atom::Kind::Json && graph[triple->object].text == "[]") {
+    if (graph[triple->object].says_nothing()) {
       spell(*triple, facts);
       continue;
     }
@@ -74,6 +93,7 @@ void Claims::take_rest(AtomId subject, Facts& facts) {
     fact.explanation = fmt::format("The statement '{} {}' is not {} the target.", fact.key, summary_of(triple->object),
                                    is_rule ? "enforced by" : "carried into");
   }
+  return facts;
 }
 
 void Claims::take_all_left(Facts& facts) {

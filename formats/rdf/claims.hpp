@@ -1,6 +1,7 @@
 #pragma once
 
 #include <initializer_list>
+#include <unordered_map>
 #include <vector>
 
 #include "core/model/schema.hpp"
@@ -25,10 +26,14 @@ class Claims {
   // How a triple was spelled whose object has become a value of the model.
   Fact form_of(const Triple& triple, std::string_view key) const;
 
-  // One native fact for each triple of the subject that is left.
+  // One native fact for each triple of the subject that is left. Each later call gets the same.
   void take_rest(AtomId subject, Facts& facts);
   // One for each subject of which anything is left.
   void take_all_left(Facts& facts);
+
+  // Counts what is copied to each use of a resource, and refuses a graph that would multiply too far.
+  void charge(std::size_t nodes, Span where);
+  Facts copy_of(const Facts& facts);
 
   Value object_for(AtomId id) const;
   // The objects of the node's rdf:type.
@@ -42,9 +47,12 @@ class Claims {
   }
   Value node_for(const std::vector<const Triple*>& triples) const;
   std::string summary_of(AtomId id) const;
+  Facts rest_of(AtomId subject);
   bool constrains(const Triple& triple) const;
 
   std::vector<bool> claimed_;
+  std::unordered_map<AtomId, Facts> rests_;
+  std::size_t growth_ = 0;
 };
 
 }  // namespace coremodels::rdf

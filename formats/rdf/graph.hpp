@@ -24,6 +24,8 @@ struct Atom {
   bool is_iri() const { return kind == Kind::Iri; }
   bool is_literal() const { return kind == Kind::Literal; }
 
+  bool says_nothing() const { return kind == Kind::Json && (text == "[]" || text == "null"); }
+
   Kind kind;
   std::string text;
   std::string datatype{};

@@ -224,12 +224,12 @@ void Reader::hand_out_rest() {
   if (ontology_) claims_.take_rest(*ontology_, schema_.facts);
   for (const auto& [resource, id, member] : owners_) {
     Type& type = schema_.types[id];
-    if (!member) {
-      claims_.take_rest(resource, type.facts);
-    } else {
-      claims_.take_rest(resource,
-                        type.is(Type::Kind::Record) ? type.elements[*member].facts : type.terms[*member].facts);
-    }
+    Facts* facts = &type.facts;
+    if (member) facts = type.is(Type::Kind::Record) ? &type.elements[*member].facts : &type.terms[*member].facts;
+    const auto describes_anew = [](const Fact& fact) {
+      return spelled::is(fact, spelled::kRestriction) && fact.value["described"].is_true();
+    };
+    if (std::none_of(facts->begin(), facts->end(), describes_anew)) claims_.take_rest(resource, *facts);
   }
   claims_.take_all_left(schema_.facts);
 }

@@ -4,7 +4,7 @@
 #include <algorithm>
 
 #include "core/model/walk.hpp"
-#include "core/text/limits.hpp"
+
 #include "formats/rdf/reader.hpp"
 #include "formats/rdf/spellings.hpp"
 
@@ -70,15 +70,11 @@ Reader::Property& Reader::property(AtomId id, const std::string& owner_name) {
 
 // Several rdfs:range are an intersection, of which the first is read. Several rangeIncludes are a union.
 void Reader::read_global_range(AtomId id, Property& property, const Place& place) {
-  std::vector<const Triple*> ranges = claims_.unclaimed(id, Word::Range);
-  const auto is_unreadable = [&](const Triple* triple) { return !is_range(triple->object); };
-  std::erase_if(ranges, is_unreadable);
-  if (ranges.empty()) {
-    ranges = claims_.unclaimed(id, Word::RangeIncludes);
-    std::erase_if(ranges, is_unreadable);
-  } else {
-    ranges.resize(1);
-  }
+  std::vector<const Triple*> ranges = nearest_said(id, Word::Range, Word::RangeIncludes);
+  std::erase_if(ranges, [&](const Triple* triple) { return !is_range(triple->object); });
+  const auto strict =
+      std::find_if(ranges.begin(), ranges.end(), [](const Triple* triple) { return triple->word == Word::Range; });
+  if (strict != ranges.end()) ranges = {*strict};
   if (ranges.empty()) {
     const Span where = graph_.about(id).empty() ? Span{} : graph_.about(id).front()->where;
     const bool holds_literals = graph_.is_a(id, Word::DatatypeProperty);
@@ -89,20 +85,24 @@ void Reader::read_global_range(AtomId id, Property& property, const Place& place
   std::vector<Shape> branches;
   for (const Triple* triple : ranges) {
     if (triple->predicate != first.predicate) continue;
-    claims_.claim(*triple);
+    if (triple->subject == id) claims_.claim(*triple);
     branches.push_back(read_range(triple->object, place, triple->where));
   }
   property.range = branches.size() == 1 ? std::move(branches.front()) : Shape::any_of(std::move(branches), first.where);
+  if (first.subject != id) return;
   property.spellings.push_back(spelled::as(spelled::kRange, graph_[first.predicate].text, first.where));
 }
 
 void Reader::attach(AtomId id) {
   const Span declared_at = graph_.about(id).front()->where;
   std::vector<Attachment> attachments;
-  for (const Triple* triple : graph_.about(id)) {
-    if (triple->word != Word::Domain && triple->word != Word::DomainIncludes) continue;
+  for (const Triple* triple : nearest_said(id, Word::Domain, Word::DomainIncludes)) {
     for (Attachment& attachment : attachments_of(*triple, claims_, says_only(triple->object, {Word::UnionOf}))) {
-      claims_.claim(*triple);
+      if (triple->subject == id) {
+        claims_.claim(*triple);
+      } else {
+        attachment.spelling = {};
+      }
       attachments.push_back(std::move(attachment));
     }
   }
@@ -120,10 +120,8 @@ Element& Reader::element_for(AtomId property_id, TypeId type, Span where) {
   const auto [place, is_new] = fields.places.try_emplace(property_id, record.elements.size());
   if (!is_new) return record.elements[place->second];
   Property& global = property(property_id, record.name);
-  if (!global.owner) {
-    global.owner = type;
-    owners_.push_back({property_id, type, place->second});
-  }
+  if (!global.owner) global.owner = type;
+  owners_.push_back({property_id, type, place->second});
   Element& element = record.elements.emplace_back();
   element.where = where;
   element.name = fields.names.claim(global.name);
@@ -133,7 +131,7 @@ Element& Reader::element_for(AtomId property_id, TypeId type, Span where) {
   walk(element, [&](Node& node) {
     if (node.where.source == nullptr) node.where = where;
   });
-  charge(element);
+  claims_.charge(count_nodes(element.shape), where);
   return element;
 }
 
@@ -150,10 +148,19 @@ const Element* Reader::find_element(AtomId property_id, AtomId class_id, bool in
   return nullptr;
 }
 
-// Each class in a domain gets a copy of the range.
-void Reader::charge(const Element& element) {
-  growth_ += count_nodes(element.shape) + element.facts.size();
-  if (growth_ > kMaxGrowth + 4 * graph_.triples().size()) refuse_growth(element.where);
+// The property's triples with either predicate; where it has none, those of the property that it specialises.
+std::vector<const Triple*> Reader::nearest_said(AtomId property_id, Word predicate, Word or_else) const {
+  constexpr int kMostSteps = 16;
+  std::vector<const Triple*> said;
+  for (int step = 0; step < kMostSteps; ++step) {
+    for (const Triple* triple : graph_.about(property_id)) {
+      if (triple->word == predicate || triple->word == or_else) said.push_back(triple);
+    }
+    const Triple* parent = graph_.first(property_id, Word::SubPropertyOf);
+    if (!said.empty() || parent == nullptr) break;
+    property_id = parent->object;
+  }
+  return said;
 }
 
 }  // namespace coremodels::rdf

@@ -1,6 +1,7 @@
 // The restrictions on a class give it an element, or narrow one that it has or inherits.
 #include <algorithm>
 
+#include "core/model/walk.hpp"
 #include "core/text/strings.hpp"
 #include "formats/rdf/reader.hpp"
 #include "formats/rdf/spellings.hpp"
@@ -114,7 +115,7 @@ void Reader::restrict(AtomId class_id, TypeId type, const std::vector<Restrictio
     narrow_element(element, read_range(values->object, place, values->where));
   } else if (inherited != nullptr) {
     narrow_element(element, values_of(*inherited));
-    charge(element);
+    claims_.charge(count_nodes(element.shape), where);
   }
 
   const std::optional<AtomId> chosen = values != nullptr ? std::optional(values->object) : std::nullopt;
@@ -137,7 +138,7 @@ void Reader::spell_restriction(const Restriction& restriction, TypeId type, Elem
   const AtomId node = restriction.node;
   if (restriction.axiom->word != Word::SubClassOf || restriction.axiom->object != node || !graph_[node].is_inline)
     return;
-  const bool may_describe = properties_.at(restriction.property).owner != type;  // its owner holds the property's own
+  const bool may_describe = properties_.at(restriction.property).owner != type;  // which has the property's own
   const std::optional<std::string> name = may_describe ? reading_.annotations.stated_name(node) : std::nullopt;
   Facts own = name ? reading_.annotations.read(node, *name) : Facts();
   const Triple* on = graph_.first(node, Word::OnProperty);

@@ -18,7 +18,7 @@ class Reader {
   void run();
 
  private:
-  // The node of the schema that gets the triples that are left of a resource.
+  // A node of the schema that gets the triples that are left of a resource.
   struct Owner {
     AtomId resource;
     TypeId type;
@@ -29,7 +29,7 @@ class Reader {
     Shape range;
     Count count;
     Facts spellings;              // of its range and its count
-    std::optional<TypeId> owner;  // the class whose element has all that is said of it
+    std::optional<TypeId> owner;  // the first class that has it
   };
   struct Fields {
     std::unordered_map<AtomId, std::size_t> places;
@@ -69,7 +69,7 @@ class Reader {
   void attach(AtomId id);
   Element& element_for(AtomId property_id, TypeId type, Span where);
   const Element* find_element(AtomId property_id, AtomId class_id, bool inherited_only) const;
-  void charge(const Element& element);
+  std::vector<const Triple*> nearest_said(AtomId property_id, Word predicate, Word or_else) const;
 
   // read_restrictions.cpp
   std::optional<Restriction> restriction_at(AtomId node, const Triple& axiom) const;
@@ -91,7 +91,6 @@ class Reader {
   std::unordered_map<TypeId, Fields> fields_;
   std::vector<Owner> owners_;
   std::optional<AtomId> ontology_;
-  std::size_t growth_ = 0;
 };
 
 }  // namespace coremodels::rdf

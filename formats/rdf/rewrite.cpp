@@ -134,7 +134,7 @@ class Rewriter {
 
   void write_domain(const Fact& fact, const std::string& iri, const std::string& class_iri) {
     const Value& spelling = fact.value;
-    if (spelling.is_null()) return;  // it has none
+    if (spelling.is_null()) return;  // it states none
     const std::string& domain = spelling["class"].is_string() ? spelling["class"].text() : class_iri;
     if (const auto id = spelling["union"].integer()) {
       DomainUnion& whole = unions_[{iri, *id}];

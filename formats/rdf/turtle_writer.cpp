@@ -9,7 +9,7 @@
 namespace coremodels::rdf {
 namespace {
 
-constexpr std::size_t kLineWidth = 110;
+constexpr std::size_t kLineWidth = 120;
 constexpr std::size_t kIndent = 4;
 
 // A safe part of what Turtle allows on either side of the colon.
@@ -88,9 +88,12 @@ class TurtleWriter {
     std::vector<std::string> written;
     for (const Member& member : node.members()) {
       if (member.key == "@id") continue;
-      const std::size_t inner = member.value.items().size() > 1 ? indent + kIndent : indent;
-      written.push_back(fmt::format("{} {}", member.key == iri_of(Word::Type) ? "a" : name(member.key),
-                                    laid_out(objects(member.value, inner), " ,", indent + kIndent)));
+      const bool are_several = member.value.items().size() > 1;
+      const std::string values =
+          laid_out(objects(member.value, are_several ? indent + kIndent : indent), " ,", indent + kIndent);
+      const bool starts_below = are_several && values.find('\n') != std::string::npos;
+      written.push_back(fmt::format("{}{}{}", member.key == iri_of(Word::Type) ? "a" : name(member.key),
+                                    starts_below ? "\n" + std::string(indent + kIndent, ' ') : " ", values));
     }
     return written;
   }

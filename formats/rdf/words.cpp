@@ -56,6 +56,7 @@ constexpr auto kWords = std::to_array<Row>({
     {HasKey, kOwl, "hasKey"},
     {InScheme, kSkos, "inScheme"},
     {InScheme, kSkos, "topConceptOf"},
+    {SubPropertyOf, kRdfs, "subPropertyOf"},
     {Domain, kRdfs, "domain"},
     {DomainIncludes, kSchemaOrg, "domainIncludes", true},
     {Range, kRdfs, "range"},

@@ -42,6 +42,7 @@ enum class Word : std::uint8_t {
   DisjointWith,
   HasKey,
   InScheme,
+  SubPropertyOf,
   Domain,
   DomainIncludes,
   Range,
