@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "core/model/naming.hpp"
+#include "formats/sql_types/sql_types.hpp"
 
 namespace coremodels::sql {
 
@@ -26,6 +27,8 @@ struct Dialect {
   std::size_t longest_table_comment;
   std::size_t longest_column_comment;
   std::string_view generated;
+  std::string_view default_schema;
+  sql_types::System system;
 
   bool is(Server wanted) const { return server == wanted; }
   // One of three, for Postgres, MySQL and SQL Server.
@@ -35,6 +38,7 @@ struct Dialect {
   }
 
   std::string quote(std::string_view name) const;
+  std::string quote(std::string_view scope, std::string_view name) const;
   // None for text that a script of this dialect cannot hold faithfully.
   std::optional<std::string> literal(std::string_view text) const;
   // The nearest text that the server takes as a comment.
@@ -45,6 +49,10 @@ struct Dialect {
 };
 
 const Dialect& dialect_of(std::string_view vendor);
+const Dialect& dialect_of(Server server);
+
+// How a check says that text is a UUID, where the server has no such type.
+constexpr std::string_view kUuidPattern = "^[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}$";
 
 // MySQL keeps names, comments and enum values in three-byte UTF-8.
 bool fits_three_bytes(std::string_view text);

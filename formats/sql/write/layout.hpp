@@ -4,7 +4,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "formats/sql/column.hpp"
+#include "formats/sql/write/column.hpp"
 
 namespace coremodels::sql {
 

@@ -1,4 +1,4 @@
-#include "formats/sql/column_type.hpp"
+#include "formats/sql/write/column_type.hpp"
 
 #include <fmt/core.h>
 

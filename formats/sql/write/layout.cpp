@@ -1,4 +1,4 @@
-#include "formats/sql/layout.hpp"
+#include "formats/sql/write/layout.hpp"
 
 #include <unordered_set>
 

@@ -5,8 +5,8 @@
 #include "core/text/json.hpp"
 #include "core/text/strings.hpp"
 #include "core/transform/accounting.hpp"
-#include "formats/sql/layout.hpp"
-#include "formats/sql/literals.hpp"
+#include "formats/sql/write/layout.hpp"
+#include "formats/sql/write/literals.hpp"
 #include "formats/sql/sql.hpp"
 
 namespace coremodels::sql {

@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "formats/sql/column_type.hpp"
+#include "formats/sql/write/column_type.hpp"
 
 namespace coremodels::sql {
 

@@ -1,4 +1,4 @@
-#include "formats/sql/literals.hpp"
+#include "formats/sql/write/literals.hpp"
 
 #include <fmt/core.h>
 

@@ -1,4 +1,4 @@
-#include "formats/sql/regex.hpp"
+#include "formats/sql/write/regex.hpp"
 
 #include <fmt/core.h>
 

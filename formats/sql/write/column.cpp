@@ -1,4 +1,4 @@
-#include "formats/sql/column.hpp"
+#include "formats/sql/write/column.hpp"
 
 #include <fmt/core.h>
 
@@ -7,8 +7,8 @@
 #include "core/model/bounds.hpp"
 #include "core/text/strings.hpp"
 #include "core/transform/accounting.hpp"
-#include "formats/sql/literals.hpp"
-#include "formats/sql/regex.hpp"
+#include "formats/sql/write/literals.hpp"
+#include "formats/sql/write/regex.hpp"
 
 namespace coremodels::sql {
 namespace {

@@ -1,0 +1,246 @@
+#include "formats/sql/read/catalog.hpp"
+
+#include <fmt/core.h>
+
+#include "core/text/error.hpp"
+#include "core/text/strings.hpp"
+
+namespace coremodels::sql {
+
+void Snippet::append(Tokens more) {
+  const std::size_t first = tokens.size();
+  tokens.insert(tokens.end(), more.begin(), more.end());
+  if (!more.empty()) tokens[first].follows_space = true;
+}
+
+ColumnDefinition* Object::column(ColumnId id) {
+  const auto found = column_at.find(id);
+  return found != column_at.end() ? &columns[found->second] : nullptr;
+}
+
+const ColumnDefinition* Object::column(ColumnId id) const {
+  const auto found = column_at.find(id);
+  return found != column_at.end() ? &columns[found->second] : nullptr;
+}
+
+std::vector<const ColumnDefinition*> Object::live_columns() const {
+  std::vector<const ColumnDefinition*> live;
+  for (const ColumnDefinition& one : columns) {
+    if (one.id != 0) live.push_back(&one);
+  }
+  std::stable_sort(live.begin(), live.end(), [](const auto* a, const auto* b) { return a->place < b->place; });
+  return live;
+}
+
+std::string Catalog::plain_scope(const std::string& scope) const {
+  const std::string identity = grammar_.identity_of(scope);
+  const bool is_default = identity == dialect_of(grammar_.server).default_schema;
+  return is_default || (!grammar_.is_settled && is_one_of(identity, {"public", "dbo"})) ? "" : scope;
+}
+
+std::string Catalog::scope_for(const QualifiedName& name) const {
+  const std::string scope = name.scope.empty() ? search_path_.front() : plain_scope(name.scope);
+  const auto met = by_scope_.find(grammar_.identity_of(scope));
+  const bool has_spelling = met != by_scope_.end() && grammar_.identity_of(met->second[0]->scope) == met->first;
+  return has_spelling ? met->second[0]->scope : scope;
+}
+
+void Catalog::set_search_path(const std::vector<std::string>& scopes) {
+  constexpr std::size_t kLongest = 64;
+  search_path_.clear();
+  for (const std::string& scope : scopes) {
+    if (!is_one_of(scope, {"", "$user", "pg_catalog", "pg_temp"}) && search_path_.size() < kLongest) {
+      search_path_.push_back(plain_scope(scope));
+    }
+  }
+  search_path_.emplace_back();
+}
+
+std::string Catalog::key_of(std::string_view scope, std::string_view name, bool is_type) const {
+  return grammar_.identity_of(fmt::format("{}\n{}\n{}", is_type, scope, name));
+}
+
+Object* Catalog::find(const QualifiedName& name, bool is_type) const {
+  for (const std::string& scope : name.scope.empty() ? search_path_ : std::vector{plain_scope(name.scope)}) {
+    Object* found = nullptr;
+    // MySQL may have two tables whose names differ only in case.
+    for (auto [at, end] = by_name_.equal_range(key_of(scope, name.name, is_type)); at != end; ++at) {
+      if (found == nullptr || at->second->name == name.name) found = at->second;
+    }
+    if (found != nullptr) return found;
+  }
+  return nullptr;
+}
+
+bool Catalog::is_taken(const QualifiedName& name, Object::Kind kind) const {
+  const bool is_type = kind != Object::Kind::Table && kind != Object::Kind::Sequence;
+  const auto [first, end] = by_name_.equal_range(key_of(scope_for(name), name.name, is_type));
+  return std::any_of(first, end,
+                     [&](const auto& entry) { return !grammar_.is(Server::MySql) || entry.second->name == name.name; });
+}
+
+void Catalog::enter(Object& object) {
+  by_name_.emplace(key_of(object.scope, object.name, object.is_type()), &object);
+  by_scope_[grammar_.identity_of(object.scope)].push_back(&object);
+}
+
+void Catalog::leave(const Object& object) {
+  const auto [first, end] = by_name_.equal_range(key_of(object.scope, object.name, object.is_type()));
+  const auto found = std::find_if(first, end, [&](const auto& entry) { return entry.second == &object; });
+  if (found != end) by_name_.erase(found);
+}
+
+Object& Catalog::create(Object::Kind kind, const QualifiedName& name) {
+  Object& object = objects_.emplace_back();
+  object.kind = kind;
+  object.scope = scope_for(name);
+  object.name = name.name;
+  object.where = name.where;
+  enter(object);
+  return object;
+}
+
+void Catalog::rename(Object& object, const std::string& scope, const std::string& name) {
+  leave(object);
+  object.scope = plain_scope(scope);
+  object.name = name;
+  enter(object);
+}
+
+void Catalog::drop(Object& object) {
+  for (Object* gone : with_heirs(object)) {
+    leave(*gone);
+    gone->is_dropped = true;
+  }
+}
+
+void Catalog::drop_schema(const std::string& scope) {
+  const std::string identity = grammar_.identity_of(plain_scope(scope));
+  const auto members = by_scope_.extract(identity);
+  if (members.empty()) return;
+  for (Object* object : members.mapped()) {
+    if (grammar_.identity_of(object->scope) == identity) drop(*object);
+  }
+}
+
+std::vector<Object*> Catalog::with_heirs(Object& table) {
+  std::vector<Object*> family{&table};
+  std::unordered_set<const Object*> seen{&table};
+  for (std::size_t at = 0; at < family.size(); ++at) {
+    for (Object* heir : family[at]->heirs) {
+      if (!heir->is_dropped && seen.insert(heir).second) family.push_back(heir);
+    }
+  }
+  return family;
+}
+
+ColumnId Catalog::id_of(const Object& table, std::string_view name) const {
+  const auto found = table.column_named.find(grammar_.identity_of(name));
+  return found != table.column_named.end() ? found->second : 0;
+}
+
+ColumnDefinition* Catalog::find_column(Object& table, std::string_view name) const {
+  return table.column(id_of(table, name));
+}
+
+ColumnDefinition& Catalog::add_column(Object& table, ColumnDefinition column) {
+  if (column.id == 0 || table.column_at.contains(column.id)) column.id = ++last_column_;
+  if (!table.column_named.try_emplace(grammar_.identity_of(column.name), column.id).second) {
+    throw InputError(column.where, fmt::format("'{}' already has a column '{}'.", table.name, column.name));
+  }
+  table.column_at[column.id] = table.columns.size();
+  column.place = {table.columns.size() + 1};
+  return table.columns.emplace_back(std::move(column));
+}
+
+void Catalog::rename_column(Object& table, ColumnDefinition& column, std::string name) const {
+  if (const ColumnId other = id_of(table, name); other != 0 && other != column.id) {
+    throw InputError(column.where, fmt::format("'{}' is renamed to '{}', which the table has.", column.name, name));
+  }
+  table.column_named.erase(grammar_.identity_of(column.name));
+  table.column_named[grammar_.identity_of(name)] = column.id;
+  column.name = std::move(name);
+}
+
+void Catalog::drop_column(Object& table, ColumnDefinition& column) const {
+  table.column_named.erase(grammar_.identity_of(column.name));
+  table.column_at.erase(std::exchange(column.id, 0));
+}
+
+// The name by which a later statement can drop a constraint that was given none.
+std::string Catalog::implied_name(Object& table, const Constraint& constraint) const {
+  using enum Constraint::Kind;
+  const std::size_t number = ++table.unnamed_count[constraint.kind];
+  if (grammar_.is(Server::MySql)) {
+    if (constraint.is(Primary)) return "PRIMARY";
+    if (!constraint.is(Foreign) && !constraint.parts.empty()) return constraint.parts.front().name;
+    return fmt::format("{}_{}_{}", table.name, constraint.is(Foreign) ? "ibfk" : "chk", number);
+  }
+  if (constraint.is(Primary)) return table.name + "_pkey";
+  std::string name = table.name;
+  for (const KeyPart& part : constraint.parts) name += "_" + part.name;
+  std::unordered_set<ColumnId> tested;
+  for (const auto& [at, mention] : constraint.head.mentions) tested.insert(mention.column);
+  tested.erase(0);
+  if (constraint.is(Check) && tested.size() == 1 && table.is(Object::Kind::Table)) {
+    if (const ColumnDefinition* column = table.column(*tested.begin())) name += "_" + column->name;
+  }
+  return name + (constraint.is_index ? "_idx" : constraint.is(Unique) ? "_key" : constraint.is(Foreign) ? "_fkey" : "_check");
+}
+
+void Catalog::add_constraint(Object& table, Constraint constraint) {
+  const bool is_condition = constraint.is(Constraint::Kind::Check);
+  if (constraint.head.mentions.empty()) bind(constraint.head, table, !is_condition);
+  if (constraint.tail.mentions.empty()) bind(constraint.tail, table, !constraint.is_index || grammar_.is(Server::MySql));
+  bind(constraint.parts, table);
+  if (constraint.is(Constraint::Kind::Foreign)) {
+    for (Action& action : constraint.actions) bind(action.columns, table);
+    // MySQL looks in the table's own database, and a table may be referred to before it is made.
+    QualifiedName& wanted = constraint.target_name;
+    if (wanted.scope.empty() && grammar_.is(Server::MySql)) wanted.scope = table.scope;
+    constraint.target = find_relation(wanted);
+    if (constraint.target != nullptr) bind(constraint.target_parts, *constraint.target);
+  }
+  const bool is_mysql_primary = grammar_.is(Server::MySql) && constraint.is(Constraint::Kind::Primary);
+  const std::string name = constraint.name.empty() || is_mysql_primary ? implied_name(table, constraint) : constraint.name;
+  table.constraint_named.emplace(grammar_.identity_of(name), table.constraints.size());
+  by_index_[key_of(table.scope, name, false)] = &table;
+  table.constraints.push_back(std::move(constraint));
+}
+
+std::vector<Constraint*> Catalog::find_constraints(Object& table, std::string_view name) const {
+  std::vector<Constraint*> found;
+  for (auto [at, end] = table.constraint_named.equal_range(grammar_.identity_of(name)); at != end;) {
+    Constraint& constraint = table.constraints[at->second];
+    const bool is_gone = constraint.is(Constraint::Kind::Dropped);
+    if (!is_gone) found.push_back(&constraint);
+    at = is_gone ? table.constraint_named.erase(at) : std::next(at);
+  }
+  return found;
+}
+
+void Catalog::rename_constraint(Object& table, std::string_view from, const std::string& to) {
+  auto entry = table.constraint_named.extract(grammar_.identity_of(from));
+  if (entry.empty()) return;
+  table.constraints[entry.mapped()].name = to;
+  table.constraint_named.emplace(grammar_.identity_of(to), entry.mapped());
+  by_index_[key_of(table.scope, to, false)] = &table;
+}
+
+Object* Catalog::table_of_index(const QualifiedName& name) const {
+  const auto found = by_index_.find(key_of(scope_for(name), name.name, false));
+  return found != by_index_.end() ? found->second : nullptr;
+}
+
+Aside& Catalog::pass_over(std::string what, Span where) {
+  const auto [entry, is_new] = aside_at_.try_emplace(what, asides_.size());
+  if (is_new) return asides_.emplace_back(Aside{std::move(what), where});
+  ++asides_[entry->second].count;
+  return asides_[entry->second];
+}
+
+void Catalog::forget(const std::string& what) {
+  if (const auto entry = aside_at_.extract(what); !entry.empty()) asides_[entry.mapped()].count = 0;
+}
+
+}  // namespace coremodels::sql

@@ -1,0 +1,204 @@
+#include <array>
+
+#include "core/text/strings.hpp"
+#include "formats/sql/read/definitions.hpp"
+
+namespace coremodels::sql {
+namespace {
+
+using Kind = Constraint::Kind;
+using Patterns = std::span<const std::string_view>;
+
+// What says no more than leaving it out would.
+constexpr auto kIdle = std::to_array<std::string_view>({
+    "not deferrable",
+    "initially immediate",
+    "match simple",
+    "nulls distinct",
+    "enforced",
+    "on delete|update no action",
+});
+constexpr auto kKeyHeads = std::to_array<std::string_view>({
+    "clustered|nonclustered|hash",
+    "nulls not distinct",
+    "using btree|hash|rtree",
+});
+constexpr auto kKeyTails = std::to_array<std::string_view>({
+    "include|with ()",
+    "with fillfactor = @",
+    "with parser @",
+    "using index tablespace @",
+    "using btree|hash|rtree",
+    "deferrable",
+    "initially deferred",
+    "not enforced",
+});
+// Within a column's definition these would be the column's own.
+constexpr auto kTableKeyTails = std::to_array<std::string_view>({
+    "on @ ()",
+    "on|comment @",
+    "key_block_size|engine_attribute = @",
+    "key_block_size @",
+    "visible|invisible|ignored",
+});
+constexpr auto kReferenceTails = std::to_array<std::string_view>({
+    "deferrable",
+    "initially deferred",
+    "not valid|enforced",
+    "not for replication",
+});
+constexpr auto kCheckTails = std::to_array<std::string_view>({"no inherit", "not enforced"});
+
+bool accept_any(Cursor& cursor, Patterns patterns) {
+  return std::any_of(patterns.begin(), patterns.end(), [&](std::string_view one) { return cursor.accept(one); });
+}
+
+// Adds to the snippet what comes next of these patterns, and says whether there was any.
+bool collect(Cursor& cursor, Patterns patterns, Snippet& into) {
+  const std::size_t before = cursor.mark();
+  for (std::size_t start = before; true; start = cursor.mark()) {
+    if (accept_any(cursor, kIdle)) continue;
+    if (!accept_any(cursor, patterns)) return start != before;
+    into.append(cursor.since(start));
+  }
+}
+
+std::vector<KeyPart> parse_plain_parts(Cursor& cursor) {
+  std::vector<KeyPart> parts;
+  for (std::string& name : cursor.names_in_group()) parts.push_back({std::move(name)});
+  return parts;
+}
+
+Action parse_action(Cursor& cursor) {
+  Action action{.where = cursor.skip().where};
+  action.event = upper_case(cursor.skip().text);
+  const std::size_t start = cursor.mark();
+  if (!cursor.accept("set null|default") && !cursor.accept("cascade|restrict")) cursor.refuse("a referential action");
+  action.effect = upper_case(spelling_of(cursor.since(start)));
+  if (cursor.at("(")) action.columns = parse_plain_parts(cursor);
+  return action;
+}
+
+void parse_reference(Cursor& cursor, Constraint& key) {
+  constexpr auto kMatches = std::to_array<std::string_view>({"match full|partial"});
+  key.kind = Kind::Foreign;
+  cursor.expect("references");
+  key.target_name = cursor.qualified_name();
+  if (cursor.at("(")) key.target_parts = parse_plain_parts(cursor);
+  while (true) {
+    if (collect(cursor, kMatches, key.head) || collect(cursor, kReferenceTails, key.tail)) continue;
+    if (!cursor.at("on delete") && !cursor.at("on update cascade|restrict|set")) return;
+    key.actions.push_back(parse_action(cursor));
+  }
+}
+
+void parse_check(Cursor& cursor, Constraint& check) {
+  check.kind = Kind::Check;
+  cursor.accept("not for replication");
+  Cursor condition = cursor.group();
+  if (condition.is_done()) condition.refuse("a condition");
+  check.head = Snippet(condition.take_rest());
+  // NOT VALID speaks only of the rows that were there before.
+  while (collect(cursor, kCheckTails, check.tail) || cursor.accept("not valid")) continue;
+}
+
+void parse_key(Cursor& cursor, Constraint& key) {
+  const bool is_mysql = cursor.grammar().is(Server::MySql);
+  if (is_mysql && !cursor.at("(|using")) key.name = cursor.name();
+  collect(cursor, kKeyHeads, key.head);
+  key.parts = parse_key_parts(cursor);
+  while (collect(cursor, kKeyTails, key.tail) || collect(cursor, kTableKeyTails, key.tail)) continue;
+}
+
+bool starts_index(const Cursor& cursor) {
+  return cursor.grammar().is(Server::MySql) && (cursor.at("key|index|fulltext|spatial") || cursor.at("vector key|index"));
+}
+
+bool starts_other_rule(const Cursor& cursor) {
+  return cursor.at("exclude using|(") || cursor.at("period for") ||
+         (cursor.grammar().is(Server::SqlServer) && (cursor.at("index") || cursor.at("connection (")));
+}
+
+}  // namespace
+
+std::vector<KeyPart> parse_key_parts(Cursor& cursor) {
+  Cursor inside = cursor.group();
+  if (inside.is_done()) inside.refuse("a column");
+  std::vector<KeyPart> parts;
+  for (Cursor& item : inside.items()) {
+    if (item.is_done()) item.refuse("a column");
+    KeyPart& part = parts.emplace_back();
+    const bool is_call = item.at("@ (") && !cursor.grammar().is(Server::MySql);
+    if (!item.at("(") && !is_call) part.name = item.name();
+    item.take_rest();
+    const Tokens whole = item.since(0);
+    const bool says_more = part.name.empty() || whole.size() > (whole.back().is("asc") ? 2 : 1);
+    if (says_more) part.whole = Snippet(whole);
+  }
+  return parts;
+}
+
+bool starts_constraint(const Cursor& cursor) {
+  return cursor.at("constraint|unique|check") || cursor.at("primary|foreign key") || starts_index(cursor) ||
+         starts_other_rule(cursor);
+}
+
+Constraint parse_table_constraint(Cursor& cursor) {
+  Constraint made{.where = cursor.peek().where};
+  if (cursor.accept("constraint") && !cursor.at("primary|unique|foreign|check")) made.name = cursor.name();
+  if (cursor.accept("check")) {
+    parse_check(cursor, made);
+  } else if (cursor.accept("foreign key")) {
+    if (!cursor.at("(")) cursor.name();  // of the index that MySQL makes for it
+    made.parts = parse_plain_parts(cursor);
+    parse_reference(cursor, made);
+  } else if (cursor.at("primary key") || cursor.at("unique")) {
+    made.kind = cursor.skip().is("unique") ? Kind::Unique : Kind::Primary;
+    cursor.accept("key|index");
+    parse_key(cursor, made);
+  } else if (starts_index(cursor)) {
+    made.kind = Kind::Index;
+    made.lead = Snippet(cursor.at("key|index") ? Tokens() : Tokens(&cursor.skip(), 1));
+    cursor.accept("key|index");
+    parse_key(cursor, made);
+  } else if (starts_other_rule(cursor) || cursor.at("not null @")) {
+    made.head = Snippet(cursor.take_rest());
+  } else {
+    cursor.refuse("PRIMARY KEY, UNIQUE, FOREIGN KEY or CHECK");
+  }
+  cursor.expect_end("',' or ')'");
+  return made;
+}
+
+std::optional<Constraint> parse_column_constraint(Cursor& cursor, const std::string& column) {
+  Constraint made{.where = cursor.peek().where};
+  if (cursor.accept("check")) {
+    parse_check(cursor, made);
+    return made;
+  }
+  made.parts = {{column}};
+  if (cursor.accept("foreign key") || cursor.at("references")) {
+    if (cursor.at("(")) made.parts = parse_plain_parts(cursor);
+    parse_reference(cursor, made);
+    return made;
+  }
+  if (cursor.grammar().is(Server::SqlServer) && cursor.accept("index")) {
+    made.kind = Kind::Index;
+    made.name = cursor.name();
+    made.is_index = true;
+    collect(cursor, kKeyHeads, made.lead);
+  } else if (cursor.at("primary key") || cursor.at("unique|key")) {
+    made.kind = cursor.skip().is("unique") ? Kind::Unique : Kind::Primary;
+    cursor.accept("key");
+    collect(cursor, kKeyHeads, made.head);
+  } else {
+    return std::nullopt;
+  }
+  // SQL Server takes a key of several columns here too, with no comma before it.
+  if (cursor.grammar().is(Server::SqlServer) && cursor.at("(")) made.parts = parse_key_parts(cursor);
+  collect(cursor, kKeyTails, made.tail);
+  if (cursor.grammar().is(Server::SqlServer)) collect(cursor, kTableKeyTails, made.tail);
+  return made;
+}
+
+}  // namespace coremodels::sql

@@ -1,0 +1,127 @@
+#include "formats/sql/read/cursor.hpp"
+
+#include <fmt/core.h>
+
+#include "core/text/error.hpp"
+#include "core/text/strings.hpp"
+
+namespace coremodels::sql {
+
+using Kind = Token::Kind;
+
+std::string Grammar::name_of(const Token& token) const {
+  std::string name = content_of(token, server);
+  if (!is(Server::Postgres) || !is_settled) return name;
+  if (token.is(Kind::Word)) name = lower_case(name);
+  return std::string(first_bytes(name, dialect_of(server).longest_name));
+}
+
+std::string Grammar::identity_of(std::string_view name) const {
+  return is(Server::Postgres) && is_settled ? std::string(name) : lower_case(name);
+}
+
+std::size_t Cursor::size_of_one(std::string_view wanted, std::size_t ahead) const {
+  const Token& token = peek(ahead);
+  if (wanted == "()") return token.is("(") ? token.width : 0;
+  if (wanted != "@") return token.is(wanted) ? 1 : 0;
+  if (!token.is_name()) return token.is(Kind::Text) || token.is(Kind::Number) ? 1 : 0;
+  std::size_t size = 1;
+  while (peek(ahead + size).is(".") && peek(ahead + size + 1).is_name()) size += 2;
+  return size;
+}
+
+std::size_t Cursor::size_of(std::string_view pattern) const {
+  std::size_t size = 0;
+  for (std::size_t start = 0; start < pattern.size();) {
+    const std::size_t end = std::min(pattern.find(' ', start), pattern.size());
+    const std::size_t matched = size_of_one(pattern.substr(start, end - start), size);
+    if (matched == 0) return 0;
+    size += matched;
+    start = end + 1;
+  }
+  return size;
+}
+
+bool Cursor::accept(std::string_view pattern) {
+  const std::size_t size = size_of(pattern);
+  at_ += size;
+  return size > 0;
+}
+
+void Cursor::expect(std::string_view pattern) {
+  if (!accept(pattern)) refuse(fmt::format("'{}'", replace_all(upper_case(pattern), "|", "' or '")));
+}
+
+void Cursor::expect_end(std::string_view wanted) const {
+  if (!is_done()) refuse(wanted);
+}
+
+void Cursor::refuse(std::string_view wanted) const {
+  constexpr std::size_t kQuoted = 40;
+  if (is_done()) throw InputError(end_.where, fmt::format("Expected {} here.", wanted));
+  throw InputError(peek().where, fmt::format("Expected {} but found '{}'.", wanted, abbreviate(peek().text, kQuoted)));
+}
+
+const Token& Cursor::skip() {
+  const Token& token = peek();
+  if (token.width == 0) throw InputError(token.where, fmt::format("This '{}' is never closed.", token.text));
+  if (token.is(")")) throw InputError(token.where, "This ')' closes nothing.");
+  if (!is_done()) at_ += token.width;
+  return token;
+}
+
+Tokens Cursor::take_until(std::string_view pattern) {
+  const std::size_t start = at_;
+  while (!is_done() && !at(pattern)) skip();
+  return since(start);
+}
+
+Cursor Cursor::group() {
+  if (!at("(|[")) refuse("'('");
+  const std::size_t start = at_;
+  const std::size_t width = skip().width;
+  return {tokens_.subspan(start + 1, width - 2), grammar_, tokens_[at_ - 1].where};
+}
+
+std::vector<Cursor> Cursor::items() {
+  std::vector<Cursor> found;
+  if (is_done()) return found;
+  do {
+    const Tokens item = take_until(",");
+    found.emplace_back(item, grammar_, peek().where);
+  } while (accept(","));
+  return found;
+}
+
+std::string Cursor::name() {
+  // Under ANSI_QUOTES, MySQL's double quotes hold a name.
+  if (!peek().is_name() && !peek().text.starts_with('"')) refuse("a name");
+  return grammar_.name_of(skip());
+}
+
+std::vector<std::string> Cursor::dotted_name() {
+  std::vector<std::string> parts{name()};
+  while (accept(".")) parts.push_back(at(".") ? "" : name());
+  return parts;
+}
+
+QualifiedName Cursor::qualified_name() {
+  const Span where = peek().where;
+  const std::vector<std::string> parts = dotted_name();
+  return {parts.size() > 1 ? parts[parts.size() - 2] : "", parts.back(), where};
+}
+
+std::vector<std::string> Cursor::names_in_group() {
+  std::vector<std::string> names;
+  for (Cursor& item : group().items()) names.push_back(item.name());
+  return names;
+}
+
+std::string Cursor::text() {
+  if (!peek().is(Kind::Text)) refuse("a string");
+  std::string joined;
+  while (peek().is(Kind::Text)) joined += content_of(skip(), grammar_.server);
+  return joined;
+}
+
+}  // namespace coremodels::sql

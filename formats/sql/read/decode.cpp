@@ -1,0 +1,200 @@
+#include <fmt/core.h>
+
+#include <unordered_set>
+
+#include "core/text/error.hpp"
+#include "core/text/strings.hpp"
+#include "formats/sql/native.hpp"
+#include "formats/sql/read/detect.hpp"
+#include "formats/sql/read/model.hpp"
+#include "formats/sql/read/pieces.hpp"
+#include "formats/sql/read/script.hpp"
+#include "formats/sql/sql.hpp"
+
+namespace coremodels::sql {
+namespace {
+
+using Kind = Object::Kind;
+
+class Decoder {
+ public:
+  explicit Decoder(const Catalog& catalog) : catalog_(catalog), grammar_(catalog.grammar()), model_{catalog} {}
+
+  Schema decode() {
+    declare_types();
+    // A column's default and checks are read against the enums and domains that it uses.
+    for (const Kind kind : {Kind::Enum, Kind::Domain, Kind::Composite, Kind::Table}) {
+      for (const Object& object : catalog_.objects()) {
+        const std::optional<TypeId> id = model_.id_of(&object);
+        if (id && object.is(kind)) define(object, model_.schema.types[*id]);
+      }
+    }
+    add_schema_facts();
+    return std::move(model_.schema);
+  }
+
+ private:
+  void declare_types() {
+    std::unordered_map<std::string_view, int> bearers;
+    for (const Object& object : catalog_.objects()) {
+      if (object.is_dropped || object.is(Kind::Sequence) || object.whole != nullptr) continue;
+      Type type;
+      type.kind = object.is(Kind::Enum) ? Type::Kind::Taxonomy : object.is(Kind::Domain) ? Type::Kind::Alias : Type::Kind::Record;
+      type.where = object.where;
+      type.name = object.name;
+      type.scope = object.scope;
+      model_.ids[&object] = model_.schema.add(std::move(type));
+      ++bearers[object.name];
+    }
+    for (Type& type : model_.schema.types) type.path = bearers[type.name] > 1 ? type.qualified_name() : type.name;
+  }
+
+  void define(const Object& object, Type& type) {
+    add_description(type.facts, object.description);
+    if (!type.scope.empty()) type.facts.emplace_back(Feature::Namespace, type.scope, type.where);
+    if (object.is_type()) type.facts.push_back(native_fact(Feature::Spelling, native::kCreateType, true, type.where));
+    std::unordered_set<std::string_view> seen;
+    for (const Label& label : object.labels) {
+      if (seen.insert(label.text).second) type.terms.push_back({{.where = label.where}, label.text, {}});
+    }
+    add_members(object, type);
+    if (object.is(Kind::Domain)) {
+      type.aliased = std::move(type.elements.front().shape);
+      append(type.facts, std::move(type.elements.front().facts));
+      type.elements.clear();
+    }
+    if (object.has_unknown_columns) type.facts.emplace_back(Feature::OpenContent, std::vector{Shape::any(type.where)}, type.where);
+    add_storage(object, type);
+    append(type.facts, object.unread);
+  }
+
+  void add_members(const Object& table, Type& type) {
+    const std::vector<const ColumnDefinition*> columns = table.live_columns();
+    Drafts drafts;
+    for (const ColumnDefinition* column : columns) {
+      drafts.emplace(column->id, start_element(model_, *column));
+      note_sequences(column->initial);
+    }
+    for (const Constraint& constraint : table.constraints) {
+      if (!constraint.is(Constraint::Kind::Primary)) continue;
+      for (const KeyPart& part : constraint.parts) {
+        if (const auto draft = drafts.find(part.column); draft != drafts.end()) draft->second.is_required = true;
+      }
+    }
+    for (const Constraint& constraint : table.constraints) {
+      if (constraint.is(Constraint::Kind::Check)) {
+        add_check(model_, table, constraint, drafts, type);
+      } else if (!constraint.is(Constraint::Kind::Dropped)) {
+        add_key(model_, table, constraint, type);
+      }
+    }
+    for (const ColumnDefinition* column : columns) {
+      type.elements.push_back(finish_element(model_, table, type, std::move(drafts.at(column->id))));
+    }
+  }
+
+  void note_sequences(const Snippet& initial) {
+    for (const auto& [at, mention] : initial.mentions) used_.insert(mention.object);
+  }
+
+  void add_storage(const Object& table, Type& type) {
+    if (!table.options.missing.empty() && !table.options.is_empty()) {
+      type.facts.push_back(lost_fact(Feature::Unread, "storage", table.options));
+    } else if ((!table.options.is_empty() || !table.lead.is_empty()) && !is_stale(table.options, table)) {
+      Snippet all = table.lead;
+      all.append(table.options.tokens);
+      const Value value = Value::object({{"lead", spelling_of(table.lead.tokens)}, {"sql", pieces_of(table.options, table, grammar_)}});
+      type.facts.push_back(native_fact(Feature::NativeNote, native::kOptions, value, all.where(),
+                                       fmt::format("The storage \"{}\" is not carried over.", excerpt_of(all.tokens))));
+    }
+    add_parents(table, type);
+    add_partitions(table, type);
+  }
+
+  // Postgres passes on columns and checks but no keys, so this is not the model's inheritance.
+  void add_parents(const Object& table, Type& type) const {
+    Fact parents(Feature::NativeNote, std::vector<Shape>(), type.where, std::string(native::kParents));
+    std::vector<std::string> names;
+    for (const Object* parent : table.parents) {
+      if (const std::optional<TypeId> id = model_.id_of(parent)) parents.shapes.push_back(Shape::reference(*id, type.where));
+      names.push_back(parent->name);
+    }
+    parents.explanation = fmt::format("The table inherits from {}; it has their columns, and nothing ties it to them.", join(names, ", "));
+    if (!parents.shapes.empty()) type.facts.push_back(std::move(parents));
+  }
+
+  // A partition is where a table keeps some of its rows, and no type of its own.
+  void add_partitions(const Object& table, Type& type) const {
+    std::vector<const Object*> family{&table};
+    for (std::size_t at = 0; at < family.size(); ++at) {
+      for (const Object* part : family[at]->heirs) {
+        if (part->is_dropped || part->whole != family[at]) continue;
+        family.push_back(part);
+        Value value = Value::object({{"name", part->name}, {"scope", part->scope}, {"bound", spelling_of(part->bound.tokens)}});
+        value.add("sql", is_stale(part->options, *part) ? Value() : pieces_of(part->options, *part, grammar_));
+        if (at > 0) value.add("of", Value::strings({family[at]->scope, family[at]->name}));
+        type.facts.push_back(native_fact(Feature::NativeNote, native::kPartition, std::move(value), part->where,
+                                         fmt::format("The partition '{}' is not carried over; its rows are the table's.", part->name)));
+        report_own_rules(*part, table, type);
+      }
+    }
+  }
+
+  static std::string outline_of(const Constraint& constraint) {
+    std::string outline = std::to_string(static_cast<int>(constraint.kind)) + spelling_of(constraint.head.tokens);
+    for (const KeyPart& part : constraint.parts) outline += "\n" + part.name;
+    return outline;
+  }
+
+  static void report_own_rules(const Object& part, const Object& table, Type& type) {
+    if (part.constraints.empty()) return;
+    std::unordered_set<std::string> shared;
+    for (const Constraint& constraint : table.constraints) shared.insert(outline_of(constraint));
+    for (const Constraint& constraint : part.constraints) {
+      if (constraint.is(Constraint::Kind::Dropped) || shared.contains(outline_of(constraint))) continue;
+      const bool is_index = constraint.is(Constraint::Kind::Index);
+      type.facts.push_back(lost_fact(is_index ? Feature::Unread : Feature::NativeConstraint, constraint.where,
+                                     fmt::format("The {} '{}', which only the partition '{}' has, is left out.",
+                                                 is_index ? "index" : "constraint", constraint.name, part.name)));
+    }
+  }
+
+  void add_schema_facts() {
+    Facts& facts = model_.schema.facts;
+    if (grammar_.is_settled) facts.push_back(native_fact(Feature::Spelling, native::kDialect, dialect_of(grammar_.server).vendor, {}));
+    for (const auto& [scope, schema] : catalog_.schemas) {
+      if (schema.options.empty()) continue;
+      facts.push_back(native_fact(Feature::NativeNote, native::kSchemaOptions, Value::object({{"scope", scope}, {"options", schema.options}}),
+                                  schema.where, fmt::format("The options of the database '{}' are not carried over.", scope)));
+    }
+    for (const Object& object : catalog_.objects()) {
+      if (!object.is(Kind::Sequence) || object.is_dropped || used_.contains(&object)) continue;
+      facts.push_back(lost_fact(Feature::Unread, object.where, fmt::format("The sequence '{}', which no column uses, is passed over.", object.name)));
+    }
+    for (const Aside& aside : catalog_.asides()) {
+      if (aside.count == 0) continue;
+      const std::string times = aside.count > 1 ? fmt::format(" ({} times)", aside.count) : "";
+      const std::string explanation = fmt::format("The {} is passed over{}.", aside.what, times);
+      facts.push_back(aside.statement.is_empty() ? lost_fact(Feature::Unread, aside.where, explanation)
+                          : native_fact(Feature::NativeNote, native::kPrerequisite, spelling_of(aside.statement.tokens), aside.where, explanation));
+    }
+    std::stable_sort(facts.begin(), facts.end(), [](const Fact& a, const Fact& b) { return a.where.offset < b.where.offset; });
+  }
+
+  const Catalog& catalog_;
+  const Grammar& grammar_;
+  Model model_;
+  std::unordered_set<const Object*> used_;
+};
+
+}  // namespace
+
+Schema decode(const Source& source, DecodeContext& context) {
+  if (trim(source.text()).empty()) throw InputError({&source, 0}, "The file is empty.");
+  const Grammar grammar = context.vendor.empty() ? detect_grammar(source) : Grammar{dialect_of(context.vendor).server};
+  Schema schema = Decoder(run_script(source, grammar)).decode();
+  schema.name = stem_of(source.name());
+  return schema;
+}
+
+}  // namespace coremodels::sql

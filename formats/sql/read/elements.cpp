@@ -1,0 +1,243 @@
+#include <fmt/core.h>
+
+#include <unordered_set>
+
+#include "core/model/naming.hpp"
+#include "core/text/strings.hpp"
+#include "formats/sql/native.hpp"
+#include "formats/sql/read/definitions.hpp"
+#include "formats/sql/read/model.hpp"
+#include "formats/sql/read/pieces.hpp"
+
+namespace coremodels::sql {
+namespace {
+
+Shape unresolved(Span where, const std::string& name, std::string explanation) {
+  Shape shape = Shape::any(where);
+  shape.facts.emplace_back(Feature::Unresolved, name, where).explanation = std::move(explanation);
+  return shape;
+}
+
+std::optional<Shape> built_in(const std::string& name, Span where, const Grammar& grammar) {
+  return sql_types::shape_of(name, where, grammar.is_settled ? dialect_of(grammar.server).system : sql_types::System::Unknown);
+}
+
+Shape shape_of_formula(const ColumnDefinition& column, const Grammar& grammar) {
+  Cursor cursor(Tokens(column.formula.tokens).subspan(column.formula.is_empty() ? 0 : 1), grammar, column.where);
+  const Expression value = parse_expression(cursor.take_until("persisted"), grammar);
+  std::optional<Shape> cast = value.is(Expression::Kind::Cast) ? built_in(value.text, column.where, grammar) : std::nullopt;
+  return cast ? std::move(*cast) : unresolved(column.where, "", "The column is computed, and the script states no type for it.");
+}
+
+// MySQL's ENUM and SET.
+Values listed_values(const ColumnDefinition& column, const Grammar& grammar) {
+  Cursor cursor(column.type.tokens, grammar, column.where);
+  const Span where = column.type.where();
+  Values values{Shape::of({}, where), std::vector<std::string>()};
+  if (cursor.skip().is("set")) {
+    values.shape = Shape::list(values.shape, where);
+    values.shape.facts.emplace_back(Feature::UniqueItems, true, where);
+  }
+  for (Cursor& item : cursor.group().items()) {
+    values.labels->push_back(item.text());
+    item.expect_end("',' or ')'");
+  }
+  return values;
+}
+
+Values values_of_type(const Model& model, const ColumnDefinition& column) {
+  const std::vector<Token>& tokens = column.type.tokens;
+  if (tokens.empty()) return {shape_of_formula(column, model.grammar())};
+  const Span where = column.type.where();
+  if (const std::optional<TypeId> id = model.id_of(column.user_type)) {
+    const bool is_array = std::any_of(tokens.begin(), tokens.end(), [](const Token& one) { return one.is("[|array"); });
+    Shape shape = Shape::reference(*id, where);
+    shape.nullable = is_array;
+    return {is_array ? Shape::list(std::move(shape), where) : std::move(shape)};
+  }
+  if (tokens.size() > 1 && tokens[0].is("enum|set") && tokens[1].is("(")) return listed_values(column, model.grammar());
+  const std::string name = spelling_of(tokens);
+  if (std::optional<Shape> shape = built_in(name, where, model.grammar())) return {std::move(*shape)};
+  return {unresolved(where, name, fmt::format("The type '{}' is not known, so any value stands for it.", abbreviate(name, 80)))};
+}
+
+// Whether a sequence, or an identity clause, counts in any other way than 1, 2, 3.
+bool counts_otherwise(Tokens options, const Grammar& grammar) {
+  const bool is_listed = options.size() > 1 && options[0].is("identity");  // IDENTITY(100, 5)
+  for (std::size_t at = 1; at < options.size(); ++at) {
+    const Cursor before(options.subspan(at - 1), grammar, {});
+    const bool is_step = is_listed || before.at("start|with|increment|by");
+    if (is_step && (options[at].is("-") || (options[at].is(Token::Kind::Number) && options[at].text != "1"))) return true;
+    if (options[at].is("always")) return true;
+  }
+  return false;
+}
+
+class ElementMaker {
+ public:
+  ElementMaker(Model& model, const Object& table, const Type& owner, Draft& draft)
+      : model_(model), grammar_(model.grammar()), table_(table), owner_(owner), draft_(draft), column_(*draft.column) {}
+
+  Element make() {
+    element_.where = column_.where;
+    element_.name = column_.name;
+    element_.choice = draft_.choice;
+    element_.required = draft_.is_required;
+    element_.shape = std::move(draft_.values.shape);
+    if (draft_.values.labels) add_taxonomy(*draft_.values.labels);
+    add_description(element_.facts, column_.description);
+    if (!column_.initial.is_empty() && !is_stale(column_.initial, table_)) add_initial();
+    if (column_.is_generated) add_generator();
+    for (const Snippet& clause : column_.clauses) add_clause(clause);
+    if (!column_.formula.is_empty() && !is_stale(column_.formula, table_)) add_formula();
+    add_spelling();
+    return std::move(element_);
+  }
+
+ private:
+  void add_taxonomy(const std::vector<std::string>& labels) {
+    Shape& text = element_.shape.is(Shape::Kind::List) ? element_.shape.item() : element_.shape;
+    Type taxonomy;
+    taxonomy.kind = Type::Kind::Taxonomy;
+    taxonomy.where = text.where;
+    taxonomy.name = nested_type_name(owner_.name, column_.name);
+    taxonomy.scope = owner_.scope;
+    taxonomy.path = table_.is(Object::Kind::Domain) ? owner_.path : owner_.path + "." + column_.name;
+    taxonomy.anonymous = true;
+    std::unordered_set<std::string_view> seen;
+    for (const std::string& label : labels) {
+      if (seen.insert(label).second) taxonomy.terms.push_back({{.where = text.where}, label, {}});
+    }
+    take(text.facts, Feature::MaxLength);
+    text.kind = Shape::Kind::Reference;
+    text.target = model_.schema.add(std::move(taxonomy));
+    text.defines_target = true;
+  }
+
+  Value with_sql(const Snippet& snippet) const { return Value::object({{"sql", pieces_of(snippet, table_, grammar_)}}); }
+
+  void add_native(Feature feature, std::string_view key, Value value, std::string_view noun, const Snippet& snippet) {
+    const std::string explanation =
+        feature == Feature::Spelling ? "" : fmt::format("The {} \"{}\" is not carried over.", noun, excerpt_of(snippet.tokens));
+    element_.facts.push_back(native_fact(feature, key, std::move(value), snippet.where(), explanation));
+  }
+
+  void add_initial() {
+    const Snippet& initial = column_.initial;
+    const Expression expression = parse_expression(initial.tokens, grammar_);
+    const Shape& base = base_of(element_.shape, model_.schema);
+    const std::optional<Value> constant = value_of(expression, element_.shape, model_.schema);
+    if (bare(expression).is(Expression::Kind::Null)) return;
+    const bool counts = bare(expression).is_call({"nextval"}, 1) && base.is(Primitive::Integer);
+    if (counts) element_.facts.emplace_back(Feature::Generated, true, initial.where());
+    if (!initial.missing.empty()) {
+      if (!counts) element_.facts.push_back(lost_fact(Feature::Unread, "default", initial));
+      return;
+    }
+    const std::string_view meaning = meaning_of_default(expression, base);
+    Value spelled = Value::object({{"sql", initial_pieces(expression, meaning)}, {"name", column_.initial_name}});
+    if (constant) {
+      element_.facts.emplace_back(Feature::Default, *constant, initial.where());
+      spelled.add("value", *constant);
+    }
+    if (!meaning.empty()) spelled.add("means", meaning);
+    const Object* sequence = counts && !initial.mentions.empty() ? initial.mentions.begin()->second.object : nullptr;
+    const bool is_said = constant || (sequence != nullptr && !counts_otherwise(sequence->options.tokens, grammar_));
+    add_native(is_said ? Feature::Spelling : Feature::NativeNote, native::kInitial, std::move(spelled),
+               counts ? "start or step of the sequence in" : "default", initial);
+  }
+
+  // MariaDB takes without parentheses what MySQL takes only with them.
+  Value initial_pieces(const Expression& expression, std::string_view meaning) const {
+    Value pieces = pieces_of(column_.initial, table_, grammar_);
+    if (!grammar_.is(Server::MySql) || column_.initial.tokens[0].is("(") || meaning == native::kNow) return pieces;
+    const bool is_large = column_.type.tokens[0].is("tinytext|text|mediumtext|longtext|tinyblob|blob|mediumblob|longblob|json");
+    if (!is_large && !expression.is(Expression::Kind::Call)) return pieces;
+    pieces.edit_items().insert(pieces.edit_items().begin(), "(");
+    add_text(pieces, ")");
+    return pieces;
+  }
+
+  void add_generator() {
+    element_.facts.emplace_back(Feature::Generated, true, column_.where);
+    const Snippet& clause = column_.generator;
+    if (clause.is_empty()) return;
+    const bool says_more = counts_otherwise(clause.tokens, grammar_);
+    add_native(says_more ? Feature::NativeNote : Feature::Spelling, native::kGenerator, with_sql(clause), "detail of", clause);
+  }
+
+  void add_clause(const Snippet& clause) {
+    // This is how a MySQL enum says that its values are exact, as they are in the model.
+    const bool is_exactness = draft_.values.labels && clause.tokens.back().is("utf8mb4|utf8mb4_bin");
+    if (!clause.missing.empty()) {
+      element_.facts.push_back(lost_fact(Feature::Unread, "clause", clause));
+    } else if (!is_stale(clause, table_)) {
+      add_native(is_exactness ? Feature::Spelling : Feature::NativeNote, native::kClause, with_sql(clause), "clause", clause);
+    }
+  }
+
+  void add_formula() {
+    const Snippet& formula = column_.formula;
+    if (formula.missing.empty()) {
+      add_native(Feature::NativeConstraint, native::kClause, with_sql(formula), "formula", formula);
+    } else {
+      element_.facts.push_back(lost_fact(Feature::NativeConstraint, "formula", formula));
+    }
+  }
+
+  // None where the writer is to choose one.
+  std::optional<std::string> spelled_type() const {
+    const Snippet& type = column_.type;
+    if (type.is_empty()) return column_.formula.missing.empty() ? std::optional("") : std::nullopt;
+    const bool is_mysql = grammar_.is(Server::MySql);
+    const bool is_mariadb = is_mysql && type.tokens[0].is("uuid|inet4|inet6");
+    const bool is_other_serial = is_serial(type) && (is_mysql || !column_.is_generated);
+    if (column_.user_type != nullptr || !type.missing.empty() || is_mariadb || is_other_serial) return std::nullopt;
+    // The collection of schemas that an XML column names is passed over.
+    const bool is_xml = lower_case(grammar_.name_of(type.tokens[0])) == "xml";
+    return spelling_of(Tokens(type.tokens).first(is_xml && grammar_.is(Server::SqlServer) ? 1 : type.tokens.size()));
+  }
+
+  void add_spelling() {
+    Value spelled;
+    spelled.add("digest", native::digest_of(element_.shape, model_.schema));
+    spelled.add("checks", std::move(draft_.checks));
+    const std::optional<std::string> type = spelled_type();
+    if (type) spelled.add("type", *type);
+    if (type && is_serial(column_.type)) spelled.add("serial", true);
+    if (column_.is_nullable) spelled.add("nullable", *column_.is_nullable);
+    if (column_.is_inherited) spelled.add("inherited", true);
+    element_.facts.push_back(native_fact(Feature::Spelling, native::kColumn, std::move(spelled), column_.where));
+  }
+
+  Model& model_;
+  const Grammar& grammar_;
+  const Object& table_;
+  const Type& owner_;
+  Draft& draft_;
+  const ColumnDefinition& column_;
+  Element element_;
+};
+
+// A domain's NOT NULL binds its columns; in SQL Server it is only their default.
+bool is_required(const ColumnDefinition& column, const Grammar& grammar) {
+  const ColumnDefinition* level = &column;
+  while (level->is_nullable != false && !(level->is_nullable && grammar.is(Server::SqlServer))) {
+    const Object* domain = level->user_type;
+    if (domain == nullptr || !domain->is(Object::Kind::Domain) || level->type.tokens.back().is("]|array")) break;
+    level = &domain->columns.front();
+  }
+  return level->is_nullable == false;
+}
+
+}  // namespace
+
+Draft start_element(const Model& model, const ColumnDefinition& column) {
+  return {.column = &column, .values = values_of_type(model, column), .is_required = is_required(column, model.grammar())};
+}
+
+Element finish_element(Model& model, const Object& table, const Type& owner, Draft draft) {
+  return ElementMaker(model, table, owner, draft).make();
+}
+
+}  // namespace coremodels::sql

@@ -1,0 +1,76 @@
+#include <charconv>
+
+#include "core/text/strings.hpp"
+#include "formats/sql/read/lexer.hpp"
+
+namespace coremodels::sql {
+namespace {
+
+// Takes up to `most` digits from the front of `text`, and appends the character that they number.
+void append_numbered(std::string& content, std::string_view& text, std::size_t most, int base) {
+  const std::string_view digits = text.substr(0, most);
+  unsigned code = 0;
+  const char* end = std::from_chars(digits.data(), digits.data() + digits.size(), code, base).ptr;
+  text.remove_prefix(static_cast<std::size_t>(end - digits.data()));
+  const bool is_character = code < 0xD800 || (code > 0xDFFF && code <= 0x10FFFF);
+  append_code_point(content, is_character ? code : U'\uFFFD');
+}
+
+// `text` starts after the backslash.
+void append_escaped(std::string& content, std::string_view& text, Server server) {
+  const bool is_mysql = server == Server::MySql;
+  const char letter = text[0];
+  if (!is_mysql && letter >= '0' && letter <= '7') {
+    append_numbered(content, text, 3, 8);
+    return;
+  }
+  text.remove_prefix(1);
+  const std::size_t control = std::string_view(is_mysql ? "bnrtZ0" : "bnrtf").find(letter);
+  if (control != std::string_view::npos) {
+    content += (is_mysql ? "\b\n\r\t\x1a" : "\b\n\r\t\f")[control];
+  } else if (!is_mysql && (letter == 'x' || to_lower(letter) == 'u')) {
+    append_numbered(content, text, letter == 'x' ? 2 : letter == 'u' ? 4 : 8, 16);
+  } else {
+    if (is_mysql && (letter == '%' || letter == '_')) content += '\\';
+    content += letter;
+  }
+}
+
+void append_unicode(std::string& content, std::string_view& text) {
+  const char first = text[0];
+  if (first == '\\' || first == '+') text.remove_prefix(1);
+  if (first == '\\') {
+    content += first;
+  } else {
+    append_numbered(content, text, first == '+' ? 6 : 4, 16);
+  }
+}
+
+}  // namespace
+
+std::string content_of(const Token& token, Server server) {
+  if (token.is(Token::Kind::Word) || token.is(Token::Kind::Number)) return std::string(token.text);
+  const std::string spelled = replace_all(token.text, "\r\n", "\n");
+  if (spelled.starts_with('$')) {
+    const std::size_t tag = spelled.find('$', 1) + 1;
+    return spelled.substr(tag, spelled.size() - 2 * tag);
+  }
+  const std::size_t open = spelled.find_first_of("'\"`[");
+  const std::string prefix = lower_case(spelled.substr(0, open));
+  const bool has_escapes = token.is(Token::Kind::Text) && (server == Server::MySql || prefix == "e" || prefix == "u&");
+  std::string content;
+  for (std::string_view text = std::string_view(spelled).substr(open + 1, spelled.size() - open - 2); !text.empty();) {
+    const char first = text[0];
+    text.remove_prefix(first == spelled.back() && text.size() > 1 ? 2 : 1);
+    if (first != '\\' || !has_escapes || text.empty()) {
+      content += first;
+    } else if (prefix == "u&") {
+      append_unicode(content, text);
+    } else {
+      append_escaped(content, text, server);
+    }
+  }
+  return content;
+}
+
+}  // namespace coremodels::sql

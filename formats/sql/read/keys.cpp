@@ -1,0 +1,209 @@
+#include <fmt/core.h>
+
+#include "core/text/strings.hpp"
+#include "formats/sql/native.hpp"
+#include "formats/sql/read/model.hpp"
+#include "formats/sql/read/pieces.hpp"
+
+namespace coremodels::sql {
+namespace {
+
+using Kind = Constraint::Kind;
+
+// None if one of them is an expression, or no column of the table.
+std::optional<std::vector<std::string>> names_of(const std::vector<KeyPart>& parts, const Object& table) {
+  std::vector<std::string> names;
+  for (const KeyPart& part : parts) {
+    const ColumnDefinition* column = table.column(part.column);
+    if (column == nullptr) return std::nullopt;
+    names.push_back(column->name);
+  }
+  return names;
+}
+
+std::string listed(const std::vector<KeyPart>& parts) {
+  std::vector<std::string> texts;
+  texts.reserve(parts.size());
+  for (const KeyPart& part : parts) texts.push_back(part.whole.is_empty() ? part.name : excerpt_of(part.whole.tokens));
+  return fmt::format("({})", abbreviate(join(texts, ", "), 200));
+}
+
+bool has_word(const Snippet& snippet, std::string_view words) {
+  return std::any_of(snippet.tokens.begin(), snippet.tokens.end(), [&](const Token& token) { return token.is(words); });
+}
+
+class KeyReader {
+ public:
+  KeyReader(const Model& model, const Object& table, Constraint key, Type& type)
+      : model_(model), grammar_(model.grammar()), table_(table), key_(std::move(key)), facts_(type.facts) {}
+
+  void read() {
+    const auto is_gone = [&](const KeyPart& part) {
+      return (part.column != 0 && table_.column(part.column) == nullptr) || is_stale(part.whole, table_);
+    };
+    // A key goes with any of its columns; in MySQL only with the last.
+    const bool has_shrunk = std::erase_if(key_.parts, is_gone) > 0;
+    if (has_shrunk && (key_.parts.empty() || !grammar_.is(Server::MySql) || key_.is(Kind::Foreign))) return;
+    if (is_stale(key_.head, table_) || is_stale(key_.tail, table_) || report_unusable()) return;
+    const auto names = names_of(key_.parts, table_);
+    if (key_.is(Kind::Other)) {
+      add_rule();
+    } else if (key_.is(Kind::Foreign) && names) {
+      add_reference(Value::strings(*names));
+    } else if (key_.is(Kind::Index) || !names || is_partial()) {
+      add_index(names);
+    } else {
+      const Value columns = Value::strings(*names);
+      facts_.emplace_back(key_.is(Kind::Primary) ? Feature::PrimaryKey : Feature::UniqueKey, columns, key_.where, key_.name);
+      add_layout(columns);
+    }
+  }
+
+ private:
+  Feature feature_of_rest() const {
+    const bool is_note = key_.is(Kind::Index) || (key_.is(Kind::Other) && !key_.head.tokens[0].is("exclude|not|connection"));
+    return is_note ? Feature::NativeNote : Feature::NativeConstraint;
+  }
+
+  std::string title() const {
+    const char* noun = key_.is(Kind::Foreign) ? "foreign key" : key_.is(Kind::Primary) ? "primary key" : key_.is(Kind::Unique) ? "unique key" : "index";
+    return fmt::format("{}{} on {}", noun, key_.name.empty() ? "" : " '" + key_.name + "'", listed(key_.parts));
+  }
+
+  void report(std::string_view reason) {
+    facts_.push_back(lost_fact(feature_of_rest(), key_.where, fmt::format("The {} is left out: {}.", title(), reason)));
+  }
+
+  bool report_unusable() {
+    std::string missing = key_.head.missing.empty() ? key_.tail.missing : key_.head.missing;
+    for (const KeyPart& part : key_.parts) {
+      if (!part.whole.missing.empty()) missing = part.whole.missing;
+      if (part.name.empty() || part.column != 0) continue;
+      report(fmt::format("the table has no column '{}'", part.name));
+      return true;
+    }
+    if (!missing.empty()) report(fmt::format("it needs '{}', which is not converted", missing));
+    return !missing.empty();
+  }
+
+  // A filter that only leaves out the rows with a null in the key says what UNIQUE does.
+  bool is_partial() const {
+    Cursor cursor(key_.tail.tokens, grammar_, key_.where);
+    cursor.take_until("where");
+    if (!cursor.accept("where")) return false;
+    const Expression filter = parse_expression(cursor.take_until("with|on"), grammar_);
+    const auto tests_a_part = [&](const Expression& test) {
+      return test.is_operator("is not null", 1) && test.parts[0].is(Expression::Kind::Name) &&
+             std::any_of(key_.parts.begin(), key_.parts.end(), [&](const KeyPart& part) {
+               return grammar_.identity_of(part.name) == grammar_.identity_of(test.parts[0].text);
+             });
+    };
+    return filter.text == "and" ? !std::all_of(filter.parts.begin(), filter.parts.end(), tests_a_part) : !tests_a_part(filter);
+  }
+
+  Value layout() const {
+    Value parts = Value::array();
+    for (const KeyPart& part : key_.parts) {
+      parts.push(!part.whole.is_empty() ? pieces_of(part.whole, table_, grammar_)
+                                        : Value::array({Value::object({{"column", table_.column(part.column)->name}})}));
+    }
+    return Value::object({{"lead", spelling_of(key_.lead.tokens)},
+                          {"head", pieces_of(key_.head, table_, grammar_)},
+                          {"parts", std::move(parts)},
+                          {"tail", pieces_of(key_.tail, table_, grammar_)},
+                          {"index", key_.is_index}});
+  }
+
+  bool has_plain_parts() const {
+    return std::all_of(key_.parts.begin(), key_.parts.end(), [](const KeyPart& part) { return part.whole.is_empty(); });
+  }
+
+  // All that it says besides its columns; not its filter, which is known to be idle.
+  std::string details() const {
+    Snippet all = key_.lead;
+    all.append(key_.head.tokens);
+    Cursor tail(key_.tail.tokens, grammar_, key_.where);
+    all.append(tail.take_until("where"));
+    tail.take_until("with|on");
+    all.append(tail.take_rest());
+    const bool is_usual = key_.is(Kind::Primary) ? all.tokens.size() == 1 && has_word(all, "clustered") : spelling_of(all.tokens) == "NONCLUSTERED";
+    const std::string text = is_usual || upper_case(spelling_of(all.tokens)) == "USING BTREE" ? "" : excerpt_of(all.tokens);
+    return has_plain_parts() ? text : std::string(trim(listed(key_.parts) + " " + text));
+  }
+
+  void add_layout(const Value& columns) {
+    const std::string said = details();
+    if (said.empty() && !key_.is_index && key_.head.is_empty() && key_.tail.is_empty()) return;
+    const bool has_prefix = std::any_of(key_.parts.begin(), key_.parts.end(), [](const KeyPart& part) { return has_word(part.whole, "("); });
+    const bool constrains = has_prefix || has_word(key_.head, "nulls|match") || has_word(key_.tail, "nulls");
+    Value value = layout();
+    value.add("of", columns);
+    const Feature feature = said.empty() ? Feature::Spelling : constrains ? Feature::NativeConstraint : Feature::NativeNote;
+    facts_.push_back(native_fact(feature, native::kLayout, std::move(value), key_.where,
+                                 fmt::format("\"{}\", of the {}, is not carried over.", said, title())));
+  }
+
+  void add_index(const std::optional<std::vector<std::string>>& names) {
+    Value value = layout();
+    value.add("name", key_.name);
+    value.add("unique", !key_.is(Kind::Index));
+    const std::string said = details();
+    const bool is_filtered = has_word(key_.tail, "where");
+    if (names && said.empty() && !is_filtered) value.add("columns", Value::strings(*names));
+    const std::string filter = is_filtered ? " " + excerpt_of(key_.tail.tokens) : "";
+    facts_.push_back(native_fact(feature_of_rest(), native::kIndex, std::move(value), key_.where,
+                                 fmt::format("The {}{} is not carried over.", title(), filter)));
+  }
+
+  void add_rule() {
+    const Value value = Value::object({{"name", key_.name}, {"sql", pieces_of(key_.head, table_, grammar_)}});
+    facts_.push_back(native_fact(feature_of_rest(), native::kRule, value, key_.where,
+                                 fmt::format("The rule \"{}\" is not carried over.", excerpt_of(key_.head.tokens))));
+  }
+
+  // The columns referred to: those named, else the target's primary key.
+  std::optional<std::vector<std::string>> target_columns(const Object& target) {
+    model_.catalog.bind(key_.target_parts, target);
+    if (!key_.target_parts.empty()) return names_of(key_.target_parts, target);
+    const auto primary = std::find_if(target.constraints.begin(), target.constraints.end(),
+                                      [](const Constraint& one) { return one.is(Kind::Primary); });
+    return primary != target.constraints.end() ? names_of(primary->parts, target) : std::nullopt;
+  }
+
+  void add_reference(const Value& from) {
+    const Object* target = key_.target;
+    if (target != nullptr && target->is_dropped) {
+      if (!grammar_.is(Server::MySql)) return;  // only there does a key outlive its target
+      for (KeyPart& part : key_.target_parts) part.column = 0;
+    }
+    if (target == nullptr || target->is_dropped) target = model_.catalog.find_relation(key_.target_name);
+    const std::optional<TypeId> id = model_.id_of(target);
+    if (!id) return report(fmt::format("it refers to '{}', which is no table of the script", key_.target_name.spelled()));
+    const auto to = target_columns(*target);
+    if (!to || to->size() != from.items().size()) return report(fmt::format("'{}' has no such columns to refer to", target->name));
+    Fact& key = facts_.emplace_back(Feature::ForeignKey, Value::object({{"from", from}, {"to", Value::strings(*to)}}), key_.where, key_.name);
+    key.shapes.push_back(Shape::reference(*id, key_.where));
+    add_layout(from);
+    for (const Action& action : key_.actions) {
+      const Value columns = Value::strings(names_of(action.columns, table_).value_or(std::vector<std::string>()));
+      facts_.push_back(native_fact(
+          Feature::NativeNote, native::kAction,
+          Value::object({{"of", from}, {"event", action.event}, {"effect", action.effect}, {"columns", columns}}), action.where,
+          fmt::format("ON {} {}, of the {}, is not carried over.", action.event, action.effect, title())));
+    }
+  }
+
+  const Model& model_;
+  const Grammar& grammar_;
+  const Object& table_;
+  Constraint key_;
+  Facts& facts_;
+};
+
+}  // namespace
+
+void add_key(const Model& model, const Object& table, const Constraint& key, Type& type) {
+  KeyReader(model, table, key, type).read();
+}
+
+}  // namespace coremodels::sql

@@ -1,0 +1,245 @@
+#include "formats/sql/read/lexer.hpp"
+
+#include <array>
+
+#include "core/text/error.hpp"
+#include "core/text/strings.hpp"
+
+namespace coremodels::sql {
+namespace {
+
+using Kind = Token::Kind;
+constexpr std::size_t kNone = std::string_view::npos;
+
+constexpr auto kLongSymbols =
+    std::to_array<std::string_view>({"->>", "!~", "::", "<=", ">=", "<>", "!=", "<@", "@>", "||", "~*", "~~", "->"});
+
+bool equals_lowered(std::string_view text, std::string_view lower) {
+  return std::equal(text.begin(), text.end(), lower.begin(), lower.end(),
+                    [](char one, char other) { return to_lower(one) == other; });
+}
+
+bool starts_with_word(std::string_view text, std::string_view lower) {
+  return equals_lowered(text.substr(0, lower.size()), lower) &&
+         (text.size() == lower.size() || !is_word_character(text[lower.size()]));
+}
+
+bool is_go(std::string_view line) {
+  if (!starts_with_word(line, "go")) return false;
+  const std::size_t more = line.find_first_not_of("0123456789; \t\r", 2);
+  return more == kNone || line.substr(more).starts_with("--");
+}
+
+}  // namespace
+
+bool Token::is(std::string_view choices) const {
+  if (kind != Kind::Word && kind != Kind::Symbol) return false;
+  for (std::size_t start = 0; start < choices.size();) {
+    const std::size_t end = std::min(choices.find('|', start), choices.size());
+    if (equals_lowered(text, choices.substr(start, end - start))) return true;
+    start = end + 1;
+  }
+  return false;
+}
+
+std::string spelling_of(Tokens tokens) {
+  std::string text;
+  for (const Token& token : tokens) {
+    if (token.follows_space && !text.empty()) text += ' ';
+    text += token.text;
+  }
+  return replace_all(text, "\r\n", "\n");
+}
+
+Token Lexer::next() {
+  const bool follows_space = skip_space();
+  Token token = [&] {
+    if (rest_.empty()) return take(Kind::End, 0);
+    if (has_own_delimiter() && rest_.starts_with(delimiter_)) return take(Kind::BatchEnd, delimiter_.size());
+    if (const std::optional<Token> command = client_line()) return *command;
+    if (const std::optional<Token> text = quotation()) return *text;
+    if (is_digit(rest_[0]) || (rest_.size() > 1 && rest_[0] == '.' && is_digit(rest_[1]))) return number();
+    if (const std::size_t size = word_size(); size > 0) return take(Kind::Word, size);
+    for (const std::string_view symbol : kLongSymbols) {
+      if (rest_.starts_with(symbol)) return take(Kind::Symbol, symbol.size());
+    }
+    return take(Kind::Symbol, 1);
+  }();
+  token.follows_space = follows_space;
+  return token;
+}
+
+Token Lexer::take(Kind kind, std::size_t size) {
+  const Token token{.kind = kind, .text = rest_.substr(0, size), .where = here()};
+  rest_.remove_prefix(token.text.size());
+  return token;
+}
+
+bool Lexer::skip_space() {
+  constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";  // files that were joined have one in the middle
+  const std::size_t before = rest_.size();
+  while (!rest_.empty()) {
+    if (is_space(rest_[0])) {
+      rest_.remove_prefix(1);
+    } else if (rest_.starts_with(kByteOrderMark)) {
+      rest_.remove_prefix(kByteOrderMark.size());
+    } else if (!skip_comment()) {
+      break;
+    }
+  }
+  return rest_.size() != before;
+}
+
+bool Lexer::skip_comment() {
+  const bool is_hash = rest_[0] == '#' && (server_ == Server::MySql || (!server_ && starts_line()));
+  if (is_hash || rest_.starts_with("--")) {
+    has_met_mysql_comment_ |= is_hash;
+    rest_.remove_prefix(std::min(rest_.find_first_of("\r\n"), rest_.size()));
+  } else if (in_versioned_comment_ && rest_.starts_with("*/")) {
+    in_versioned_comment_ = false;
+    rest_.remove_prefix(2);
+  } else if (rest_.starts_with("/*")) {
+    skip_block_comment();
+  } else {
+    return false;
+  }
+  return true;
+}
+
+void Lexer::skip_block_comment() {
+  constexpr std::size_t kLongestOpening = std::string_view("/*!80016").size();
+  const std::size_t opening = rest_.find_first_not_of("0123456789", 3);
+  if (may_be(Server::MySql) && rest_.starts_with("/*!") && opening <= kLongestOpening && (server_ || opening > 3)) {
+    in_versioned_comment_ = has_met_mysql_comment_ = true;
+    rest_.remove_prefix(opening);
+    return;
+  }
+  const bool nests = !may_be(Server::MySql);
+  std::size_t at = 2;
+  for (std::size_t depth = 1; depth > 0; ++at) {
+    if (at >= rest_.size()) throw InputError(here(), "The comment is never closed.");
+    if (rest_.substr(at, 2) == "*/") {
+      --depth;
+      ++at;
+    } else if (nests && rest_.substr(at, 2) == "/*") {
+      ++depth;
+      ++at;
+    }
+  }
+  rest_.remove_prefix(at);
+}
+
+bool Lexer::starts_line() const {
+  const std::string_view before = std::string_view(source_->text()).substr(0, here().offset);
+  const std::size_t last = before.find_last_not_of(" \t");
+  return last == kNone || before[last] == '\n' || before[last] == '\r';
+}
+
+std::optional<Token> Lexer::client_line() {
+  const char first = to_lower(rest_[0]);
+  if (first == '\\' && may_be(Server::Postgres)) return take(Kind::Command, line().size());
+  if ((first != 'g' && first != 'd' && first != ':') || !starts_line()) return std::nullopt;
+  if (may_be(Server::SqlServer)) {
+    if (is_go(line())) return take(Kind::BatchEnd, line().size());
+    if (first == ':' && rest_.size() > 1 && is_letter(rest_[1])) return take(Kind::Command, line().size());
+  }
+  if (!may_be(Server::MySql) || !starts_with_word(rest_, "delimiter")) return std::nullopt;
+  std::string_view chosen = trim(line().substr(std::string_view("delimiter").size()));
+  chosen = chosen.substr(0, chosen.find_first_of(" \t"));
+  if (chosen.empty() || is_letter(chosen[0]) || chosen[0] == '\'') return std::nullopt;  // a column, or an option
+  delimiter_ = chosen == ";" ? "" : chosen;
+  return take(Kind::Command, line().size());
+}
+
+std::optional<Token> Lexer::quotation() {
+  const bool is_mysql = server_ == Server::MySql || has_met_mysql_comment_;
+  switch (rest_[0]) {
+    case '\'': return quoted(Kind::Text, 0, '\'', is_mysql);
+    case '"': return quoted(is_mysql ? Kind::Text : Kind::Name, 0, '"', is_mysql);
+    case '`': return may_be(Server::MySql) ? std::optional(quoted(Kind::Name, 0, '`', false)) : std::nullopt;
+    default: break;
+  }
+  const bool opens_name = rest_.size() > 1 && is_letter(rest_[1]);
+  if (rest_[0] == '[' && (server_ == Server::SqlServer || (!server_ && opens_name))) {
+    return quoted(Kind::Name, 0, ']', false);
+  }
+  if (const std::size_t tag = dollar_tag_size(); tag > 0) {
+    const std::size_t end = rest_.find(rest_.substr(0, tag), tag);
+    if (end == kNone) throw InputError(here(), "The string is never closed.");
+    return take(Kind::Text, end + tag);
+  }
+  const std::size_t prefix = rest_.starts_with("U&") ? 2 : word_size();
+  if (prefix == 0 || prefix >= rest_.size() || rest_[prefix] != '\'') return std::nullopt;
+  const std::string mark = lower_case(rest_.substr(0, prefix));
+  if (mark == "x" || mark == "b") return quoted(Kind::Bits, prefix, '\'', false);
+  if (!is_one_of(mark, {"n", "e", "u&"}) && !mark.starts_with('_')) return std::nullopt;
+  return quoted(Kind::Text, prefix, '\'', is_mysql || mark == "e");
+}
+
+Token Lexer::quoted(Kind kind, std::size_t open, char close, bool has_escapes) {
+  for (std::size_t at = open + 1; at < rest_.size(); ++at) {
+    const bool is_doubled = rest_[at] == close && at + 1 < rest_.size() && rest_[at + 1] == close;
+    if (is_doubled || (has_escapes && rest_[at] == '\\')) {
+      ++at;
+    } else if (rest_[at] == close) {
+      return take(kind, at + 1);
+    }
+  }
+  throw InputError(here(), kind == Kind::Name ? "The quoted name is never closed." : "The string is never closed.");
+}
+
+std::size_t Lexer::dollar_tag_size() const {
+  if (rest_[0] != '$' || !may_be(Server::Postgres)) return 0;
+  std::size_t end = 1;
+  while (end < rest_.size() && (is_word_character(rest_[end]) || !is_ascii(rest_[end]))) ++end;
+  return end < rest_.size() && rest_[end] == '$' && !is_digit(rest_[1]) ? end + 1 : 0;
+}
+
+std::size_t Lexer::word_size() const {
+  std::size_t size = 0;
+  while (size < rest_.size() && !(has_own_delimiter() && rest_.substr(size).starts_with(delimiter_))) {
+    const char c = rest_[size];
+    const bool is_mark = (c == '@' || c == '#') && server_ == Server::SqlServer;
+    if (!is_word_character(c) && is_ascii(c) && c != '$' && !is_mark) break;
+    ++size;
+    if (c != '$' || !may_be(Server::SqlServer) || !rest_.substr(size).starts_with('(')) continue;
+    // A variable of sqlcmd: $(name).
+    const std::size_t end = rest_.find_first_of("()\n", size + 1);
+    if (end != kNone && rest_[end] == ')') size = end + 1;
+  }
+  return size;
+}
+
+Token Lexer::number() {
+  const auto digits_from = [&](std::size_t at) {
+    return std::min(rest_.find_first_not_of("0123456789", at), rest_.size());
+  };
+  if (rest_.starts_with("0x")) return take(Kind::Bits, word_size());
+  std::size_t size = digits_from(0);
+  if (rest_.substr(size).starts_with('.')) size = digits_from(size + 1);
+  if (size + 1 < rest_.size() && to_lower(rest_[size]) == 'e') {
+    const std::size_t first = size + (rest_[size + 1] == '-' || rest_[size + 1] == '+' ? 2 : 1);
+    if (digits_from(first) > first) size = digits_from(first);
+  }
+  // In MySQL a name may start with a digit.
+  const std::size_t as_word = word_size();
+  return as_word > size ? take(Kind::Word, as_word) : take(Kind::Number, size);
+}
+
+void Lexer::skip_rows() {
+  const std::size_t end = rest_.find("\n\\.");
+  rest_.remove_prefix(end == kNone ? rest_.size() : end + 3);
+}
+
+bool Lexer::has_batch_end_ahead() {
+  if (!last_batch_end_) {
+    last_batch_end_ = 0;
+    for (Lexer scout = *this; !scout.rest_.empty();) {
+      if (is_go(trim(scout.line()))) last_batch_end_ = scout.here().offset;
+      scout.rest_.remove_prefix(std::min(scout.line().size() + 1, scout.rest_.size()));
+    }
+  }
+  return *last_batch_end_ >= here().offset;
+}
+
+}  // namespace coremodels::sql

@@ -1,0 +1,86 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "core/text/source.hpp"
+#include "formats/sql/dialect.hpp"
+
+namespace coremodels::sql {
+
+struct Token {
+  enum class Kind : std::uint8_t {
+    End,
+    Word,
+    Name,  // in quotes
+    Text,
+    Bits,  // X'1f', 0x1f, B'01'
+    Number,
+    Symbol,
+    Command,   // a line for the client: `\connect`, `:setvar`, `DELIMITER`
+    BatchEnd,  // `GO`, or what `DELIMITER` chose
+  };
+
+  bool is(Kind wanted) const { return kind == wanted; }
+  // Whether it is one of these words or symbols, given in lower case with `|` between them.
+  bool is(std::string_view choices) const;
+  bool is_name() const { return kind == Kind::Word || kind == Kind::Name; }
+
+  Kind kind = Kind::End;
+  bool follows_space = false;
+  std::uint32_t width = 1;  // of an opening bracket: the tokens from it to its closing one, or 0 if it has none
+  std::string_view text{};
+  Span where{};
+};
+
+using Tokens = std::span<const Token>;
+
+// What a string or a quoted name says.
+std::string content_of(const Token& token, Server server);
+// The tokens on one line, without the comments between them.
+std::string spelling_of(Tokens tokens);
+
+class Lexer {
+ public:
+  // With no server, the quotes and comments of all three are taken.
+  Lexer(const Source& source, std::optional<Server> server) : Lexer(source, server, source.text()) {}
+  Lexer(const Source& source, std::optional<Server> server, std::string_view part)
+      : source_(&source), server_(server), rest_(part) {}
+
+  Token next();
+  // Passes the rows that follow `COPY ... FROM stdin`.
+  void skip_rows();
+  bool has_own_delimiter() const { return !delimiter_.empty(); }
+  bool has_batch_end_ahead();
+  // Whether it has met a comment that only MySQL has.
+  bool has_met_mysql_comment() const { return has_met_mysql_comment_; }
+
+ private:
+  bool may_be(Server server) const { return !server_ || server_ == server; }
+  bool skip_space();
+  bool skip_comment();
+  void skip_block_comment();
+  bool starts_line() const;
+  std::string_view line() const { return rest_.substr(0, rest_.find('\n')); }
+  Token take(Token::Kind kind, std::size_t size);
+  std::optional<Token> client_line();
+  std::optional<Token> quotation();
+  Token quoted(Token::Kind kind, std::size_t open, char close, bool has_escapes);
+  std::size_t dollar_tag_size() const;
+  std::size_t word_size() const;
+  Token number();
+  Span here() const { return {source_, static_cast<std::size_t>(rest_.data() - source_->text().data())}; }
+
+  const Source* source_;
+  std::optional<Server> server_;
+  std::string_view rest_;
+  std::string_view delimiter_;
+  bool in_versioned_comment_ = false;  // MySQL runs what stands in /*!50001 ... */
+  bool has_met_mysql_comment_ = false;
+  std::optional<std::size_t> last_batch_end_;
+};
+
+}  // namespace coremodels::sql

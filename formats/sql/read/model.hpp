@@ -1,0 +1,42 @@
+#pragma once
+
+#include <unordered_map>
+
+#include "formats/sql/read/catalog.hpp"
+#include "formats/sql/read/rules.hpp"
+
+// From the catalog to the model.
+namespace coremodels::sql {
+
+struct Model {
+  const Grammar& grammar() const { return catalog.grammar(); }
+  // None for what was dropped, and for a partition.
+  std::optional<TypeId> id_of(const Object* object) const {
+    const auto found = ids.find(object);
+    return found != ids.end() ? std::optional(found->second) : std::nullopt;
+  }
+
+  const Catalog& catalog;
+  Schema schema{};
+  std::unordered_map<const Object*, TypeId> ids{};
+};
+
+// A column on its way to being an element.
+struct Draft {
+  const ColumnDefinition* column = nullptr;
+  Values values;
+  Value checks = Value::array();  // how the script spelled the rules that the shape now has
+  bool is_required = false;
+  std::string choice{};
+};
+using Drafts = std::unordered_map<ColumnId, Draft>;
+
+Draft start_element(const Model& model, const ColumnDefinition& column);
+Element finish_element(Model& model, const Object& table, const Type& owner, Draft draft);
+
+// What the model can state of a check goes to the columns or is a choice; the rest is a native fact of `type`.
+void add_check(const Model& model, const Object& table, const Constraint& check, Drafts& drafts, Type& type);
+// For a key, an index, or any other rule of the table that is no check.
+void add_key(const Model& model, const Object& table, const Constraint& key, Type& type);
+
+}  // namespace coremodels::sql

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "formats/sql/read/catalog.hpp"
+#include "formats/sql/read/statements.hpp"
+
+// The statements of a script, applied to a catalog.
+namespace coremodels::sql {
+
+Catalog run_script(const Source& source, Grammar grammar);
+
+struct Session {
+  Catalog& catalog;
+  // The statement may stand under a test that is not evaluated, so making a thing twice is no fault.
+  bool is_conditional = false;
+  std::size_t copied = 0;  // columns and constraints, by LIKE and INHERITS
+
+  // Reports the tokens as a statement, or a part of one, that is not applied.
+  void pass_over(Tokens tokens) const;
+  // Null if the name is taken and the script allows for that.
+  Object* create(Object::Kind kind, Cursor& cursor) const;
+};
+
+// Each of these starts after the word for the kind of object, and returns false for what it does not apply.
+void create_table(Session& session, Cursor& cursor, Tokens lead);
+void read_table_body(Session& session, Object& table, Cursor body);
+bool create_index(Session& session, Cursor& cursor, Tokens lead);
+bool alter_table(Session& session, Cursor& cursor);
+bool alter_column(Session& session, Object& table, ColumnDefinition& column, Cursor& cursor);
+// RENAME TO and SET SCHEMA, which objects of all kinds have.
+bool move_object(Catalog& catalog, Object& object, Cursor& cursor);
+bool alter_members(Session& session, Object& table, Cursor& cursor, bool only);
+bool create_type(Session& session, Cursor& cursor);
+bool alter_type(Session& session, Cursor& cursor);
+void create_domain(Session& session, Cursor& cursor);
+void create_sequence(Session& session, Cursor& cursor);
+bool alter_sequence(Session& session, Cursor& cursor);
+
+// These start after their first word.
+bool comment_on(Catalog& catalog, Cursor& cursor);
+bool call_procedure(Catalog& catalog, Cursor& cursor);
+
+// MySQL's and Postgres's options after a table's columns. A comment among them is the table's description.
+void read_table_options(Catalog& catalog, Object& table, Cursor& cursor);
+
+}  // namespace coremodels::sql

@@ -1,0 +1,117 @@
+#include "formats/sql/read/statements.hpp"
+
+#include "core/text/strings.hpp"
+
+namespace coremodels::sql {
+namespace {
+
+using Kind = Token::Kind;
+
+constexpr std::size_t kLongestHead = 24;  // CREATE ALGORITHM = x DEFINER = y @ z SQL SECURITY DEFINER VIEW a . b
+constexpr std::string_view kRoutines = "function|procedure|proc|trigger|event";
+constexpr std::string_view kOtherObjects =
+    "table|index|view|type|domain|sequence|schema|database|extension|collation|rule|aggregate|operator|policy|role|"
+    "user|publication|subscription|statistics|server|cast|language|synonym|scheme|privileges|tablespace|search";
+
+bool names_kind(const Statement& statement, const Token& token) {
+  const std::vector<Token>& head = statement.tokens;
+  return statement.kind_at == 0 && !head.empty() && head.size() < kLongestHead && head[0].is("create|alter|drop") &&
+         !head.back().is("=|@") && (token.is(kOtherObjects) || token.is(kRoutines));
+}
+
+void pair_brackets(std::vector<Token>& tokens) {
+  std::vector<std::size_t> open;
+  for (std::size_t at = 0; at < tokens.size(); ++at) {
+    if (!tokens[at].is(Kind::Symbol)) continue;
+    if (tokens[at].is("(|[")) {
+      tokens[at].width = 0;
+      open.push_back(at);
+    } else if (!open.empty() && tokens[at].is(tokens[open.back()].is("(") ? ")" : "]")) {
+      tokens[open.back()].width = static_cast<std::uint32_t>(at - open.back() + 1);
+      open.pop_back();
+    }
+  }
+}
+
+}  // namespace
+
+bool Statements::read(Statement& statement) {
+  while (current_.is(";") || current_.is(Kind::BatchEnd)) advance();
+  if (current_.is(Kind::End)) return false;
+  statement.tokens.clear();
+  statement.kind_at = 0;
+  if (current_.is(Kind::Command)) {
+    statement.tokens.push_back(current_);
+    const std::string line = lower_case(current_.text);
+    if (line.starts_with("\\copy") && line.find("from stdin") != std::string::npos) lexer_.skip_rows();
+    advance();
+  } else {
+    read_plain(statement);
+  }
+  statement.end = current_.is(Kind::End) ? previous_.where : current_.where;
+  pair_brackets(statement.tokens);
+  return true;
+}
+
+bool Statements::is_at_end() const {
+  return current_.is(Kind::End) || current_.is(Kind::BatchEnd) || current_.is(Kind::Command);
+}
+
+void Statements::read_plain(Statement& statement) {
+  const bool is_data = current_.is("insert|replace|values");
+  const bool is_copy = current_.is("copy");
+  bool has_rows = false;
+  bool is_rule = false;  // it may hold several statements in parentheses
+  std::ptrdiff_t depth = 0;
+  do {
+    if (names_kind(statement, current_)) {
+      statement.kind_at = statement.tokens.size();
+      is_rule = current_.is("rule");
+      if (current_.is(kRoutines) && !statement.tokens[0].is("drop")) return read_routine(statement);
+    }
+    if (current_.is("(|case")) ++depth;
+    if (current_.is(")") || (depth > 0 && current_.is("end") && !previous_.is("row|(|,"))) --depth;
+    has_rows |= is_copy && current_.is("stdin");
+    if (!is_data || statement.tokens.size() < kLongestHead) statement.tokens.push_back(current_);
+    advance();
+  } while (!is_at_end() && (!current_.is(";") || (is_rule && depth > 0)) && !starts_another(depth > 0));
+  if (has_rows) lexer_.skip_rows();
+}
+
+// A routine runs to the end of its batch, or where there are none, to the `;` outside all of its blocks.
+void Statements::read_routine(Statement& statement) {
+  const bool fills_batch = server_ == Server::SqlServer ? lexer_.has_batch_end_ahead() : lexer_.has_own_delimiter();
+  std::ptrdiff_t depth = 0;
+  while (!is_at_end() && (fills_batch || depth > 0 || !(current_.is(";") || starts_another(true)))) {
+    if (statement.tokens.size() < kLongestHead) statement.tokens.push_back(current_);
+    const bool is_field = previous_.is(".");
+    const bool opens_case = current_.is("case") && !previous_.is("end");
+    advance();
+    if (is_field) continue;
+    const bool opens_block = server_ == Server::Postgres ? current_.is("atomic") : !current_.is("tran|transaction");
+    if (opens_case || (previous_.is("begin") && opens_block)) ++depth;
+    const bool ends_loop = server_ == Server::MySql && current_.is("if|loop|while|repeat");
+    if (previous_.is("end") && !ends_loop) --depth;
+  }
+}
+
+bool Statements::starts_another(bool is_nested) const {
+  if (!current_.is(Kind::Word) || previous_.is("grant|revoke|deny|show|for|,|.")) return false;
+  if (current_.is("create")) return true;
+  if (is_nested) return false;
+  if (is_block_) return previous_.is("begin|then|else");
+  return server_ == Server::SqlServer && starts_unterminated();
+}
+
+bool Statements::starts_unterminated() const {
+  const auto next = [this] { return Lexer(lexer_).next(); };
+  if (current_.is("alter|drop")) return !previous_.is("or") && !next().is("column|constraint|period");
+  if (current_.is("if")) return !previous_.is(kOtherObjects) && !previous_.is(kRoutines) && !previous_.is("column|constraint");
+  if (current_.is("set")) return !previous_.is("delete|update") && !next().is("(");
+  if (current_.is("update|delete|select|end")) return !previous_.is("on|as|row");
+  return current_.is(
+      "exec|execute|insert|merge|truncate|bulk|print|raiserror|use|declare|grant|revoke|deny|begin|commit|rollback|"
+      "else|while|return|dbcc");
+}
+
+}  // namespace coremodels::sql

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <vector>
+
+#include "formats/sql/read/lexer.hpp"
+
+namespace coremodels::sql {
+
+struct Statement {
+  std::vector<Token> tokens;  // of rows of data and of a routine, only the first few
+  std::size_t kind_at = 0;    // after CREATE, ALTER or DROP: the word for the kind of object; 0 if there is none
+  Span end{};
+};
+
+// Cuts a script into statements, which in SQL Server need nothing between them.
+class Statements {
+ public:
+  // In the body of a procedural block, a statement also starts after BEGIN, THEN or ELSE.
+  Statements(Lexer lexer, Server server, bool is_block)
+      : lexer_(lexer), server_(server), is_block_(is_block), current_(lexer_.next()) {}
+
+  // False at the end of the script.
+  bool read(Statement& statement);
+
+ private:
+  void advance() { previous_ = std::exchange(current_, lexer_.next()); }
+  bool is_at_end() const;
+  bool starts_another(bool is_nested) const;
+  bool starts_unterminated() const;
+  void read_plain(Statement& statement);
+  void read_routine(Statement& statement);
+
+  Lexer lexer_;
+  Server server_;
+  bool is_block_;
+  Token previous_;
+  Token current_;
+};
+
+}  // namespace coremodels::sql
