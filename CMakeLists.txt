@@ -17,6 +17,7 @@ add_compile_options(-Wall -Wextra -Wshadow -Wconversion -Wno-missing-field-initi
                     $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict> $<$<BOOL:${COREMODELS_WERROR}>:-Werror>)
 
 find_package(CLI11 REQUIRED)
+find_package(CURL REQUIRED)  # its header only: core/net/http.cpp loads it when it is needed
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(PkgConfig REQUIRED)
@@ -32,7 +33,8 @@ function(add_layer folder)
   target_link_libraries(coremodels_${folder} PUBLIC ${ARGN})
 endfunction()
 
-add_layer(core fmt::fmt nlohmann_json::nlohmann_json PkgConfig::core_libraries)
+add_layer(core fmt::fmt nlohmann_json::nlohmann_json PkgConfig::core_libraries ${CMAKE_DL_LIBS})
+target_include_directories(coremodels_core SYSTEM PRIVATE ${CURL_INCLUDE_DIRS})
 add_layer(formats coremodels_core PkgConfig::format_libraries)
 add_layer(connectors coremodels_formats)
 

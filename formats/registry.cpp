@@ -79,7 +79,7 @@ bool has_source_extension(std::string_view path, const Format* only) {
           }).empty();
 }
 
-const Format& detect_format(const Source& source) {
+const Format& detect_format(const Source& source, std::string_view flag) {
   if (trim(source.text()).empty()) throw InputError({&source, 0}, "The file is empty.");
   std::vector<std::string> candidates =
       names_of([&](const Format& format) { return is_source(format) && has_extension(source.name(), format); });
@@ -93,7 +93,7 @@ const Format& detect_format(const Source& source) {
   if (candidates.empty()) candidates = recognising(parse_json_or_yaml(source));
   if (candidates.size() == 1) return source_format(candidates.front());
   throw InputError::in_file(source.name(),
-                            fmt::format("Cannot tell the file's format. Name it with --from: {}.",
+                            fmt::format("Cannot tell the file's format. Name it with {}: {}.", flag,
                                         join(candidates.empty() ? names_of(is_source) : candidates, " | ")));
 }
 

@@ -13,8 +13,8 @@ std::span<const Format> all_formats();
 // By name or alias, in any letter case. Each refuses a format that cannot serve, and lists those that can.
 const Format& source_format(std::string_view name);
 const Format& target_format(std::string_view name);
-// By the file's extension and content.
-const Format& detect_format(const Source& source);
+// By the file's extension and content. `flag` is how the user can settle it.
+const Format& detect_format(const Source& source, std::string_view flag = "--from");
 bool has_source_extension(std::string_view path, const Format* only);
 
 // Checks a --vendor or --target-version against the format's row. An empty vendor becomes the default.

@@ -26,6 +26,15 @@ CLI::Option* add_repeatable(CLI::App& command, const std::string& flag, std::vec
   return command.add_option(flag, values, help)->allow_extra_args(false);
 }
 
+// An empty path is not the same as none: it is what an unset shell variable gives.
+CLI::Option* add_path(CLI::App& command, const std::string& flag, std::optional<std::string>& path,
+                      const std::string& help) {
+  return command
+      .add_option_function<std::string>(
+          flag, [&path](const std::string& given) { path = given; }, help)
+      ->type_name("PATH");
+}
+
 CLI::App& add_command(CLI::App& app, const std::string& name, const std::string& purpose, const std::string& example,
                       Console& console, const std::vector<std::string>& formats = {"markdown", "json"}) {
   CLI::App& command = *app.add_subcommand(name, purpose)->fallthrough()->footer("Example:\n  coremodels " + example);
@@ -36,11 +45,7 @@ CLI::App& add_command(CLI::App& app, const std::string& name, const std::string&
 }
 
 void add_graph_options(CLI::App& command, GovernArguments& arguments) {
-  command
-      .add_option_function<std::string>(
-          "--graph", [&](const std::string& path) { arguments.graph = path; },
-          "The graph file (default: $COREMODELS_GRAPH, else coremodels.db)")
-      ->type_name("PATH");
+  add_path(command, "--graph", arguments.graph, "The graph file (default: $COREMODELS_GRAPH, else coremodels.db)");
   command.add_option("--project", arguments.project, "The project in the graph (default: default)")
       ->type_name("NAME|ID");
 }
@@ -49,6 +54,26 @@ void add_estate_and_artifacts(CLI::App& command, GovernArguments& arguments) {
   command.add_option("ESTATE", arguments.estate, "VENDOR or VENDOR:NAME")->required();
   command.add_option("ARTIFACT", arguments.artifacts, "PATH or name=PATH; - is standard input")->required();
   add_graph_options(command, arguments);
+}
+
+void add_mapping_options(CLI::App& command, TransformArguments& arguments) {
+  TransformRequest& request = arguments.request;
+  CLI::Option* hint = add_path(command, "--hint", arguments.hint,
+                               "A schema to map toward; for --to protobuf, a .proto is the previous output");
+  command
+      .add_option("--hint-format", request.hint_format, "The hint's format, where extension and content leave it open")
+      ->type_name("FORMAT")
+      ->needs(hint);
+  command
+      .add_option("--mapping", request.mapping,
+                  "How the plan is made (default: explicit with a guide, inferred with a hint)")
+      ->type_name("inferred|explicit|ai");
+  add_path(command, "--guide", arguments.guide, "The mapping guide; for --mapping ai, free text");
+  command.add_flag("--case-sensitive", request.case_sensitive, "Match labels exactly");
+  command.add_option("--model", request.model, "For --mapping ai (default: " + anthropic::Settings{}.model + ")")
+      ->type_name("NAME");
+  add_path(command, "--save-plan", arguments.save_plan, "Write the plan here, for --plan");
+  add_path(command, "--plan", arguments.plan, "Replay this plan");
 }
 
 void add_transform_options(CLI::App& command, TransformArguments& arguments) {
@@ -119,6 +144,7 @@ ExitCode run_command_line(int argc, char** argv, Console& console) {
       add_command(app, "transform", "Convert a schema, and say what the conversion loses",
                   "transform order.proto --to sql --vendor mysql", console, {"text", "json", "markdown"});
   add_transform_options(transform_command, transform);
+  add_mapping_options(transform_command, transform);
   const CLI::App& formats_command =
       add_command(app, "formats", "List the formats and what each can hold", "formats", console);
   CLI::App& import_command = add_command(app, "import", "Govern the datasets and fields of an artifact that are new",

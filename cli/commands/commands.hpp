@@ -13,6 +13,10 @@ struct TransformArguments {
   TransformRequest request;
   std::vector<std::string> inputs;
   std::vector<std::string> include_folders;
+  std::optional<std::string> hint;
+  std::optional<std::string> guide;
+  std::optional<std::string> plan;
+  std::optional<std::string> save_plan;
   bool check = false;
 };
 

@@ -22,10 +22,24 @@ struct Outcome {
   std::optional<InputError> error;
 };
 
+TransformRequest with_files_read(const TransformArguments& arguments) {
+  const auto read = [](const std::optional<std::string>& path) -> std::optional<Text> {
+    if (!path) return std::nullopt;
+    const std::unique_ptr<Source> source = read_source(*path);
+    return Text{source->name(), source->text()};
+  };
+  TransformRequest request = arguments.request;
+  request.hint = read(arguments.hint);
+  request.guide = read(arguments.guide);
+  request.plan = read(arguments.plan);
+  request.saves_plan = arguments.save_plan.has_value();
+  return request;
+}
+
 class Command {
  public:
   Command(const TransformArguments& arguments, const Console& console)
-      : arguments_(arguments), console_(console), transformer_(arguments.request) {
+      : arguments_(arguments), console_(console), transformer_(with_files_read(arguments)) {
     if (arguments.check && !console.has_output_file()) throw InputError("--check needs -o, the file to compare with.");
     for (const std::string& folder : arguments.include_folders) {
       if (!fs::is_directory(folder)) throw InputError::in_file(folder, "-I names no folder.");
@@ -34,6 +48,9 @@ class Command {
 
   ExitCode run() {
     is_batch_ = is_batch(arguments_.inputs, console_.output);
+    if (is_batch_ && arguments_.save_plan)
+      throw InputError("--save-plan takes one input, because a plan is for one source.");
+    if (transformer_.calls_out()) print_to_stderr("The schema leaves this machine: it is sent to the Anthropic API.\n");
     const std::vector<Job> jobs =
         is_batch_ ? batch_jobs(arguments_.inputs, console_.output, transformer_.source(), extension())
                   : std::vector<Job>{{arguments_.inputs.front(), console_.has_output_file() ? console_.output : ""}};
@@ -112,7 +129,8 @@ class Command {
       outcome.summary = ledger_summary(conversion.ledger);
     }
     if (!conversion.source_has_types) outcome.summary += "The source defines no types, so the output is empty.\n";
-    outcome.verdict = deliver(text, job.output);
+    if (arguments_.save_plan) outcome.verdict = deliver(pretty_json(conversion.saved_plan), *arguments_.save_plan);
+    outcome.verdict += deliver(text, job.output);
     outcome.verdict += judge_losses(conversion.ledger, *source);
     return outcome;
   }

@@ -6,6 +6,7 @@
 
 #include "core/report/ledger_report.hpp"
 #include "core/report/markdown.hpp"
+#include "core/report/plan_report.hpp"
 #include "core/text/error.hpp"
 #include "core/text/json.hpp"
 #include "core/text/strings.hpp"
@@ -13,12 +14,53 @@
 
 namespace coremodels {
 
+namespace {
+
+Mapping::Kind mapping_kind_of(const TransformRequest& request) {
+  using enum Mapping::Kind;
+  if (request.plan) {
+    if (request.guide || !request.mapping.empty())
+      throw InputError("A plan is replayed as it is, with no mapping kind and no guide.");
+    return Replay;
+  }
+  const std::string kind = lower_case(request.mapping);
+  if (kind.empty()) return request.guide ? Explicit : request.hint ? Inferred : Straight;
+  if (kind == "ai") return Ai;
+  if (!is_one_of(kind, {"inferred", "explicit"})) {
+    throw InputError(fmt::format("Unknown mappingKind '{}'. Use: inferred | explicit | ai.", request.mapping));
+  }
+  if (kind == "explicit" && !request.guide)
+    throw InputError("Could not produce a mapping plan: guide: An explicit mapping needs a guide.");
+  if (kind == "inferred" && request.guide)
+    throw InputError("An inferred mapping takes no guide. Use the mapping 'explicit' or 'ai'.");
+  return kind == "explicit" ? Explicit : Inferred;
+}
+
+anthropic::Settings ai_settings(const TransformRequest& request) {
+  anthropic::Settings settings = anthropic::settings_from_environment();
+  if (settings.key.empty()) {
+    throw InputError(
+        "mappingKind=ai requires a server-configured Anthropic API key (Transform:Anthropic:ApiKey or "
+        "ANTHROPIC_API_KEY). Use 'explicit' or 'inferred' instead.");
+  }
+  if (!request.model.empty()) settings.model = request.model;
+  return settings;
+}
+
+std::unique_ptr<Source> source_of(const std::optional<Text>& text) {
+  return text ? std::make_unique<Source>(text->name, text->content) : nullptr;
+}
+
+}  // namespace
+
 Transformer::Transformer(TransformRequest request)
     : request_(std::move(request)),
       source_(request_.from.empty() ? nullptr : &source_format(request_.from)),
       target_(target_format(request_.to)),
       options_{request_.style == "portable" ? Style::Portable : Style::Exact, checked_vendor(target_, request_.vendor),
-               checked_version(target_, request_.target_version), request_.registration} {
+               checked_version(target_, request_.target_version), request_.registration},
+      kind_(mapping_kind_of(request_)),
+      ai_(calls_out() ? ai_settings(request_) : anthropic::Settings{}) {
   std::vector<std::string> codes;
   for (const CauseInfo& cause : all_causes()) codes.emplace_back(cause.code);
   for (const std::string& code : request_.allowed_losses) {
@@ -32,8 +74,28 @@ Conversion Transformer::run(const Source& source, std::vector<std::filesystem::p
   DecodeContext context;
   context.style = options_.style;
   context.vendor = request_.source_vendor.empty() ? "" : checked_vendor(format, request_.source_vendor);
-  context.folders = std::move(folders);
-  return convert(decode(format, source, context), target_, options_, request_.roots);
+  context.folders = folders;
+  Schema schema = decode(format, source, context);
+
+  const std::unique_ptr<Source> instructions = source_of(request_.plan ? request_.plan : request_.guide);
+  Mapping mapping{kind_, request_.roots, {}, instructions.get(), request_.case_sensitive, request_.saves_plan, ai_};
+  const std::unique_ptr<Source> hint = source_of(request_.hint);
+  DecodeContext hint_context;
+  hint_context.style = options_.style;
+  hint_context.folders = std::move(folders);
+  if (hint) mapping.hint = decode_hint(*hint, hint->text() == source.text() ? &format : nullptr, hint_context);
+  return convert(std::move(schema), target_, options_, std::move(mapping));
+}
+
+Schema Transformer::decode_hint(const Source& hint, const Format* known, DecodeContext& context) const {
+  const Format& format = !request_.hint_format.empty() ? source_format(request_.hint_format)
+                         : known != nullptr            ? *known
+                                                       : detect_format(hint, "--hint-format");
+  if (!context.folders.empty()) context.folders.back() = std::filesystem::path(hint.name()).parent_path();
+  // The source as its own hint is in the source's dialect, and any other hint in the target's.
+  const std::string vendor = &format == known ? request_.source_vendor : &format == &target_ ? request_.vendor : "";
+  context.vendor = vendor.empty() ? "" : checked_vendor(format, vendor);
+  return decode(format, hint, context, "target hint");
 }
 
 Ledger Transformer::forbidden_losses(const Ledger& ledger) const {
@@ -51,18 +113,16 @@ Value to_json(const Conversion& conversion, const Source& source) {
   Value result;
   result.add("success", true);
   result.add("schema", conversion.schema);
-  result.add("plan", to_json(conversion.plan, conversion.plan_ids));
+  result.add("plan", to_json(conversion.plan));
   result.add("lossiness", to_json(conversion.ledger, source.name()));
   return result;
 }
 
 std::string to_markdown(const Conversion& conversion, const Source& source, const Format& target) {
-  return fmt::format(
-      "# {} as {}\n\n## Ledger\n\n{}\n## Schema\n\n{}\n## Plan\n\n<details><summary>{} "
-      "operation(s)</summary>\n\n{}\n</details>\n",
-      markdown::text(source.name()), target.title, ledger_table(conversion.ledger),
-      markdown::code_block(conversion.text(), target.is_json ? "json" : target.name), conversion.plan.size(),
-      markdown::code_block(pretty_json(to_json(conversion.plan, conversion.plan_ids)), "json"));
+  return fmt::format("# {} as {}\n\n{}\n## Schema\n\n{}\n## Plan\n\n{}", markdown::text(source.name()), target.title,
+                     ledger_sections(conversion.ledger),
+                     markdown::code_block(conversion.text(), target.is_json ? "json" : target.name),
+                     plan_table(conversion.plan));
 }
 
 }  // namespace coremodels

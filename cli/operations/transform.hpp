@@ -1,12 +1,19 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "core/transform/pipeline.hpp"
 
 namespace coremodels {
+
+// A further input, read once. Each conversion makes a Source of its own from it, because a Source is for one thread.
+struct Text {
+  std::string name;
+  std::string content;
+};
 
 // As the caller spelled it.
 struct TransformRequest {
@@ -18,6 +25,14 @@ struct TransformRequest {
   std::string target_version;
   Registration registration;
   std::vector<std::string> roots;
+  std::string mapping;  // empty: whichever the other arguments imply
+  std::optional<Text> hint;
+  std::string hint_format;
+  std::optional<Text> guide;
+  std::optional<Text> plan;
+  bool case_sensitive = false;
+  bool saves_plan = false;
+  std::string model;
   std::string fail_on_loss;  // "", "data" or "any"
   std::vector<std::string> allowed_losses;
 };
@@ -27,19 +42,24 @@ class Transformer {
  public:
   explicit Transformer(TransformRequest request);
 
-  // Imports are looked for in `folders`.
+  // Imports are looked for in `folders`, the last of which is the source's own.
   Conversion run(const Source& source, std::vector<std::filesystem::path> folders) const;
   // The records that trip --fail-on-loss.
   Ledger forbidden_losses(const Ledger& ledger) const;
 
   const Format* source() const { return source_; }  // null: told from each file
   const Format& target() const { return target_; }
+  bool calls_out() const { return kind_ == Mapping::Kind::Ai; }
 
  private:
+  Schema decode_hint(const Source& hint, const Format* known, DecodeContext& context) const;
+
   TransformRequest request_;
   const Format* source_;
   const Format& target_;
   EncodeOptions options_;
+  Mapping::Kind kind_;
+  anthropic::Settings ai_;
 };
 
 Value to_json(const Conversion& conversion, const Source& source);

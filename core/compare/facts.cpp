@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 
+#include "core/model/bounds.hpp"
 #include "core/text/json.hpp"
 #include "core/text/strings.hpp"
 
@@ -26,21 +27,6 @@ std::string listed(const std::vector<std::string>& values) { return abbreviate(j
 Feature group_of(Feature feature) {
   if (feature == Feature::ExclusiveMinimum) return Feature::Minimum;
   return feature == Feature::ExclusiveMaximum ? Feature::Maximum : feature;
-}
-
-// 1 where a greater value is stricter, -1 where a smaller one is, and 0 for a fact that is no limit.
-int direction_of(Feature group) {
-  switch (group) {
-    case Feature::Minimum:
-    case Feature::MinLength:
-    case Feature::MinItems:
-    case Feature::MinEntries: return 1;
-    case Feature::Maximum:
-    case Feature::MaxLength:
-    case Feature::MaxItems:
-    case Feature::MaxEntries: return -1;
-    default: return 0;
-  }
 }
 
 bool is_stricter(const Fact* one, const Fact* other, int direction) {

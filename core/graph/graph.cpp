@@ -4,7 +4,7 @@
 
 #include <unordered_set>
 
-#include "core/graph/node_json.hpp"
+#include "core/model/node_json.hpp"
 #include "core/text/digest.hpp"
 #include "core/text/error.hpp"
 #include "core/text/json.hpp"

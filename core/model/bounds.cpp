@@ -34,6 +34,22 @@ std::optional<std::int64_t> tightest_count(const Facts& facts, Feature feature, 
 
 }  // namespace
 
+int direction_of(Feature feature) {
+  switch (feature) {
+    case Feature::Minimum:
+    case Feature::ExclusiveMinimum:
+    case Feature::MinLength:
+    case Feature::MinItems:
+    case Feature::MinEntries: return 1;
+    case Feature::Maximum:
+    case Feature::ExclusiveMaximum:
+    case Feature::MaxLength:
+    case Feature::MaxItems:
+    case Feature::MaxEntries: return -1;
+    default: return 0;
+  }
+}
+
 bool is_bound(Feature feature) { return feature >= Feature::Minimum && feature <= Feature::ExclusiveMaximum; }
 
 bool satisfies(const Number& number, const Fact& bound) {

@@ -7,6 +7,8 @@
 namespace coremodels {
 
 bool is_bound(Feature feature);
+// 1 where a greater value is stricter, -1 where a smaller one is, and 0 for a fact that is no limit.
+int direction_of(Feature feature);
 // Whether the number passes a minimum or maximum, inclusive or not.
 bool satisfies(const Number& number, const Fact& bound);
 // Whether each value of `scalar` passes the fact anyway, so that a type as narrow carries it.

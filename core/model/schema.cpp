@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/text/json.hpp"
 #include "core/text/strings.hpp"
 
 namespace coremodels {
@@ -48,6 +49,15 @@ Fact::Fact(Fact&& other) noexcept = default;
 Fact& Fact::operator=(const Fact& other) = default;
 Fact& Fact::operator=(Fact&& other) noexcept = default;
 Fact::~Fact() = default;
+
+std::string describe(const Fact& fact) {
+  constexpr std::size_t kQuoted = 80;
+  std::string what(describe(fact.feature).noun);
+  if (!fact.key.empty()) what += " '" + abbreviate(fact.key, kQuoted) + "'";
+  if (fact.value.is_null() || fact.feature == Feature::Description || fact.feature == Feature::Service) return what;
+  const std::string value = abbreviate(compact_json(fact.value), kQuoted);
+  return what + (fact.key.empty() ? " " + value : " (" + value + ")");
+}
 
 const Fact* find(const Facts& facts, Feature feature) {
   const auto found = std::find_if(facts.begin(), facts.end(), [&](const Fact& f) { return f.feature == feature; });

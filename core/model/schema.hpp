@@ -42,6 +42,9 @@ struct Fact : Node {
   std::string explanation;  // replaces the ledger's usual wording when this fact is lost
 };
 
+// "pattern \"^a\"", "rule 'not'": for messages.
+std::string describe(const Fact& fact);
+
 using Facts = std::vector<Fact>;
 
 const Fact* find(const Facts& facts, Feature feature);

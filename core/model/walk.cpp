@@ -5,6 +5,11 @@
 
 namespace coremodels {
 
+void forget_format(Schema& schema) {
+  schema.format.clear();
+  erase_facts(schema, [](const Fact& fact) { return fact.feature == Feature::Spelling; });
+}
+
 std::size_t count_nodes(const Shape& shape) {
   std::size_t count = 0;
   walk(shape, [&](const Node&) { ++count; });

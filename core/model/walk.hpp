@@ -66,6 +66,17 @@ void walk(Root& root, Visit visit) {
   Walker<Visit>(visit).enter(root);
 }
 
+template <class Predicate>
+void erase_facts(Schema& schema, Predicate unwanted) {
+  std::erase_if(schema.facts, unwanted);
+  walk(schema, [&](auto& node) {
+    if constexpr (requires { node.facts; }) std::erase_if(node.facts, unwanted);
+  });
+}
+
+// Makes the schema one of no format, so that no encoder takes its native facts and spellings for its own.
+void forget_format(Schema& schema);
+
 std::size_t count_nodes(const Shape& shape);
 // Gives each node its id, and returns one more than the highest.
 NodeId number_nodes(Schema& schema);

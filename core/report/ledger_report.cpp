@@ -50,4 +50,15 @@ std::string ledger_table(const Ledger& ledger) {
   return text;
 }
 
+std::string ledger_sections(const Ledger& ledger) {
+  Ledger on_data;
+  Ledger others;
+  for (const Loss& loss : ledger) (changes_data(describe(loss.cause).kind) ? on_data : others).push_back(loss);
+  std::string text = "## What changes the data\n\n";
+  text += on_data.empty() ? "Nothing: the target accepts the same data as the source.\n" : ledger_table(on_data);
+  if (others.empty()) return text;
+  return text + "\n## What else changes\n\n" +
+         markdown::folded(fmt::format("{} record(s)", others.size()), ledger_table(others));
+}
+
 }  // namespace coremodels

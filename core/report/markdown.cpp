@@ -41,4 +41,8 @@ std::string code_block(std::string_view content, std::string_view language) {
   return fmt::format("{0}{1}\n{2}{0}\n", std::string(longest + 1, '`'), language, content);
 }
 
+std::string folded(std::string_view summary, std::string_view content) {
+  return "<details><summary>" + std::string(summary) + "</summary>\n\n" + std::string(content) + "\n</details>\n";
+}
+
 }  // namespace coremodels::markdown

@@ -5,7 +5,18 @@
 
 #include "core/text/strings.hpp"
 
+#include <fmt/core.h>
+
 namespace coremodels {
+namespace {
+
+bool are_digits(std::string_view text) { return std::all_of(text.begin(), text.end(), is_digit); }
+
+std::string_view without_sign(std::string_view text) {
+  return text.substr(text.starts_with('+') || text.starts_with('-') ? 1 : 0);
+}
+
+}  // namespace
 
 Number::Number(std::string_view json_text) : negative_(json_text.starts_with('-')) {
   const std::size_t mark = json_text.find_first_of("eE");
@@ -68,6 +79,20 @@ std::optional<std::string> Number::plain() const {
 
 std::string Number::canonical() const {
   return plain().value_or((negative_ ? "-0." : "0.") + digits_ + "e" + std::to_string(point_));
+}
+
+std::optional<std::string> json_number(std::string_view literal) {
+  const std::string_view body = without_sign(literal);
+  const std::string_view mantissa = body.substr(0, body.find_first_of("eE"));
+  const std::string_view exponent = body.substr(mantissa.size());
+  std::string_view whole = mantissa.substr(0, mantissa.find('.'));
+  const std::string_view fraction = mantissa.substr(std::min(whole.size() + 1, mantissa.size()));
+  const std::string_view power = exponent.empty() ? "0" : without_sign(exponent.substr(1));
+  if (whole.size() + fraction.size() == 0 || power.empty()) return std::nullopt;
+  if (!are_digits(whole) || !are_digits(fraction) || !are_digits(power)) return std::nullopt;
+  whole.remove_prefix(std::min(whole.find_first_not_of('0'), whole.size()));
+  return fmt::format("{}{}{}{}{}", literal.starts_with('-') ? "-" : "", whole.empty() ? "0" : whole,
+                     fraction.empty() ? "" : ".", fraction, exponent);
 }
 
 }  // namespace coremodels

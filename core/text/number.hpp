@@ -33,4 +33,7 @@ class Number {
   std::int64_t point_ = 0;  // the value is 0.digits * 10^point
 };
 
+// A numeric literal such as `+007`, `.5` or `5.e3` as JSON spells it; none for any other text.
+std::optional<std::string> json_number(std::string_view literal);
+
 }  // namespace coremodels

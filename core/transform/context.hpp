@@ -11,6 +11,8 @@
 
 namespace coremodels {
 
+struct Schema;
+
 enum class Style : std::uint8_t { Exact, Portable };
 
 // Under what a registry is to know the output. Each part may be empty, and a format with no registry ignores all.
@@ -25,6 +27,7 @@ struct EncodeOptions {
   std::string vendor;   // one of the format's; empty if it has none
   std::string version;  // one of the format's; empty for the default
   Registration registration{};
+  const Schema* previous = nullptr;  // the last output, for a format that follows it
 };
 
 // All that a decoder may know beyond its text, and its only way to another file. It owns the files that it opens,

@@ -34,6 +34,8 @@ struct Format {
   // A JSON format returns its document, and any other its text as a string.
   Value (*encode)(const Schema&, const EncodeOptions&, Tally&) = nullptr;
   bool is_json = false;
+  // A hint in this format is the output's previous version, which the encoder stays compatible with.
+  bool follows_previous = false;
 };
 
 }  // namespace coremodels

@@ -3,6 +3,7 @@
 #include "core/model/walk.hpp"
 #include "core/text/error.hpp"
 #include "core/text/json.hpp"
+#include "core/transform/plan/catalogue.hpp"
 
 namespace coremodels {
 namespace {
@@ -14,11 +15,22 @@ std::string title_of(const Format& format, const EncodeOptions& options) {
   return std::string(format.title);
 }
 
+// Few ledgers need ids, so they are worked out at the first call.
+Tally::PlanIdOf plan_ids_of(const Schema& source) {
+  return [&source, ids = std::unordered_map<NodeId, std::string>()](NodeId node) mutable {
+    if (ids.empty()) {
+      const Catalogue catalogue(source);
+      for (const Entry& entry : catalogue.entries()) ids[entry.node().id] = entry.id;
+    }
+    return ids[node];
+  };
+}
+
 }  // namespace
 
 std::string Conversion::text() const { return is_json ? pretty_json(schema) : schema.text(); }
 
-Schema decode(const Format& format, const Source& source, DecodeContext& context) {
+Schema decode(const Format& format, const Source& source, DecodeContext& context, std::string_view role) {
   try {
     context.start_from(source);
     Schema schema = format.decode(source, context);
@@ -26,26 +38,24 @@ Schema decode(const Format& format, const Source& source, DecodeContext& context
     prune(schema);
     return schema;
   } catch (const InputError& error) {
-    throw error.prefixed("Could not decode the source schema: $: ");
+    throw error.prefixed("Could not decode the " + std::string(role) + ": $: ");
   }
 }
 
-Conversion convert(Schema source, const Format& target, const EncodeOptions& options,
-                   const std::vector<std::string>& root_names) {
+Conversion convert(Schema source, const Format& target, EncodeOptions options, Mapping mapping) {
   Tally tally(number_nodes(source), title_of(target, options));
-  std::vector<TypeId> roots;
-  roots.reserve(root_names.size());
-  for (const std::string& name : root_names) roots.push_back(find_type(source, name));
+  Mapped mapped = map_schema(source, target, std::move(mapping), tally);
+  if (mapped.previous) options.previous = &*mapped.previous;
+  if (target.lower != nullptr) target.lower(mapped.schema, options, tally);
 
   Conversion result;
+  result.schema = target.encode(mapped.schema, options, tally);
   result.is_json = target.is_json;
   result.source_has_types = !source.types.empty();
-  result.plan_ids = assign_plan_ids(source);
-  result.plan = straight_plan(source, roots, source.format == target.name);
-  Schema lowered = execute(result.plan, source, roots);
-  if (target.lower != nullptr) target.lower(lowered, options, tally);
-  result.schema = target.encode(lowered, options, tally);
-  result.ledger = tally.close(source, lowered, result.plan_ids);
+  result.plan = std::move(mapped.plan);
+  result.saved_plan = std::move(mapped.saved_plan);
+  result.ledger = tally.close(source, mapped.schema, plan_ids_of(source));
+  result.ledger.insert(result.ledger.end(), mapped.unmatched.begin(), mapped.unmatched.end());
   return result;
 }
 

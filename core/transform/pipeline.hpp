@@ -1,9 +1,8 @@
 #pragma once
 
 #include <string>
-#include <vector>
 
-#include "core/transform/format.hpp"
+#include "core/transform/plan/mapping.hpp"
 
 namespace coremodels {
 
@@ -11,17 +10,17 @@ struct Conversion {
   Value schema;
   bool is_json = false;
   Plan plan;
-  PlanIds plan_ids;
+  Value saved_plan;  // if the mapping asked for it
   Ledger ledger;
   bool source_has_types = true;
 
   std::string text() const;
 };
 
-Schema decode(const Format& format, const Source& source, DecodeContext& context);
+Schema decode(const Format& format, const Source& source, DecodeContext& context,
+              std::string_view role = "source schema");
 
-// plan → execute → lower → encode, and the ledger of all four.
-Conversion convert(Schema source, const Format& target, const EncodeOptions& options,
-                   const std::vector<std::string>& root_names);
+// plan → gate → execute → lower → encode, and the ledger of them all.
+Conversion convert(Schema source, const Format& target, EncodeOptions options, Mapping mapping = {});
 
 }  // namespace coremodels

@@ -11,7 +11,6 @@ namespace coremodels {
 namespace {
 
 std::string explain_lost(const Fact& fact, std::string_view target) {
-  constexpr std::size_t kQuoted = 80;
   if (!fact.explanation.empty()) return fact.explanation;
   if (fact.feature == Feature::OpenContent) {
     return fmt::format("The source allows properties that it does not declare; {} has no place for them.", target);
@@ -19,14 +18,8 @@ std::string explain_lost(const Fact& fact, std::string_view target) {
   if (fact.feature == Feature::Untyped) {
     return fmt::format("The source states no type, so other kinds of value pass too; in {} they do not.", target);
   }
-  std::string what(describe(fact.feature).noun);
-  if (!fact.key.empty()) what += fmt::format(" '{}'", abbreviate(fact.key, kQuoted));
-  if (!fact.value.is_null() && fact.feature != Feature::Description && fact.feature != Feature::Service) {
-    const std::string value = abbreviate(compact_json(fact.value), kQuoted);
-    what += fact.key.empty() ? " " + value : " (" + value + ")";
-  }
   const bool constrains = fact.role() == Role::Constraint && fact.feature != Feature::NativeType;
-  return fmt::format("The {} is not {} {}.", what, constrains ? "enforced by" : "carried into", target);
+  return fmt::format("The {} is not {} {}.", describe(fact), constrains ? "enforced by" : "carried into", target);
 }
 
 std::string path_of_schema_fact(const Fact& fact) {
@@ -39,10 +32,12 @@ std::string path_of_schema_fact(const Fact& fact) {
 // Learns from the written schema what became of each id, then goes through the source and writes the records.
 class LedgerCloser {
  public:
-  LedgerCloser(const Tally& tally, const Schema& source, const Schema& written, const PlanIds& plan_ids)
+  using PlanIdOf = Tally::PlanIdOf;
+
+  LedgerCloser(const Tally& tally, const Schema& source, const Schema& written, const PlanIdOf& plan_id_of)
       : tally_(tally),
         source_(source),
-        plan_ids_(plan_ids),
+        plan_id_of_(plan_id_of),
         carried_(tally.settled_),
         missed_(carried_.size()),
         mistyped_(carried_.size()) {
@@ -83,9 +78,25 @@ class LedgerCloser {
     const auto found = tally_.notes_.find(node.id);
     if (found == tally_.notes_.end()) return;
     for (const Tally::Note& note : found->second) {
-      const auto id = note.by_plan_id ? plan_ids_.find(node.id) : plan_ids_.end();
-      record(node, note.cause, id != plan_ids_.end() ? fmt::format("Element[{}]", id->second) : path, note.explanation);
+      const std::string id = note.by_plan_id ? plan_id_of_(node.id) : "";
+      record(node, note.cause, id.empty() ? path : fmt::format("Element[{}]", id), note.explanation);
     }
+  }
+
+  const Tally::Note* find_note(const Node& node, Cause cause) const {
+    const auto found = tally_.notes_.find(node.id);
+    if (found == tally_.notes_.end()) return nullptr;
+    const auto note = std::find_if(found->second.begin(), found->second.end(),
+                                   [&](const Tally::Note& one) { return one.cause == cause; });
+    return note != found->second.end() ? &*note : nullptr;
+  }
+
+  // Whoever took the node out may have said why.
+  void record_loss(const Node& node, Cause cause, const std::string& path, std::string_view what) {
+    const Tally::Note* reason = carried_[node.id] ? nullptr : find_note(node, cause);
+    record(node, cause, path,
+           reason != nullptr ? reason->explanation
+                             : fmt::format("The {} is not in the {} output.", what, tally_.target()));
   }
 
   void visit_all(const Facts& facts, const std::string& path) {
@@ -114,7 +125,7 @@ class LedgerCloser {
 
   void visit(const Element& element, const std::string& path) {
     if (is_lost(element)) {
-      record(element, Cause::FieldDropped, path, fmt::format("The field is not in the {} output.", tally_.target()));
+      record_loss(element, Cause::FieldDropped, path, "field");
       if (!carried_[element.id]) return;
     }
     visit(element.shape, path);
@@ -131,7 +142,7 @@ class LedgerCloser {
       record(type, type.anonymous ? Cause::EnumNotEnforced : Cause::TypeDropped, type.path,
              fmt::format("The enum {} is not in the {} output.", listed, tally_.target()));
     } else if (!type.anonymous) {
-      record(type, Cause::TypeDropped, type.path, fmt::format("The type is not in the {} output.", tally_.target()));
+      record_loss(type, Cause::TypeDropped, type.path, "type");
     }
   }
 
@@ -142,6 +153,12 @@ class LedgerCloser {
       visit_all(type.facts, type.path);
       if (type.is(Type::Kind::Alias)) visit(type.aliased, type.path);
       for (const Term& term : type.terms) visit(term, type.path + "." + term.name);
+      // An enum's values are data, as a field's name is not.
+      if (std::any_of(type.terms.begin(), type.terms.end(),
+                      [&](const Term& term) { return find_note(term, Cause::NameChanged) != nullptr; })) {
+        record(type, Cause::EnumRespelled, type.path,
+               "Some values have another spelling, so data must be converted too.");
+      }
       for (const Choice& choice : type.choices) visit(choice, type.path + "." + choice.name);
     } else {
       visit_lost(type);
@@ -151,7 +168,7 @@ class LedgerCloser {
 
   void visit(const Term& term, const std::string& path) {
     if (is_lost(term)) {
-      record(term, Cause::EnumValueDropped, path, fmt::format("The value is not in the {} output.", tally_.target()));
+      record_loss(term, Cause::EnumValueDropped, path, "value");
       return;
     }
     record_notes(term, path);
@@ -170,7 +187,7 @@ class LedgerCloser {
 
   const Tally& tally_;
   const Schema& source_;
-  const PlanIds& plan_ids_;
+  const PlanIdOf& plan_id_of_;
   std::vector<bool> carried_;
   std::vector<bool> missed_;
   std::vector<bool> mistyped_;
@@ -216,8 +233,8 @@ void Tally::replace(const Node& node, Cause cause, std::string explanation) {
   note(node, cause, std::move(explanation));
 }
 
-Ledger Tally::close(const Schema& source, const Schema& written, const PlanIds& plan_ids) const {
-  return LedgerCloser(*this, source, written, plan_ids).close();
+Ledger Tally::close(const Schema& source, const Schema& written, const PlanIdOf& plan_id_of) const {
+  return LedgerCloser(*this, source, written, plan_id_of).close();
 }
 
 }  // namespace coremodels

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <unordered_map>
 #include <unordered_set>
@@ -8,7 +9,6 @@
 #include "core/model/schema.hpp"
 #include "core/model/walk.hpp"
 #include "core/transform/ledger.hpp"
-#include "core/transform/plan.hpp"
 
 namespace coremodels {
 
@@ -41,7 +41,8 @@ class Tally {
   void note_by_plan_id(const Element& element, Cause cause, std::string explanation);
 
   // The records in the source's order.
-  Ledger close(const Schema& source, const Schema& written, const PlanIds& plan_ids) const;
+  using PlanIdOf = std::function<std::string(NodeId)>;
+  Ledger close(const Schema& source, const Schema& written, const PlanIdOf& plan_id_of) const;
 
  private:
   friend class LedgerCloser;

@@ -203,7 +203,10 @@ void Reader::read_fact(const Member& member, Site site, Facts& facts) {
   }
   if (is_neutral(member, *keyword)) return site.keywords.remember(member);
 
-  const Feature feature = keyword->feature.value_or(Feature::NativeConstraint);
+  // Beside `additionalProperties` no property is left unevaluated.
+  const bool is_moot =
+      member.key == "unevaluatedProperties" && site.keywords.schema().find("additionalProperties") != nullptr;
+  const Feature feature = is_moot ? Feature::Ignored : keyword->feature.value_or(Feature::NativeConstraint);
   const std::string key = keyword_for(feature).empty() ? member.key : "";
   if (feature == Feature::Mapping) {
     read_mappings(member, facts);

@@ -9,6 +9,7 @@
 #include "core/transform/lowering/passes.hpp"
 #include "formats/protobuf/lexer.hpp"
 #include "formats/protobuf/names.hpp"
+#include "formats/protobuf/numbering.hpp"
 #include "formats/protobuf/printer.hpp"
 #include "formats/protobuf/protobuf.hpp"
 #include "formats/protobuf/types.hpp"
@@ -18,14 +19,7 @@ namespace {
 
 using Spacing = Block::Spacing;
 
-// Whether the shape is written as one type name: Struct is a map, but no `map<>`.
-bool is_single_type(const Shape& shape) {
-  if (find(shape.facts, Feature::Spelling, kTypeName) != nullptr) return true;
-  return shape.is(Shape::Kind::Map) ? shape.item().is(Shape::Kind::Any) && shape.members.front().is(Primitive::String)
-                                    : shape.members.empty();
-}
-
-// A proto source keeps its names, numbers, nesting and order. Any other gets `Names` and fresh numbers.
+// A proto source keeps its names, numbers, nesting and order. Any other gets `Names`.
 class Encoder {
  public:
   Encoder(const Schema& schema, Tally& tally)
@@ -102,27 +96,20 @@ class Encoder {
     around.add(type.where, comments.leading + body.braced(head, comments.trailing), Spacing::Apart);
   }
 
-  std::string number_for(const Facts& facts, std::int64_t fresh) {
-    const Fact* number = is_native_ ? find(facts, Feature::Number) : nullptr;
-    if (number == nullptr) return std::to_string(fresh);
-    tally_.keep(*number);
-    return number->value.text();
-  }
-
-  std::string member_line(const std::string& head, const Facts& facts, std::int64_t fresh_number,
-                          std::vector<std::string> options = {}) {
+  std::string member_line(const std::string& head, const Facts& facts, std::vector<std::string> options = {}) {
     for (std::string& option : take_options(facts, is_native_, tally_)) options.push_back(std::move(option));
     const Comments comments = take_comments(facts, head.substr(head.rfind(' ') + 1), tally_);
-    return fmt::format("{}{} = {}{};{}\n", comments.leading, head, number_for(facts, fresh_number), bracketed(options),
+    const Fact& number = *find(facts, Feature::Number);
+    tally_.keep(number);
+    return fmt::format("{}{} = {}{};{}\n", comments.leading, head, number.value.text(), bracketed(options),
                        comments.trailing);
   }
 
   void add_values(TypeId id, Block& body) {
     const Type& taxonomy = schema_.types[id];
-    std::int64_t number = 0;
     if (names_ && !names_->types[id].zero_value.empty()) {
       const std::string& zero = names_->types[id].zero_value;
-      body.add({}, fmt::format("{} = {};\n", zero, number++));
+      body.add({}, fmt::format("{} = 0;\n", zero));
       tally_.note(taxonomy, Cause::EnumZeroValue,
                   fmt::format("An unset proto3 enum reads as 0, so {} is added.", zero));
     }
@@ -130,7 +117,7 @@ class Encoder {
       const Term& term = taxonomy.terms[at];
       const std::string& name = names_ ? names_->types[id].members[at] : term.name;
       tally_.keep_named(term, term.name, name, false);
-      body.add(term.where, member_line(name, term.facts, number++));
+      body.add(term.where, member_line(name, term.facts));
     }
   }
 
@@ -140,11 +127,9 @@ class Encoder {
     for (const Choice& choice : message.choices) choice_at.emplace(choice.name, choice_at.size());
     std::vector<Block> oneofs(message.choices.size());
     std::vector<std::string> lines;
-    std::int64_t number = 0;
     for (std::size_t at = 0; at < message.elements.size(); ++at) {
       const Element& field = message.elements[at];
-      number = number + 1 == kFirstInternalNumber ? kLastInternalNumber + 1 : number + 1;
-      lines.push_back(field_line(id, at, number));
+      lines.push_back(field_line(id, at));
       if (!field.choice.empty()) oneofs[choice_at.at(field.choice)].add(field.where, lines.back());
     }
     for (std::size_t at = 0; at < message.elements.size(); ++at) {
@@ -171,7 +156,7 @@ class Encoder {
     body.add(choice.where, comments.leading + members.braced("oneof " + name, comments.trailing), Spacing::Apart);
   }
 
-  std::string field_line(TypeId id, std::size_t at, std::int64_t fresh_number) {
+  std::string field_line(TypeId id, std::size_t at) {
     const Element& field = schema_.types[id].elements[at];
     const std::string& name = names_ ? names_->types[id].members[at] : field.name;
     tally_.keep_named(field, field.name, name, field.invented);
@@ -179,7 +164,7 @@ class Encoder {
     if (names_ && !names_->types[id].json_names[at].empty()) {
       options.push_back("json_name = " + string_literal(names_->types[id].json_names[at]));
     }
-    return member_line(field_type(field, id) + " " + name, field.facts, fresh_number, std::move(options));
+    return member_line(field_type(field, id) + " " + name, field.facts, std::move(options));
   }
 
   std::string field_type(const Element& field, TypeId owner) {
@@ -245,7 +230,9 @@ class Encoder {
 
   std::string scalar_name(const Shape& shape) {
     if (!shape.is(Primitive::Timestamp) && !shape.is(Primitive::Duration)) {
-      const BuiltIn& built_in = nearest_built_in(shape.scalar);
+      const Fact* encoding = find(shape.facts, Feature::Spelling, kEncoding);
+      const BuiltIn& built_in =
+          encoding != nullptr ? *find_built_in(encoding->value.text()) : nearest_built_in(shape.scalar);
       account_for_scalar(shape, built_in.scalar, built_in.name, tally_);
       return std::string(built_in.name);
     }
@@ -270,10 +257,7 @@ class Encoder {
   std::set<std::string> imports_;
 };
 
-}  // namespace
-
-void lower(Schema& schema, const EncodeOptions& /*options*/, Tally& tally) {
-  if (schema.format == kName) return;
+void reshape(Schema& schema, Tally& tally) {
   lowering::reduce_to_records(schema, tally);
   // A oneof's member cannot be repeated or a map.
   for (TypeId id = 0; id < schema.types.size(); ++id) {
@@ -287,6 +271,13 @@ void lower(Schema& schema, const EncodeOptions& /*options*/, Tally& tally) {
     return !is_single_type(inner) || (container.is_container() && inner.nullable && !holds_null);
   });
   lowering::split_unions(schema, tally, [](const Shape& /*any*/) { return true; });
+}
+
+}  // namespace
+
+void lower(Schema& schema, const EncodeOptions& options, Tally& tally) {
+  if (schema.format != kName) reshape(schema, tally);
+  if (schema.format != kName || options.previous != nullptr) assign_numbers(schema, options.previous, tally);
 }
 
 Value encode(const Schema& schema, const EncodeOptions& /*options*/, Tally& tally) {

@@ -82,8 +82,8 @@ void name_values(const Type& taxonomy, NameScope& package, TypeNames& names) {
   std::vector<NameRequest> requests;
   requests.reserve(taxonomy.terms.size());
   for (const Term& term : taxonomy.terms) requests.push_back({needs_prefix ? prefix + term.name : term.name});
-  const std::string first = requests.empty() ? "" : upper_case(requests.front().name);
-  const bool needs_zero = !first.ends_with("UNSPECIFIED") && !first.ends_with("UNKNOWN");
+  const Fact* first = taxonomy.terms.empty() ? nullptr : find(taxonomy.terms.front().facts, Feature::Number);
+  const bool needs_zero = first == nullptr || first->value.integer() != 0;
   if (needs_zero) requests.push_back({prefix + "UNSPECIFIED", true});
 
   names.members = values.claim_all(requests);
@@ -106,6 +106,10 @@ std::string package_of(const Schema& schema) {
 }
 
 }  // namespace
+
+bool stands_for_unset(std::string_view name) {
+  return upper_case(name).ends_with("UNSPECIFIED") || upper_case(name).ends_with("UNKNOWN");
+}
 
 Names::Names(const Schema& schema) : package(package_of(schema)), types(schema.types.size()) {
   NameScope scope({.legalise = legal_type_name});

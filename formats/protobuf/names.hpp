@@ -17,6 +17,9 @@ struct TypeNames {
   std::unordered_set<std::string> map_entries;  // the nested types that its map fields imply
 };
 
+// Whether an enum value of this name can be the zero that an unset field reads as.
+bool stands_for_unset(std::string_view name);
+
 // The names in a file for a schema of another format: one package, with every type at its top level.
 struct Names {
   explicit Names(const Schema& schema);

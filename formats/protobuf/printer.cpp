@@ -141,7 +141,7 @@ void add_statements(const Facts& facts, bool is_native, Block& block, Tally& tal
       block.add(fact.where, fmt::format("option {};\n", option));
     } else if (fact.feature == Feature::Comment && fact.key != kTrailing) {
       block.add(fact.where, comment_lines(fact.value.text()), fact.key.empty() ? Spacing::Apart : Spacing::JoinsNext);
-    } else if (is_native && fact.feature == Feature::Reserved) {
+    } else if (fact.feature == Feature::Reserved) {
       block.add(fact.where, reserved_text(fact.value));
     } else if (is_native && fact.feature == Feature::Service) {
       const std::string service = stored_block(fact.value["body"]).braced("service " + fact.key);

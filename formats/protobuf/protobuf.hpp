@@ -22,6 +22,7 @@ inline constexpr Format kFormat{
     .decode = decode,
     .lower = lower,
     .encode = encode,
+    .follows_previous = true,
 };
 
 }  // namespace coremodels::protobuf

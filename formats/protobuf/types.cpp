@@ -95,4 +95,10 @@ std::optional<Shape> shape_of(const WellKnown& type, Span where) {
   return shape;
 }
 
+bool is_single_type(const Shape& shape) {
+  if (find(shape.facts, Feature::Spelling, kTypeName) != nullptr) return true;
+  return shape.is(Shape::Kind::Map) ? shape.item().is(Shape::Kind::Any) && shape.members.front().is(Primitive::String)
+                                    : shape.members.empty();
+}
+
 }  // namespace coremodels::protobuf

@@ -43,4 +43,7 @@ std::string import_path_of(const WellKnown& type);
 // None for Empty, which is a record.
 std::optional<Shape> shape_of(const WellKnown& type, Span where);
 
+// Whether the shape is written as one type name: Struct is a map, but no `map<>`.
+bool is_single_type(const Shape& shape);
+
 }  // namespace coremodels::protobuf

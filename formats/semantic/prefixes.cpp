@@ -1,6 +1,7 @@
 #include "formats/semantic/prefixes.hpp"
 
 #include <fmt/core.h>
+#include <serd/serd.h>
 
 #include <algorithm>
 #include <array>
@@ -71,6 +72,18 @@ bool is_absolute_iri(std::string_view text) {
          std::all_of(scheme.begin(), scheme.end(), is_of_scheme) &&
          std::none_of(text.begin(), text.end(), is_control) &&
          text.find_first_of(" <>\"{}|^`\\") == std::string_view::npos;
+}
+
+std::string resolve_iri(const std::string& base, const std::string& reference) {
+  const auto bytes_of = [](const std::string& text) { return reinterpret_cast<const std::uint8_t*>(text.c_str()); };
+  if (base.empty() || serd_uri_string_has_scheme(bytes_of(reference))) return reference;
+  if (reference.empty() || reference[0] == '#') return base.substr(0, base.find('#')) + reference;
+  SerdURI parts;
+  serd_uri_parse(bytes_of(base), &parts);
+  SerdNode node = serd_node_new_uri_from_string(bytes_of(reference), &parts, nullptr);
+  std::string resolved(reinterpret_cast<const char*>(node.buf), node.n_bytes);
+  serd_node_free(&node);
+  return resolved;
 }
 
 std::string escape_local_name(std::string_view name) {

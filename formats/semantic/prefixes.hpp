@@ -21,6 +21,8 @@ IriParts split_iri(std::string_view iri);
 
 // Has a scheme, and nothing that Turtle forbids between `<` and `>`.
 bool is_absolute_iri(std::string_view text);
+// With no base, the reference as it is.
+std::string resolve_iri(const std::string& base, const std::string& reference);
 // Any text as the last part of an IRI: all but letters, digits, `_` and `-` is percent-encoded.
 std::string escape_local_name(std::string_view name);
 std::string unescape_local_name(std::string_view local);

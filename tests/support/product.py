@@ -44,7 +44,7 @@ class Cli:
         self.folder = folder
 
     def __call__(self, *arguments, stdin="", **variables):
-        environment = {key: value for key, value in os.environ.items() if key != "COREMODELS_GRAPH"} | variables
+        environment = {key: value for key, value in os.environ.items() if not key.startswith(("COREMODELS_GRAPH", "ANTHROPIC_"))} | variables
         done = subprocess.run(
             [BINARY, *map(str, arguments)], cwd=self.folder, input=stdin.encode(), capture_output=True, env=environment, timeout=60
         )

@@ -11,7 +11,7 @@ std::string ledger_of(Value (*encode)(const Schema&, const EncodeOptions&, Tally
   Element code = field("code");
   code.shape.facts.emplace_back(Feature::Pattern, "^A", Span{});
   add_record(schema, "Item", {code, field("note")});
-  return summary_of(convert(schema, Format{.name = "test", .encode = encode}, {}, {}).ledger);
+  return summary_of(convert(schema, Format{.name = "test", .encode = encode}, {}).ledger);
 }
 
 }  // namespace

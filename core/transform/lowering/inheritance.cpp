@@ -7,6 +7,7 @@
 #include <unordered_map>
 #include <unordered_set>
 
+#include "core/model/lineage.hpp"
 #include "core/model/naming.hpp"
 #include "core/model/walk.hpp"
 #include "core/text/limits.hpp"
@@ -16,35 +17,6 @@ namespace coremodels::lowering {
 namespace {
 
 constexpr std::size_t kMostCopiedFields = 50'000;
-
-std::vector<TypeId> parents_of(const Schema& schema, TypeId id) {
-  std::vector<TypeId> parents;
-  for (const Fact& fact : schema.types[id].facts) {
-    for (const Shape& parent : fact.shapes) {
-      if (fact.feature == Feature::Extends && schema.record_of(parent) != nullptr) parents.push_back(parent.target);
-    }
-  }
-  return parents;
-}
-
-// The record and all that it inherits from, each once, a parent before its heirs. Cycles are legal in some sources.
-std::vector<TypeId> lineage_of(const Schema& schema, TypeId heir) {
-  std::vector<TypeId> lineage;
-  std::unordered_set<TypeId> seen;
-  std::vector<std::pair<TypeId, bool>> pending{{heir, false}};
-  while (!pending.empty()) {
-    const auto [id, parents_are_done] = pending.back();
-    pending.pop_back();
-    if (parents_are_done) {
-      lineage.push_back(id);
-    } else if (seen.insert(id).second) {
-      pending.emplace_back(id, true);
-      const std::vector<TypeId> parents = parents_of(schema, id);
-      std::for_each(parents.rbegin(), parents.rend(), [&](TypeId parent) { pending.emplace_back(parent, false); });
-    }
-  }
-  return lineage;
-}
 
 // Takes the record's Extends facts out, with a record for each that says `what` became of the parents.
 void retire_parents(Schema& schema, TypeId id, Tally& tally, Cause cause, std::string_view what) {

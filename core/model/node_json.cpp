@@ -1,4 +1,4 @@
-#include "core/graph/node_json.hpp"
+#include "core/model/node_json.hpp"
 
 #include <fmt/core.h>
 

@@ -1,0 +1,143 @@
+#include "core/net/anthropic.hpp"
+
+#include <fmt/core.h>
+
+#include <charconv>
+#include <cstdlib>
+#include <random>
+#include <thread>
+
+#include "core/net/http.hpp"
+#include "core/text/error.hpp"
+#include "core/text/json.hpp"
+#include "core/text/strings.hpp"
+
+namespace coremodels::anthropic {
+namespace {
+
+using Seconds = std::chrono::duration<double>;
+
+// These figures are those of the official SDKs.
+constexpr int kRetries = 2;
+constexpr std::chrono::minutes kTimeLimit{10};
+constexpr Seconds kFirstWait{0.5};
+constexpr Seconds kLongestAskedWait{60};
+constexpr int kMostTokens = 21'000;  // more needs streaming
+
+constexpr std::size_t kMostReplyBytes = std::size_t{32} << 20U;
+constexpr int kMostPauses = 4;
+
+std::string header_of(const http::Reply& reply, const std::string& name) {
+  const auto found = reply.headers.find(name);
+  return found != reply.headers.end() ? found->second : "";
+}
+
+bool is_worth_retrying(const http::Reply& reply) {
+  const std::string advice = header_of(reply, "x-should-retry");
+  if (advice == "true" || advice == "false") return advice == "true";
+  return reply.status == 0 || reply.status == 408 || reply.status == 409 || reply.status == 429 || reply.status >= 500;
+}
+
+std::optional<Seconds> asked_wait(const http::Reply& reply) {
+  for (const auto& [name, unit] : {std::pair("retry-after-ms", 0.001), std::pair("retry-after", 1.0)}) {
+    const std::string text = header_of(reply, name);
+    double count = 0;
+    if (std::from_chars(text.data(), text.data() + text.size(), count).ec == std::errc()) return Seconds(count * unit);
+  }
+  const std::optional<std::int64_t> date = http::parse_date(header_of(reply, "retry-after"));
+  if (!date) return std::nullopt;
+  return std::chrono::seconds(*date) - std::chrono::system_clock::now().time_since_epoch();
+}
+
+Seconds wait_before_retry(const http::Reply& reply, int retries_so_far) {
+  const std::optional<Seconds> asked = asked_wait(reply);
+  if (asked && asked->count() >= 0 && *asked <= kLongestAskedWait) return *asked;
+  std::random_device entropy;
+  return kFirstWait * (1 << retries_so_far) * std::uniform_real_distribution(0.75, 1.0)(entropy);
+}
+
+Value body_of(const http::Reply& reply) {
+  try {
+    return parse_stored_json(reply.body);
+  } catch (const InputError&) {
+    return {};  // a proxy's error page, say
+  }
+}
+
+std::string text_of(const Value& message) {
+  std::string text;
+  for (const Value& block : message["content"].items()) {
+    if (block["type"].is_text("text")) text += block["text"].text();
+  }
+  return text;
+}
+
+}  // namespace
+
+Settings settings_from_environment() {
+  const auto read = [](const char* name, std::string& setting) {
+    const char* value = std::getenv(name);
+    if (value != nullptr && !trim(value).empty()) setting = trim(value);
+  };
+  Settings settings;
+  read("ANTHROPIC_API_KEY", settings.key);
+  read("ANTHROPIC_BASE_URL", settings.base_url);
+  while (settings.base_url.ends_with('/')) settings.base_url.pop_back();
+  if (std::any_of(settings.key.begin(), settings.key.end(), is_control))
+    throw InputError("ANTHROPIC_API_KEY holds a line break or another control character.");
+  return settings;
+}
+
+void Conversation::fail(const std::string& why) const {
+  // A server may echo what it was sent.
+  throw InputError("ai: " + abbreviate(replace_all(why, settings_.key, "[the key]"), 600));
+}
+
+Value Conversation::send() const {
+  const Value body = Value::object(
+      {{"model", settings_.model}, {"max_tokens", kMostTokens}, {"system", system_}, {"messages", messages_}});
+  const http::Request request{
+      settings_.base_url + "/v1/messages",
+      {"content-type: application/json", "anthropic-version: 2026-10-21", "authorization: Bearer " + settings_.key},
+      compact_json(body),
+      kTimeLimit,
+      kMostReplyBytes};
+  http::Reply reply = http::post(request);
+  for (int retries = 0; reply.status != 200 && is_worth_retrying(reply) && retries < kRetries; ++retries) {
+    std::this_thread::sleep_for(wait_before_retry(reply, retries));
+    reply = http::post(request);
+  }
+  if (reply.status == 0) fail(fmt::format("The Anthropic API could not be reached: {}.", reply.failure));
+  reply.body = replace_all(reply.body, settings_.key, "[the key]");
+  Value answer = body_of(reply);
+  if (reply.status != 200) {
+    const std::string id = header_of(reply, "request-id");
+    fail(fmt::format("The Anthropic API answered {}{}. {}", reply.status, id.empty() ? "" : " to the request " + id,
+                     answer["error"]["message"].text()));
+  }
+  if (!answer["content"].is_array()) fail("The Anthropic API's reply is no message.");
+  return answer;
+}
+
+std::string Conversation::ask(const std::string& text) {
+  messages_.push(Value::object({{"role", "user"}, {"content", text}}));
+  std::string answer;
+  for (int pauses = 0; pauses <= kMostPauses; ++pauses) {
+    const Value reply = send();
+    // The API refuses an empty turn, and thinking blocks that were altered.
+    if (!reply["content"].items().empty())
+      messages_.push(Value::object({{"role", "assistant"}, {"content", reply["content"]}}));
+    answer += text_of(reply);
+    const std::string& reason = reply["stop_reason"].text();
+    if (is_one_of(reason, {"end_turn", "stop_sequence"})) return answer;
+    if (reason == "schema_enforcement_failed") return "";
+    if (reason == "refusal") fail("The model declined to answer (refusal).");
+    if (is_one_of(reason, {"max_tokens", "model_context_window_exceeded"})) {
+      fail(fmt::format("The answer was cut short ({}). Convert a part of the schema with --root.", reason));
+    }
+    if (reason != "pause_turn") fail(fmt::format("The model stopped for the unexpected reason '{}'.", reason));
+  }
+  fail("The model paused too often (pause_turn).");
+}
+
+}  // namespace coremodels::anthropic

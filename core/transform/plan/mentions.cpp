@@ -1,0 +1,137 @@
+#include "core/transform/plan/mentions.hpp"
+
+#include <algorithm>
+
+#include "core/model/walk.hpp"
+#include "core/text/strings.hpp"
+
+namespace coremodels {
+namespace {
+
+bool lists_fields(Feature feature) {
+  return feature == Feature::PrimaryKey || feature == Feature::UniqueKey || feature == Feature::RequiredNames;
+}
+
+bool renames(Value& names, const Fates& fates) {
+  for (Value& name : names.edit_items()) {
+    const auto fate = fates.find(name.text());
+    if (fate == fates.end()) continue;
+    if (!fate->second) return false;
+    name = *fate->second;
+  }
+  return true;
+}
+
+// As a whole word and in any letter case, as SQL would have it.
+bool has_word(std::string_view text, std::string_view word) {
+  const std::string haystack = lower_case(text);
+  const std::string needle = lower_case(word);
+  for (std::size_t at = haystack.find(needle); at < haystack.size(); at = haystack.find(needle, at + 1)) {
+    const bool starts_word = at == 0 || !is_word_character(haystack[at - 1]);
+    if (starts_word && !is_word_character(haystack[at + needle.size()])) return true;
+  }
+  return false;
+}
+
+bool says(const Value& value, std::string_view name) {
+  const auto in_item = [&](const Value& item) { return says(item, name); };
+  const auto in_member = [&](const Member& member) { return says(member.value, name); };
+  return (value.is_string() && has_word(value.text(), name)) ||
+         std::any_of(value.items().begin(), value.items().end(), in_item) ||
+         std::any_of(value.members().begin(), value.members().end(), in_member);
+}
+
+bool has_key(const Value& value, std::string_view name) {
+  const auto in_item = [&](const Value& item) { return has_key(item, name); };
+  const auto in_member = [&](const Member& member) { return member.key == name || has_key(member.value, name); };
+  return std::any_of(value.items().begin(), value.items().end(), in_item) ||
+         std::any_of(value.members().begin(), value.members().end(), in_member);
+}
+
+bool is_native(const Fact& fact) {
+  return fact.feature == Feature::NativeNote || fact.feature == Feature::NativeConstraint ||
+         fact.feature == Feature::Reserved;
+}
+
+// Whether a rule made of shapes speaks of a member of this name.
+bool tests(const Schema& schema, const Fact& rule, const std::string& name) {
+  if (rule.role() != Role::Constraint || rule.feature == Feature::Extends || rule.feature == Feature::ForeignKey ||
+      describe(rule.feature).domain != Domain::All) {
+    return false;
+  }
+  bool is_tested = !rule.shapes.empty() && rule.value.is_text(name);
+  walk(rule,
+       [&](const Fact& inner) { is_tested |= inner.feature == Feature::RequiredNames && says(inner.value, name); });
+  walk(rule, [&](const Shape& shape) {
+    const Type* part = schema.record_of(shape);
+    if (part == nullptr || !part->anonymous) return;
+    is_tested |= std::any_of(part->elements.begin(), part->elements.end(),
+                             [&](const Element& field) { return field.name == name; });
+  });
+  return is_tested;
+}
+
+class Follower {
+ public:
+  Follower(Schema& schema, const std::map<TypeId, Fates>& fates) : schema_(schema), fates_(fates) {}
+
+  Facts run() {
+    sweep(schema_.facts, std::nullopt);
+    for (TypeId id = 0; id < schema_.types.size(); ++id) {
+      Type& type = schema_.types[id];
+      if (const auto own = fates_.find(id); own != fates_.end()) follow_in_keys(type.facts, own->second);
+      std::erase_if(type.facts, [&](Fact& fact) { return !follows_reference(fact); });
+      sweep(type.facts, id);
+      for (Element& element : type.elements) sweep(element.facts, id);
+      walk(type, [&](Shape& shape) { sweep(shape.facts, id); });
+    }
+    return std::move(stale_);
+  }
+
+ private:
+  bool follows_reference(Fact& fact) const {
+    const auto theirs = fact.feature == Feature::ForeignKey ? fates_.find(fact.shapes.front().target) : fates_.end();
+    return theirs == fates_.end() || renames(fact.value.slot("to"), theirs->second);
+  }
+
+  void sweep(Facts& facts, std::optional<TypeId> home) {
+    append(stale_, take_if(facts, [&](const Fact& fact) { return is_stale(fact, home); }));
+  }
+
+  bool is_stale(const Fact& fact, std::optional<TypeId> home) const {
+    const bool is_sample =
+        fact.feature == Feature::Default || fact.feature == Feature::Examples || fact.feature == Feature::AllowedValues;
+    if (!is_sample && !is_native(fact) && fact.shapes.empty()) return false;
+    for (const auto& [id, fates] : fates_) {
+      // Elsewhere, a word stands for the field only beside the name of its record.
+      const bool is_about_record = id == home || (is_native(fact) && says(fact.value, schema_.types[id].name));
+      for (const auto& [name, fate] : fates) {
+        if (is_sample ? has_key(fact.value, name) : is_about_record && mentions(fact, name, fate)) return true;
+      }
+    }
+    return false;
+  }
+
+  bool mentions(const Fact& fact, const std::string& name, const std::optional<std::string>& new_name) const {
+    if (fact.feature == Feature::Reserved) return new_name && says(fact.value, *new_name);
+    if (!is_native(fact)) return tests(schema_, fact, name);
+    return says(fact.value, name) || (fact.role() == Role::Constraint && has_key(fact.value, name));
+  }
+
+  Schema& schema_;
+  const std::map<TypeId, Fates>& fates_;
+  Facts stale_;
+};
+
+}  // namespace
+
+void follow_in_keys(Facts& facts, const Fates& fates) {
+  std::erase_if(facts, [&](Fact& fact) {
+    if (fact.feature == Feature::ForeignKey) return !renames(fact.value.slot("from"), fates);
+    return lists_fields(fact.feature) && !renames(fact.value, fates);
+  });
+}
+
+Facts follow_changes(Schema& schema, const std::map<TypeId, Fates>& fates) { return Follower(schema, fates).run(); }
+
+}  // namespace coremodels
