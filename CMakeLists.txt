@@ -25,12 +25,17 @@ find_package(Threads REQUIRED)
 pkg_check_modules(core_libraries REQUIRED IMPORTED_TARGET expat libutf8proc libxxhash sqlite3 yaml-0.1)
 pkg_check_modules(format_libraries REQUIRED IMPORTED_TARGET liburiparser serd-0)
 
+# Parsing these again for each file would be a third of the build.
+set(common_headers <algorithm> <array> <charconv> <deque> <filesystem> <functional> <map> <memory> <optional> <set>
+                   <span> <string> <unordered_map> <unordered_set> <vector> <fmt/core.h>)
+
 # One library a layer, so that a call against the grain (cli → connectors → formats → core) does not link.
 function(add_layer folder)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   add_library(coremodels_${folder} STATIC ${sources})
   target_include_directories(coremodels_${folder} PUBLIC ${PROJECT_SOURCE_DIR})
   target_link_libraries(coremodels_${folder} PUBLIC ${ARGN})
+  target_precompile_headers(coremodels_${folder} PRIVATE ${common_headers})
 endfunction()
 
 add_layer(core fmt::fmt nlohmann_json::nlohmann_json PkgConfig::core_libraries ${CMAKE_DL_LIBS})
@@ -41,6 +46,7 @@ add_layer(connectors coremodels_formats)
 file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(coremodels ${cli_sources})
 target_link_libraries(coremodels PRIVATE coremodels_connectors CLI11::CLI11 Threads::Threads)
+target_precompile_headers(coremodels PRIVATE ${common_headers})
 set_source_files_properties(cli/commands/arguments.cpp PROPERTIES COMPILE_DEFINITIONS
                             COREMODELS_VERSION="${PROJECT_VERSION}")
 

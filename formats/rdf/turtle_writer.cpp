@@ -28,7 +28,7 @@ bool is_prefix(std::string_view name) {
   return name.empty() || (is_letter(name[0]) && is_plain_name(name) && name.find('%') == std::string_view::npos);
 }
 
-std::string quoted(std::string_view text) {
+std::string string_literal(std::string_view text) {
   const bool is_long = text.find('\n') != std::string_view::npos;
   const std::string_view quotes = is_long ? R"(""")" : "\"";
   std::string out(quotes);
@@ -99,12 +99,13 @@ class TurtleWriter {
   }
 
   std::string object(const Value& value, std::size_t indent) {
-    if (value.is_string()) return quoted(value.text());
+    if (value.is_string()) return string_literal(value.text());
     if (const Value* id = value.find("@id")) return name(id->text());
     if (const std::string* bare = bare_text(value)) return *bare;
     if (const Value* text = value.find("@value")) {
       const Value* language = value.find("@language");
-      return quoted(text->text()) + (language != nullptr ? "@" + language->text() : "^^" + name(value["@type"].text()));
+      return string_literal(text->text()) +
+             (language != nullptr ? "@" + language->text() : "^^" + name(value["@type"].text()));
     }
     indent += kIndent;
     if (const Value* list = value.find("@list")) return "( " + laid_out(objects(*list, indent), "", indent) + " )";

@@ -1,5 +1,7 @@
 #include "formats/sql/native.hpp"
 
+#include <algorithm>
+
 #include "core/model/walk.hpp"
 #include "core/text/digest.hpp"
 #include "core/text/json.hpp"
