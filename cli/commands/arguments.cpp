@@ -161,6 +161,11 @@ ExitCode run_command_line(int argc, char** argv, Console& console) {
   CLI::App& status_command = add_command(app, "status", "Show what has been imported", "status airbyte", console);
   status_command.add_option("ESTATE", govern.estate, "VENDOR or VENDOR:NAME; without one, all estates and connectors");
   add_graph_options(status_command, govern);
+  CLI::App& generate_command =
+      add_command(app, "generate", "Write a vendor's files", "generate dbt", console, {"text", "json"});
+  generate_command.add_option("VENDOR", govern.estate, "dbt or snowflake")->required();
+  generate_command.add_option("--from", govern.from, "The estate to generate from");
+  add_graph_options(generate_command, govern);
 
   try {
     app.parse(argc, argv);
@@ -173,6 +178,7 @@ ExitCode run_command_line(int argc, char** argv, Console& console) {
   }
   if (transform_command) return run_transform(transform, console);
   if (formats_command) return console.write_report(list_formats());
+  if (generate_command) return run_generate(govern, console);
   if (import_command) return run_import(govern, console);
   return audit_command ? run_audit(govern, console) : run_status(govern, console);
 }

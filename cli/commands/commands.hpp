@@ -24,6 +24,7 @@ struct GovernArguments {
   std::optional<std::string> graph;
   std::string project;
   std::string estate;
+  std::string from;
   std::vector<std::string> artifacts;
   std::string fail_on = "error";
   bool allow_no_baseline = false;
@@ -33,6 +34,7 @@ struct GovernArguments {
 ExitCode run_transform(const TransformArguments& arguments, const Console& console);
 ExitCode run_import(const GovernArguments& arguments, const Console& console);
 ExitCode run_audit(const GovernArguments& arguments, const Console& console);
+ExitCode run_generate(const GovernArguments& arguments, const Console& console);
 ExitCode run_status(const GovernArguments& arguments, const Console& console);
 
 // Reads the arguments and runs the command that they name. It fills `console` first, so that a failure is told in

@@ -3,9 +3,13 @@
 #include <fmt/core.h>
 
 #include <cstdlib>
+#include <filesystem>
 
 #include "cli/commands/commands.hpp"
+#include "core/report/ledger_report.hpp"
 #include "core/text/files.hpp"
+#include "core/text/json.hpp"
+#include "core/text/strings.hpp"
 
 namespace coremodels {
 namespace {
@@ -27,9 +31,11 @@ struct ArtifactFiles {
       std::string_view name = connector.artifacts.front().name;
       std::string path = argument;
       for (const ArtifactKind& kind : connector.artifacts) {
-        if (!argument.starts_with(fmt::format("{}=", kind.name))) continue;
+        const std::size_t equals = argument.find('=');
+        if (equals == 0 || equals == std::string::npos) break;
+        if (!is_one_of(lower_case(argument.substr(0, equals)), {kind.name, kind.alias})) continue;
         name = kind.name;
-        path = argument.substr(kind.name.size() + 1);
+        path = argument.substr(equals + 1);
       }
       if (path.starts_with("https://") || path.starts_with("http://")) {
         throw InputError("This version reads artifacts from files only. Download it first, or pipe it in as `-`.");
@@ -60,6 +66,21 @@ ExitCode run_audit(const GovernArguments& arguments, const Console& console) {
   const ArtifactFiles files(estate.connector, arguments.artifacts);
   const AuditOptions options{threshold_named(arguments.fail_on), arguments.allow_no_baseline};
   return console.write_report(audit_estate(graph_of(arguments), estate, files.artifacts, options));
+}
+
+ExitCode run_generate(const GovernArguments& arguments, const Console& console) {
+  const Generated generated = generate_for(graph_of(arguments), arguments.estate, arguments.from);
+  if (console.has_output_file()) std::filesystem::create_directories(console.output);
+  for (const GeneratedFile& file : generated.files) {
+    if (console.has_output_file()) {
+      write_atomically((std::filesystem::path(console.output) / file.name).string(), file.text);
+    } else if (!console.wants_json()) {
+      print(file.text);
+    }
+  }
+  console.wants_json() ? print(pretty_json(to_json(generated, arguments.estate)))
+                       : console.inform(ledger_summary(generated.lossiness));
+  return kGateHeld;
 }
 
 ExitCode run_status(const GovernArguments& arguments, const Console& console) {

@@ -5,8 +5,9 @@ namespace coremodels {
 
 Report audit_estate(const GraphChoice& graph, const EstateName& estate, const std::vector<Artifact>& artifacts,
                     const AuditOptions& options) {
-  const GovernedEstate governed = Project(graph, Graph::Access::Read).load(estate);
-  const Audit result = audit(estate.connector, governed, estate.connector.read(artifacts), options.allow_no_baseline);
+  Reading fresh = read_estate(estate.connector, artifacts);
+  GovernedEstate governed = Project(graph, Graph::Access::Read).load(estate, fresh.name);
+  const Audit result = audit(estate.connector, std::move(governed), std::move(fresh), options.allow_no_baseline);
   Report report{to_json(result)};
   report.markdown = report.json["markdown"].text();
   report.gate_held = !options.fail_on || result.findings.empty() || result.findings.front().severity > *options.fail_on;

@@ -41,11 +41,12 @@ Report report_on(const EstateRecord& record, const ImportCounts& counts, const L
 
 Report import_estate(GraphChoice graph, const EstateName& estate, const std::vector<Artifact>& artifacts,
                      bool dry_run) {
-  const Reading fresh = estate.connector.read(artifacts);  // before the graph is opened, so bad input leaves no file
-  graph.is_named = false;                                  // a dry run may be of the first import
+  const Reading fresh =
+      read_estate(estate.connector, artifacts);  // before the graph is opened, so bad input leaves no file
+  graph.is_named = false;                        // a dry run may be of the first import
   Project project(graph, dry_run ? Graph::Access::Read : Graph::Access::Write);
-  GovernedEstate governed = project.load(estate);
-  const ImportCounts counts = add_what_is_new(governed.estate, fresh.estate);
+  GovernedEstate governed = project.load(estate, fresh.name);
+  const ImportCounts counts = add_what_is_new(estate.connector, governed.estate, fresh.estate);
   if (!dry_run && (counts.adds_anything() || governed.record.id.empty())) {
     governed.record.imported_at = current_timestamp();
     governed.record.fingerprint = fingerprint(fresh.estate);

@@ -37,10 +37,11 @@ Project::Project(const GraphChoice& choice, Graph::Access access) {
   if (id_) estates_ = graph_->estates_of(*id_);
 }
 
-EstateRecord Project::find(const EstateName& wanted) const {
+EstateRecord Project::find(const EstateName& wanted, const std::string& own_name) const {
   std::vector<std::string> names;
   EstateRecord found{.vendor = std::string(wanted.connector.name),
                      .name = wanted.name.empty() ? std::string(wanted.connector.default_estate) : wanted.name};
+  if (wanted.name.empty() && !own_name.empty()) found.name = own_name;
   for (const EstateRecord& record : estates_) {
     if (record.vendor != wanted.connector.name || (!wanted.name.empty() && record.name != wanted.name)) continue;
     names.push_back(record.vendor + ":" + record.name);
@@ -53,8 +54,8 @@ EstateRecord Project::find(const EstateName& wanted) const {
   return found;
 }
 
-GovernedEstate Project::load(const EstateName& wanted) {
-  EstateRecord record = find(wanted);
+GovernedEstate Project::load(const EstateName& wanted, const std::string& own_name) {
+  EstateRecord record = find(wanted, own_name);
   return record.id.empty() ? GovernedEstate{std::move(record)} : graph_.value().load(std::move(record));
 }
 

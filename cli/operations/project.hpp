@@ -30,8 +30,8 @@ class Project {
 
   const std::vector<EstateRecord>& estates() const { return estates_; }
   // An estate that was never imported has no id, and nothing in it.
-  EstateRecord find(const EstateName& wanted) const;
-  GovernedEstate load(const EstateName& wanted);
+  EstateRecord find(const EstateName& wanted, const std::string& own_name = "") const;
+  GovernedEstate load(const EstateName& wanted, const std::string& own_name = "");
   void save(GovernedEstate& governed);
 
  private:

@@ -9,7 +9,9 @@
 namespace coremodels {
 namespace {
 
-constexpr const char* kCapabilities = "Import, Audit";
+std::string capabilities_of(const Connector& connector) {
+  return connector.generate != nullptr ? "Import, Audit, Generate" : "Import, Audit";
+}
 
 Value to_json(const EstateRecord& record) {
   const bool is_imported = !record.id.empty();
@@ -66,9 +68,9 @@ Report overall_status(const GraphChoice& graph) {
     report.json.slot("connectors")
         .push(Value::object({{"vendor", connector.name},
                              {"displayName", connector.title},
-                             {"capabilities", kCapabilities},
+                             {"capabilities", capabilities_of(connector)},
                              {"artifacts", std::move(artifacts)}}));
-    report.markdown += markdown::row({std::string(connector.name), kCapabilities, join(notes, ", ")});
+    report.markdown += markdown::row({std::string(connector.name), capabilities_of(connector), join(notes, ", ")});
   }
   report.json.add("estates", Value::array());
   for (const EstateRecord& record : project.estates()) report.json.slot("estates").push(to_json(record));

@@ -8,8 +8,10 @@
 #include <unordered_map>
 #include <unordered_set>
 
+#include "core/audit/gaps.hpp"
 #include "core/compare/compare.hpp"
 #include "core/compare/digests.hpp"
+#include "core/text/strings.hpp"
 
 namespace coremodels {
 namespace {
@@ -47,6 +49,7 @@ constexpr auto kVerdicts = std::to_array<Verdict>({
     {ConstraintTightened, "constraint-tightened", Drift, Warning, "A constraint is new or stricter."},
     {LineageRemoved, "lineage-removed", Drift, Warning, "A governed lineage edge is gone."},
     {NumberChanged, "field-number-changed", Drift, Error, "The field's wire number changed."},
+    {ContractRemoved, "contract-removed", Drift, Error, "The contract is no longer enforced."},
     {CursorChanged, "cursor-changed", Drift, Warning,
      "The cursor moved, so an incremental sync may skip or repeat rows."},
     {DefinitionChanged, "definition-changed", Drift, Warning, "A rule that bears on valid data changed."},
@@ -106,9 +109,15 @@ std::size_t Audit::count(Severity severity) const {
                                                 [&](const Finding& finding) { return finding.severity == severity; }));
 }
 
-Audit audit(const Connector& connector, const GovernedEstate& governed, const Reading& fresh, bool allow_no_baseline) {
+Audit audit(const Connector& connector, GovernedEstate governed, Reading fresh, bool allow_no_baseline) {
   Audit result{governed.record.vendor,    governed.record.name, measure(governed, fresh.estate), {},
                fingerprint(fresh.estate), fresh.lossiness};
+  for (const Rule& rule : connector.rules) {
+    rule.check(fresh.estate, [&](const Type& dataset, std::string message, std::string detail) {
+      result.findings.push_back({Conformance, rule.severity, rule.code, dataset.path, "", std::move(message),
+                                 std::move(detail), dataset.where.position()});
+    });
+  }
   if (governed.estate.datasets.empty()) {
     result.findings.push_back(
         {Coverage,
@@ -120,13 +129,20 @@ Audit audit(const Connector& connector, const GovernedEstate& governed, const Re
          fmt::format("Run `coremodels import {}` on the artifact that you trust.", connector.name),
          {}});
   } else {
+    for (const auto& [artifact, subjects] : assume_unchanged(connector, governed.estate, fresh.estate)) {
+      result.findings.push_back(
+          {Coverage,
+           Warning,
+           "check-skipped",
+           result.estate,
+           "",
+           fmt::format("{} governed dataset(s) could not be checked in full without '{}'.", subjects.size(), artifact),
+           abbreviate(join({subjects.begin(), subjects.end()}, ", "), 1000),
+           {}});
+    }
+    for (Change& change : learn(connector, governed.estate, fresh.estate).fields)
+      result.findings.push_back(judge(std::move(change)));
     for (Change& change : compare(governed.estate, fresh.estate)) result.findings.push_back(judge(std::move(change)));
-  }
-  for (const Rule& rule : connector.rules) {
-    rule.check(fresh.estate, [&](const Type& dataset, std::string message, std::string detail) {
-      result.findings.push_back({Conformance, rule.severity, rule.code, dataset.path, "", std::move(message),
-                                 std::move(detail), dataset.where.position()});
-    });
   }
   // Findings on one subject stay in the order of the comparison and of the rules.
   std::stable_sort(result.findings.begin(), result.findings.end(), [](const Finding& a, const Finding& b) {

@@ -21,6 +21,6 @@ struct Audit {
 };
 
 // Holds a fresh reading against what is governed, which may be nothing, and against the vendor's rules.
-Audit audit(const Connector& connector, const GovernedEstate& governed, const Reading& fresh, bool allow_no_baseline);
+Audit audit(const Connector& connector, GovernedEstate governed, Reading fresh, bool allow_no_baseline);
 
 }  // namespace coremodels

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -8,25 +9,31 @@
 
 #include "core/audit/finding.hpp"
 #include "core/model/estate.hpp"
+#include "core/transform/context.hpp"
 #include "core/transform/ledger.hpp"
 
 namespace coremodels {
 
 // A name may come several times: those files are pages of one reply.
 struct Artifact {
-  std::string_view name;
+  std::string_view name;  // never an alias
   const Source* source;
+  // For a schema file: the way to its imports, and its format unless that is to be told from the file.
+  DecodeContext* context = nullptr;
+  std::string_view format{};
 };
 
 struct ArtifactKind {
   std::string_view name;
   std::string_view description;
+  std::string_view alias{};
 };
 
 struct Reading {
   Estate estate;
   Ledger lossiness;
-  Value facts;  // a few counts, for `status`
+  Value facts;       // a few counts, for `status`
+  std::string name;  // what the artifacts call the estate, if they do
 };
 
 // A conformance rule: its record and its check, side by side. The engine stamps each finding with the record.
@@ -38,14 +45,47 @@ struct Rule {
   void (*check)(const Estate& estate, const Flag& flag);
 };
 
+// The physical relation behind a dataset. A part that the vendor does not know is empty.
+struct TableName {
+  std::string database;
+  std::string schema;
+  std::string table;
+};
+
+struct GeneratedFile {
+  std::string name;  // with no folder
+  std::string text;
+};
+
+struct Generated {
+  std::vector<GeneratedFile> files;
+  Ledger lossiness;
+};
+
 // One row of the table of vendors.
 struct Connector {
   std::string_view name;
   std::string_view title;
   std::string_view default_estate;
-  std::span<const ArtifactKind> artifacts;  // the first is required
+  std::span<const ArtifactKind> artifacts;  // the first is required, and `read` is not called without it
   Reading (*read)(const std::vector<Artifact>& artifacts);
-  std::span<const Rule> rules;
+  std::span<const Rule> rules{};
+
+  // `partial` and `fuller` are two readings of one dataset. Gives `partial` what `fuller` knows and the artifacts of
+  // `partial` could not have told, and returns the name of each artifact that would have. So a missing artifact proves
+  // no change, and a later import can add what a new one tells. New elements go at the end, copied through `graft`.
+  std::vector<std::string> (*fill_gaps)(Type& partial, const Type& fuller, Graft& graft) = nullptr;
+  // None for a dataset that is no table. It is asked of stored datasets too, so it reads the mixin.
+  std::optional<TableName> (*table_of)(const Type& dataset) = nullptr;
+  // What the vendor makes of a name when it creates a table or column, if not the name itself.
+  std::string (*landed_name)(std::string_view name) = nullptr;
+  // The vendor's own files for an estate that was read by `origin`, which may be another vendor.
+  Generated (*generate)(const Estate& estate, const Connector& origin) = nullptr;
+  // Its data has writers as well as readers, so it is judged as `diff` judges.
+  bool has_writers = false;
 };
+
+// Refuses a set that lacks the required artifact.
+Reading read_estate(const Connector& connector, const std::vector<Artifact>& artifacts);
 
 }  // namespace coremodels

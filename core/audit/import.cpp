@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "core/audit/gaps.hpp"
 #include "core/compare/compare.hpp"
 #include "core/model/walk.hpp"
 
@@ -16,14 +17,20 @@ std::size_t count_enriched(const Schema& schema) {
 
 }  // namespace
 
-ImportCounts add_what_is_new(Estate& governed, const Estate& fresh) {
+ImportCounts add_what_is_new(const Connector& connector, Estate& governed, const Estate& fresh) {
   ImportCounts counts;
   const std::size_t enriched_before = count_enriched(governed.schema);
+  const Learnt learnt = learn(connector, governed, fresh);
+  counts.fields_added = learnt.fields.size();
+  counts.datasets_completed = learnt.datasets;
+  std::unordered_map<TypeId, const Dataset*> offered;
+  for (const Dataset& dataset : fresh.datasets) offered[dataset.type] = &dataset;
   Graft graft(fresh.schema, governed.schema);
   std::set<std::pair<TypeId, std::string>> added;  // a governed type that is shared may be offered one field twice
   for (const Change& change : compare(governed, fresh)) {
     if (change.kind == Change::Kind::DatasetAdded) {
-      governed.datasets.push_back({graft.copy_type(change.type, change.dataset)});
+      governed.datasets.push_back({graft.copy_type(change.type, change.dataset),
+                                   offered.at(change.type)->declares_fields, offered.at(change.type)->evidence});
       ++counts.datasets_added;
     } else if (change.kind == Change::Kind::FieldAdded && added.emplace(change.type, change.element->name).second) {
       Type& owner = governed.schema.types[change.type];

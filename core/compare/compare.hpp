@@ -28,6 +28,7 @@ struct Change {
     ConstraintTightened,
     LineageRemoved,
     NumberChanged,
+    ContractRemoved,
     CursorChanged,
     DefinitionChanged,
   };

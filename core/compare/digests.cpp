@@ -29,7 +29,8 @@ bool is_a_set(Feature feature) {
 }  // namespace
 
 bool is_compared(const Fact& fact) {
-  return fact.role() == Role::Constraint || fact.feature == Feature::Cursor || fact.feature == Feature::Number;
+  return fact.role() == Role::Constraint || fact.feature == Feature::Cursor || fact.feature == Feature::Number ||
+         fact.feature == Feature::Contract;
 }
 
 std::vector<std::string> members_of(const Value& list) {

@@ -23,14 +23,14 @@ CREATE TABLE estates (
   UNIQUE (project, vendor, name));
 CREATE TABLE types (
   id TEXT NOT NULL UNIQUE, estate TEXT NOT NULL REFERENCES estates, is_dataset INTEGER NOT NULL,
-  subject TEXT NOT NULL, name TEXT NOT NULL, definition TEXT NOT NULL);
+  subject TEXT NOT NULL, name TEXT NOT NULL, definition TEXT NOT NULL, evidence TEXT NOT NULL);
 CREATE INDEX types_by_estate ON types (estate, is_dataset);
 CREATE TABLE elements (
   type TEXT NOT NULL REFERENCES types (id), position INTEGER NOT NULL, id TEXT NOT NULL, name TEXT NOT NULL,
   definition TEXT NOT NULL, PRIMARY KEY (type, position)) WITHOUT ROWID;
 CREATE TABLE relations (
   estate TEXT NOT NULL REFERENCES estates, relation_group TEXT NOT NULL, source TEXT NOT NULL,
-  target_estate TEXT NOT NULL REFERENCES estates, target TEXT NOT NULL,
+  target_estate TEXT NOT NULL REFERENCES estates, target TEXT NOT NULL, evidence TEXT NOT NULL,
   PRIMARY KEY (estate, relation_group, source, target_estate, target)) WITHOUT ROWID;
 CREATE TABLE spaces (id TEXT PRIMARY KEY, project TEXT NOT NULL REFERENCES projects, name TEXT NOT NULL,
   UNIQUE (project, name));
@@ -117,9 +117,12 @@ GovernedEstate Graph::load(EstateRecord record) {
     if (!error.position.file.empty()) throw;
     database_.refuse(fmt::format("The graph is damaged: {}", error.what()));
   }
-  Statement edges(database_, "SELECT source, target FROM relations WHERE estate = ? AND relation_group = 'lineage'",
+  Statement edges(database_,
+                  "SELECT source, target, evidence FROM relations WHERE estate = ? AND relation_group = 'lineage'",
                   {governed.record.id});
-  while (edges.next_row()) governed.estate.lineage.push_back({std::string(edges.text(0)), std::string(edges.text(1))});
+  while (edges.next_row())
+    governed.estate.lineage.push_back(
+        {std::string(edges.text(0)), std::string(edges.text(1)), std::string(edges.text(2))});
   return governed;
 }
 
@@ -127,12 +130,13 @@ void Graph::load_nodes(GovernedEstate& governed) {
   Schema& schema = governed.estate.schema;
   TypesById types;
   std::vector<std::string> definitions;
-  Statement rows(database_,
-                 "SELECT id, is_dataset, subject, name, definition FROM types WHERE estate = ? ORDER BY rowid",
-                 {governed.record.id});
+  Statement rows(
+      database_,
+      "SELECT id, is_dataset, subject, name, definition, evidence FROM types WHERE estate = ? ORDER BY rowid",
+      {governed.record.id});
   while (rows.next_row()) {
     const TypeId id = types[governed.type_ids.emplace_back(rows.text(0))] = schema.add({});
-    if (rows.text(1) == "1") governed.estate.datasets.push_back({id});
+    if (rows.text(1) == "1") governed.estate.datasets.push_back({id, true, std::string(rows.text(5))});
     schema.types[id].path = rows.text(2);
     schema.types[id].name = rows.text(3);
     definitions.emplace_back(rows.text(4));
@@ -161,21 +165,24 @@ void Graph::add(const std::string& project, GovernedEstate& governed) {
 
   const std::vector<bool> is_dataset = dataset_flags(governed.estate);
   assign_type_ids(governed, is_dataset);
-  Statement add_type(database_, "INSERT OR IGNORE INTO types VALUES (?, ?, ?, ?, ?, ?)");
-  Statement add_element(database_, "INSERT OR IGNORE INTO elements VALUES (?, ?, ?, ?, ?)");
+  std::vector<std::string> evidence(is_dataset.size());
+  for (const Dataset& dataset : governed.estate.datasets) evidence[dataset.type] = dataset.evidence;
+  Statement add_type(database_,
+                     "INSERT INTO types VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET definition = ?6");
+  Statement add_element(database_, "INSERT OR REPLACE INTO elements VALUES (?, ?, ?, ?, ?)");
   for (TypeId id = 0; id < is_dataset.size(); ++id) {
     const Type& type = governed.estate.schema.types[id];
     const std::string& node = governed.type_ids[id];
     add_type.run({node, record.id, is_dataset[id] ? "1" : "0", type.path, type.name,
-                  compact_json(definition_of(type, governed.type_ids))});
+                  compact_json(definition_of(type, governed.type_ids)), evidence[id]});
     for (std::size_t at = 0; at < type.elements.size(); ++at) {
       const Element& element = type.elements[at];
       add_element.run({node, std::to_string(at), id_of({node, element.name}), element.name,
                        compact_json(definition_of(element, governed.type_ids))});
     }
   }
-  Statement add_edge(database_, "INSERT OR IGNORE INTO relations VALUES (?1, 'lineage', ?2, ?1, ?3)");
-  for (const Edge& edge : governed.estate.lineage) add_edge.run({record.id, edge.from, edge.to});
+  Statement add_edge(database_, "INSERT OR IGNORE INTO relations VALUES (?1, 'lineage', ?2, ?1, ?3, ?4)");
+  for (const Edge& edge : governed.estate.lineage) add_edge.run({record.id, edge.from, edge.to, edge.evidence});
 }
 
 void Graph::commit() { database_.execute("COMMIT"); }

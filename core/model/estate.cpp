@@ -14,6 +14,30 @@ std::string field_subject(std::string_view owner, std::string_view field_name) {
   return owner.empty() ? subject_part(field_name) : std::string(owner) + "." + subject_part(field_name);
 }
 
+DatasetsBySubject datasets_by_subject(const Estate& estate) {
+  DatasetsBySubject datasets;
+  for (const Dataset& dataset : estate.datasets) datasets[estate.type_of(dataset).path] = dataset.type;
+  return datasets;
+}
+
+Schema to_schema(Estate estate) {
+  const DatasetsBySubject datasets = datasets_by_subject(estate);
+  for (Type& type : estate.schema.types) {
+    for (Fact& fact : type.facts) {
+      if (fact.feature != Feature::ForeignKey || !fact.shapes.empty()) continue;
+      const auto target = datasets.find(fact.value["dataset"].text());
+      if (target == datasets.end()) {
+        fact.explanation = "The foreign key refers to '" + fact.value["dataset"].text() + "', which is not included.";
+        fact.feature = Feature::Unread;
+        continue;
+      }
+      fact.shapes.push_back(Shape::reference(target->second, fact.where));
+      fact.value.erase("dataset");
+    }
+  }
+  return std::move(estate.schema);
+}
+
 TypeId Graft::enqueue(TypeId id, const std::string& subject) {
   const auto [entry, is_new] = copies_.try_emplace(id, into_.types.size());
   if (is_new) {
@@ -51,6 +75,12 @@ Element Graft::copy_element(Element element, std::string_view owner_subject) {
   redirect(element, field_subject(owner_subject, element.name));
   drain();
   return element;
+}
+
+Fact Graft::copy_fact(Fact fact, std::string_view owner_subject) {
+  redirect(fact, std::string(owner_subject) + ".*");
+  drain();
+  return fact;
 }
 
 }  // namespace coremodels

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <set>
 #include <string>
 #include <string_view>
+#include <tuple>
 #include <unordered_map>
 #include <vector>
 
@@ -13,12 +15,15 @@ namespace coremodels {
 struct Dataset {
   TypeId type = 0;
   bool declares_fields = true;  // otherwise its fields are unknown, which is not the same as none
+  std::string evidence{};       // the optional artifact without which it would not be known, if any
 };
 
 struct Edge {
-  std::string from;  // subjects
+  std::string from;  // subjects, upstream first; one may name what is no dataset of the estate
   std::string to;
-  auto operator<=>(const Edge&) const = default;
+  std::string evidence{};  // as a dataset's
+  auto operator<=>(const Edge& other) const { return std::tie(from, to) <=> std::tie(other.from, other.to); }
+  bool operator==(const Edge& other) const { return from == other.from && to == other.to; }
 };
 
 // One vendor's artifacts, normalised, in the model that conversions use.
@@ -28,7 +33,14 @@ struct Estate {
   Schema schema;
   std::vector<Dataset> datasets;
   std::vector<Edge> lineage;
+  std::set<std::string> evidence;  // of a fresh reading: a dataset or edge that rests on any other is not shown gone
 };
+
+using DatasetsBySubject = std::unordered_map<std::string_view, TypeId>;
+DatasetsBySubject datasets_by_subject(const Estate& estate);
+
+// The estate as a schema to convert: each foreign key refers to its dataset, or is unread if that is not there.
+Schema to_schema(Estate estate);
 
 // A name as one part of a subject: in double quotes if it holds a dot, a quote or `*`.
 std::string subject_part(std::string_view name);
@@ -40,8 +52,11 @@ class Graft {
  public:
   Graft(const Schema& from, Schema& into) : from_(from), into_(into) {}
 
+  // References to `id` are to refer to `existing`, and nothing is copied for them.
+  void identify(TypeId id, TypeId existing) { copies_[id] = existing; }
   TypeId copy_type(TypeId id, const std::string& subject);
   Element copy_element(Element element, std::string_view owner_subject);
+  Fact copy_fact(Fact fact, std::string_view owner_subject);
 
  private:
   TypeId enqueue(TypeId id, const std::string& subject);

@@ -62,6 +62,8 @@ constexpr auto kFeatures = std::to_array<FeatureInfo>({
     {ForeignKey, "foreign-key", "foreign key", Constraint},
     {Generated, "generated", "generated value", Annotation},
     {Cursor, "cursor", "cursor", Annotation},
+    {Contract, "contract", "enforced contract", Annotation},
+    {Owner, "owner", "owner", Annotation},
     {NativeConstraint, "native-constraint", "rule", Constraint},
     {NativeType, "native-type", "exact type", Constraint},
     {Unresolved, "unresolved", "unresolved type", Constraint},

@@ -62,9 +62,13 @@ enum class Feature : std::uint8_t {
 
   PrimaryKey,  // element names
   UniqueKey,   // element names
-  ForeignKey,  // {"from": names, "to": names}; shapes: the record referred to. `from` holds its key, or a list of keys
-  Generated,   // the store makes up this element's value
-  Cursor,      // the element by which a reader finds what is new
+  // {"from": names, "to": names}; shapes: the record referred to. `from` holds its key, or a list of keys. In an
+  // estate it has no shapes, and its value has "dataset", the subject referred to.
+  ForeignKey,
+  Generated,  // the store makes up this element's value
+  Cursor,     // the element by which a reader finds what is new
+  Contract,   // the producer refuses to build the dataset unless it is as declared
+  Owner,
 
   NativeConstraint,  // key and value as the source format has them; it bears on valid data
   NativeType,        // the exact type, where the shape is only near it
