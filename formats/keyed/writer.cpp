@@ -5,6 +5,7 @@
 #include <unordered_map>
 
 #include "core/text/json.hpp"
+#include "core/text/strings.hpp"
 #include "formats/keyed/reader.hpp"
 
 namespace coremodels::keyed {
@@ -43,47 +44,58 @@ bool Writer::state(std::string says) {
   return !is_spelled;
 }
 
-Value Writer::entries_of(const std::string& key, const Admits& admits) {
+std::optional<Value> Writer::take_native(const Fact& fact, std::string_view key, const Value& value, const Adapt& adapt) {
+  std::optional<Adapted> adapted = adapt ? adapt(key, value) : Adapted{value};
+  if (!adapted) return std::nullopt;
+  tally_.keep(fact);
+  if (!adapted->left_out.empty()) {
+    tally_.note(fact, Cause::AnnotationDropped,
+                fmt::format("Under '{}', this version of {} has no place for {}.", key, tally_.target(),
+                            join(adapted->left_out, ", ")));
+  }
+  return std::move(adapted->value);
+}
+
+Value Writer::entries_of(const std::string& key, const Adapt& adapt) {
   const std::string list = prefix_ + key;
   const std::string detail = list + ".";
   Value entries = Value::array();
   bool is_written = false;
   for (const Fact& fact : facts_) {
-    if (fact.key == list) {
-      const bool is_stand_in = fact.feature == Feature::Spelling;
-      const Value& entry = is_stand_in ? fact.value[kAs] : fact.value;
-      is_written = is_stand_in ? stated_.contains(fact.value[kSays].text()) : !admits || admits(key, entry);
-      if (is_written) entries.push(entry);
-    }
-    if (is_written && (fact.key == list || fact.key.starts_with(detail))) tally_.keep(fact);
+    if (is_written && fact.key.starts_with(detail)) tally_.keep(fact);
+    if (fact.key != list) continue;
+    const bool is_stand_in = fact.feature == Feature::Spelling;
+    const bool holds = !is_stand_in || stated_.contains(fact.value[kSays].text());
+    std::optional<Value> entry =
+        holds ? take_native(fact, key, is_stand_in ? fact.value[kAs] : fact.value, adapt) : std::nullopt;
+    is_written = entry.has_value();
+    if (entry) entries.push(std::move(*entry));
   }
   for (const Value& entry : written_[key].items()) entries.push(entry);
   return entries;
 }
 
-Value Writer::finish(const Admits& admits) {
+Value Writer::finish(const Adapt& adapt) {
   if (layout_ == nullptr) return std::move(written_);
   std::unordered_map<std::string_view, const Fact*> notes;
   for (const Fact& fact : facts_) {
     if (is_native_key(fact)) notes[fact.key] = &fact;
   }
-  const auto is_admitted = [&](std::string_view key, const Value& value) { return !admits || admits(key, value); };
   Value result = Value::object();
   for (const auto& [key, form, where] : layout_->members()) {
-    Value* own = written_.find(key);
     const Value* spelled = form.find(kAs);
     const bool holds = form.is_object() && canonical_json(form[kSays]) == canonical_json(written_[key]);
-    const auto note = notes.find(prefix_ + key);
+    std::optional<Value> value;
     if (form.is_true()) {
-      if (Value entries = entries_of(key, admits); !entries.items().empty()) result.add(key, std::move(entries));
-    } else if (holds && (spelled == nullptr || is_admitted(key, *spelled))) {
-      if (spelled != nullptr) result.add(key, *spelled);
-    } else if (note != notes.end() && is_admitted(key, note->second->value)) {
-      result.add(key, note->second->value);
-      tally_.keep(*note->second);
-    } else if (own != nullptr) {
-      result.add(key, std::move(*own));
+      if (Value entries = entries_of(key, adapt); !entries.items().empty()) value = std::move(entries);
+    } else if (holds && (spelled == nullptr || !adapt || adapt(key, *spelled))) {
+      if (spelled != nullptr) value = *spelled;
+    } else {
+      const auto note = notes.find(prefix_ + key);
+      if (note != notes.end()) value = take_native(*note->second, key, note->second->value, adapt);
+      if (Value* own = value ? nullptr : written_.find(key)) value = std::move(*own);
     }
+    if (value) result.add(key, std::move(*value));
     written_.erase(key);
   }
   for (Member& member : written_.edit_members()) result.add(std::move(member.key), std::move(member.value));

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <unordered_set>
@@ -11,8 +12,13 @@
 
 namespace coremodels::keyed {
 
-// Whether a key of the source, or an entry of the list under it, may be written: another version may not have it.
-using Admits = std::function<bool(std::string_view key, const Value& value)>;
+// A value of the source as another version of its format takes it.
+struct Adapted {
+  Value value;
+  std::vector<std::string> left_out{};  // the names of the parts that had to go
+};
+// For a key of the source, or an entry of the list under it; none where it may not be written at all.
+using Adapt = std::function<std::optional<Adapted>(std::string_view key, const Value& value)>;
 
 // One mapping of the output. If `facts` are native and hold a layout, it gets back the source's order, spellings and
 // unknown keys.
@@ -33,10 +39,11 @@ class Writer {
   // Declares that the model says this. True if the caller has to write it, because no entry of the source does.
   bool state(std::string says);
 
-  Value finish(const Admits& admits = {});
+  Value finish(const Adapt& adapt = {});
 
  private:
-  Value entries_of(const std::string& key, const Admits& admits);
+  std::optional<Value> take_native(const Fact& fact, std::string_view key, const Value& value, const Adapt& adapt);
+  Value entries_of(const std::string& key, const Adapt& adapt);
 
   const Facts& facts_;
   Tally& tally_;

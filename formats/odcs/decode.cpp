@@ -41,6 +41,7 @@ sql_types::System system_of(const Value& servers) {
 void read_annotations(keyed::Reader& keys, Facts& facts) {
   keys.take_text_as(Feature::Label, "businessName", facts);
   keys.take_text_as(Feature::Description, "description", facts);
+  read_synonyms(keys, facts);
   read_definitions(keys, facts);
 }
 
@@ -130,9 +131,6 @@ class Decoder {
     }
     read_definitions(keys, facts);
     read_custom_properties(keys, facts);
-    if (!keys.peek("team").is_array()) return;
-    // One by one, so that a member which another version refuses does not take the others with it.
-    for (const Value& member : keys.take_entries("team")) keyed::note_entry(Feature::NativeNote, "team", member, facts);
   }
 
   void read_object(const Value& node, TypeId id) {

@@ -5,6 +5,7 @@
 #include "core/transform/accounting.hpp"
 #include "core/transform/lowering/passes.hpp"
 #include "formats/odcs/odcs.hpp"
+#include "formats/odcs/versions.hpp"
 #include "formats/odcs/vocabulary.hpp"
 #include "formats/odcs/writer.hpp"
 #include "formats/semantic/prefixes.hpp"
@@ -59,7 +60,7 @@ void Writer::name_objects() {
 
 Value Writer::finish(keyed::Writer& out) const {
   if (!changes_version_) return out.finish();
-  return out.finish([this](std::string_view key, const Value& value) { return fits_version(key, value, is_3_2_); });
+  return out.finish([this](std::string_view key, const Value& value) { return adapt_to_version(key, value, is_3_2_); });
 }
 
 Value Writer::write_contract() {
@@ -84,7 +85,7 @@ Value Writer::write_contract() {
   for (TypeId id = 0; is_native_ && id < schema_.types.size(); ++id) {
     if (!schema_.types[id].anonymous) add_object(id);
   }
-  fill_annotations(facts, out);
+  fill_annotations(facts, out, false);
   return finish(out);
 }
 
@@ -171,7 +172,16 @@ void Writer::fill_texts(const Facts& facts, const Fact* description, std::string
   out.put_fact("description", description);
 }
 
-void Writer::fill_annotations(const Facts& facts, keyed::Writer& out) {
+bool Writer::fill_synonyms(const Fact& aliases, keyed::Writer& out) {
+  if (!(out.has_layout() && !changes_version_ ? out.source_has("synonyms") : is_3_2_)) return false;
+  tally_.keep(aliases);
+  for (const Value& alias : aliases.value.items()) {
+    if (out.state(statement("synonym", alias))) out.push("synonyms", Value::object({{"synonym", alias}}));
+  }
+  return true;
+}
+
+void Writer::fill_annotations(const Facts& facts, keyed::Writer& out, bool takes_synonyms) {
   for (const Fact* mapping : semantic::iri_mappings(facts)) {
     tally_.keep(*mapping);
     if (!out.state(statement("mapping", mapping->value))) continue;
@@ -179,7 +189,7 @@ void Writer::fill_annotations(const Facts& facts, keyed::Writer& out) {
   }
   for (const CustomProperty& known : kCustomProperties) {
     const Fact* fact = find(facts, known.feature);
-    if (fact == nullptr) continue;
+    if (fact == nullptr || (fact->feature == Feature::Aliases && takes_synonyms && fill_synonyms(*fact, out))) continue;
     tally_.keep(*fact);
     if (!out.state(statement(known.name, fact->value))) continue;
     out.push("customProperties", Value::object({{"property", known.name}, {"value", fact->value}}));

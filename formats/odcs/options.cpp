@@ -17,12 +17,16 @@ int custom_number(const Value& properties, std::string_view name) {
   return 0;
 }
 
-// The physical type may have given a length too, and the tighter of the two is the one that counts.
-void add_constraint(Feature feature, const Value& value, Facts& facts) {
-  std::erase_if(facts, [&](const Fact& fact) {
-    return feature == Feature::MaxLength && fact.feature == feature && fact.value.integer() >= value.integer();
-  });
-  facts.emplace_back(feature, value, value.where);
+// The physical type may have given a length too. A bare `CHAR` only implies one, and else the tighter counts.
+void read_max_length(keyed::Reader& options, const TypeKeys& type, Facts& facts) {
+  const Value& stated = options.peek("maxLength");
+  const Fact* physical = find(facts, Feature::MaxLength);
+  const bool is_spelled = std::any_of(type.physical.begin(), type.physical.end(), is_digit);
+  if (physical != nullptr && is_spelled && physical->value.integer() < stated.integer()) {
+    return options.stands_for("maxLength", physical->value);
+  }
+  take(facts, Feature::MaxLength);
+  facts.emplace_back(Feature::MaxLength, *options.take("maxLength", Value::Kind::Number), stated.where);
 }
 
 // In 3.0 an exclusive bound is a flag on the inclusive one.
@@ -37,7 +41,9 @@ void read_flagged_bound(keyed::Reader& options, std::string_view flag, std::stri
   options.pass_over(bound);
 }
 
-void read_constraints(keyed::Reader& options, Domain domain, Facts& facts) {
+void read_constraints(keyed::Reader& options, const TypeKeys& type, Shape& shape) {
+  const Domain domain = domain_of(type.logical.empty() ? keys_for(shape).logical : type.logical);
+  Facts& facts = shape.facts;
   std::unordered_set<std::string_view> done;
   read_flagged_bound(options, "exclusiveMinimum", "minimum", Feature::ExclusiveMinimum, facts, done);
   read_flagged_bound(options, "exclusiveMaximum", "maximum", Feature::ExclusiveMaximum, facts, done);
@@ -46,8 +52,10 @@ void read_constraints(keyed::Reader& options, Domain domain, Facts& facts) {
     if (value.is_null() || done.contains(option.key)) continue;
     if (describe(option.feature).domain != domain || !is_legal(option, value)) {
       options.leave_as(Feature::NativeConstraint, option.key, facts);  // the bounds of a date, above all
+    } else if (option.feature == Feature::MaxLength) {
+      read_max_length(options, type, facts);
     } else if (!value.is_boolean() || options.take_flag(option.key)) {
-      add_constraint(option.feature, *options.take(option.key, option.kind), facts);
+      facts.emplace_back(option.feature, *options.take(option.key, option.kind), value.where);
     }
   }
 }
@@ -104,7 +112,7 @@ std::unordered_set<std::string> read_options(keyed::Reader& keys, const TypeKeys
   read_format(options, type, shape);
   if (type.timezone) options.take_text("timezone");
   if (options.peek("enum").is_array()) options.take("enum", Value::Kind::Array);  // read with the rules
-  read_constraints(options, domain_of(type.logical.empty() ? keys_for(shape).logical : type.logical), shape.facts);
+  read_constraints(options, type, shape);
   std::unordered_set<std::string> required;
   if (type.logical == "object") required = read_required(options, keys.peek("properties"), shape.facts);
   options.finish(shape.facts);

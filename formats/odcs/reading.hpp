@@ -24,6 +24,7 @@ struct Rules {
 Rules read_property_rules(keyed::Reader& keys, const Shape& shape, const TypeKeys& type, Facts& facts);
 void read_object_rules(keyed::Reader& keys, Type& record);
 void read_custom_properties(keyed::Reader& keys, Facts& facts);
+void read_synonyms(keyed::Reader& keys, Facts& facts);
 void read_definitions(keyed::Reader& keys, Facts& facts);
 
 // options.cpp

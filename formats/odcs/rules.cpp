@@ -14,11 +14,10 @@ namespace {
 std::string_view strict_metric(const Value& rule) {
   if (rule.find("type") != nullptr && !rule["type"].is_text("library")) return "";
   const std::string& metric = rule[rule.find("metric") != nullptr ? "metric" : "rule"].text();
-  const bool has_threshold = std::any_of(rule.members().begin(), rule.members().end(),
-                                         [](const Member& member) { return member.key.starts_with("must"); });
+  if (count_thresholds(rule) > 1) return "";
   const bool is_strict = rule["mustBe"].integer() == 0 || rule["mustBeLessOrEqualTo"].integer() == 0 ||
                          (rule["mustBeLessThan"].integer() == 1 && !rule["unit"].is_text("percent")) ||
-                         (metric == "validValues" && !has_threshold);  // as 3.0 wrote it
+                         (metric == "validValues" && count_thresholds(rule) == 0);  // as 3.0 wrote it
   return is_strict ? std::string_view(metric) : "";
 }
 
@@ -183,6 +182,19 @@ void read_object_rules(keyed::Reader& keys, Type& record) {
 
 void read_custom_properties(keyed::Reader& keys, Facts& facts) {
   for (const Value& entry : keys.take_entries("customProperties")) read_custom_property(entry, facts);
+}
+
+void read_synonyms(keyed::Reader& keys, Facts& facts) {
+  Value names;
+  for (const Value& entry : keys.take_entries("synonyms")) {
+    if (const Value& name = entry["synonym"]; name.is_string()) {
+      names.push(name);
+      keyed::remember_entry("synonyms", entry, statement("synonym", name), {"synonym"}, facts);
+    } else {
+      keyed::note_entry(Feature::NativeNote, "synonyms", entry, facts);
+    }
+  }
+  if (names.is_array()) facts.emplace_back(Feature::Aliases, std::move(names), keys.peek("synonyms").where);
 }
 
 void read_definitions(keyed::Reader& keys, Facts& facts) {

@@ -41,6 +41,12 @@ const Fact* take_option(const Option& option, const std::vector<const Fact*>& fa
   return chosen;
 }
 
+// Files also say `int` and `varchar`, and the schema of 3.2 has no `vector` yet.
+bool has_logical_type(std::string_view name, bool is_3_2) {
+  return is_one_of(name, {"", "string", "date", "timestamp", "time", "number", "integer", "object", "array", "boolean"}) ||
+         (is_3_2 && name == "map");
+}
+
 // The one logical type that holds each branch of a union, if there is one.
 TypeKeys keys_for_union(const Schema& schema, const Shape& shape) {
   const auto all_are = [&](lowering::Family family) {
@@ -64,9 +70,7 @@ Writer::Site Writer::enter(const Shape& shape) {
   Site site{shape};
   tally_.keep(shape);
   if (is_native_) site.spelled = recall(schema_, shape);
-  if (site.spelled && changes_version_ && !is_3_2_ && is_one_of(site.spelled->logical, {"map", "vector"})) {
-    site.spelled.reset();
-  }
+  if (site.spelled && changes_version_ && !has_logical_type(site.spelled->logical, is_3_2_)) site.spelled.reset();
   if (!shape.is(Shape::Kind::Reference)) return site;
   const Type& type = schema_.types[shape.target];
   if (inlining_ ? !inlining_->enter(shape, tally_) : !shape.defines_target) return site;
@@ -231,7 +235,7 @@ void Writer::fill_values(const Site& site, keyed::Writer& out) {
     entry.put("value", items[at]);
     entry.put_fact("label", find(facts, Feature::Label));
     entry.put_fact("description", find(facts, Feature::Description));
-    fill_annotations(facts, entry);
+    fill_annotations(facts, entry, false);
     if (out.state(statement("value", items[at]))) out.push("enum", entry.finish());
   }
 }

@@ -60,7 +60,8 @@ inline constexpr auto kCustomProperties = std::to_array<CustomProperty>({
 std::string statement(std::string_view subject, const Value& content = {});
 std::string statement_of(const Schema& schema, const Type& owner, const Fact& foreign_key);
 
-// Whether a key or list entry of a contract of another version may stand in one of 3.1, or of 3.2.
-bool fits_version(std::string_view key, const Value& value, bool is_3_2);
+// The keys of a quality rule such as `mustBe` and `mustBeLessThan`.
+bool is_threshold(const Member& member);
+std::ptrdiff_t count_thresholds(const Value& rule);
 
 }  // namespace coremodels::odcs

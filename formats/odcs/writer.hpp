@@ -41,7 +41,8 @@ class Writer {
   Value write_property(const Type& record, const Element& element, const PropertyKeys& keys);
   Value write_item(const Shape& shape, const char* name = nullptr);
   void fill_texts(const Facts& facts, const Fact* description, std::string_view name, keyed::Writer& out);
-  void fill_annotations(const Facts& facts, keyed::Writer& out);
+  bool fill_synonyms(const Fact& aliases, keyed::Writer& out);
+  void fill_annotations(const Facts& facts, keyed::Writer& out, bool takes_synonyms = true);
   Value finish(keyed::Writer& out) const;
 
   // keys.cpp

@@ -141,6 +141,8 @@ class Decoder {
       read_models(keys);
     } else if (root.find("datasets") != nullptr) {
       read_model(keys, 0);
+    } else if (const Value* ontology = root.find("ontology")) {
+      throw InputError(ontology->where, "This is an OSI ontology. Only semantic models are read, which have 'datasets'.");
     } else {
       throw InputError(root.where, "An OSI document needs the key 'semantic_model', or 'datasets' if it is flat.");
     }

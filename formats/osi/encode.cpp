@@ -21,21 +21,29 @@ using Names = std::unordered_set<std::string>;
 
 bool is_native(const Schema& schema) { return is_one_of(schema.format, {kName, kJsonName}); }
 
-// Version 0.1.1 closes the lists of dialects and vendors, and has no types.
-bool fits_untyped_version(std::string_view key, const Value& value) {
+// Version 0.1.1 closes the lists of dialects and vendors, and has no types. Returns whether anything is left.
+bool cut_to_untyped_version(std::string_view key, Value& value, std::vector<std::string>& left_out) {
+  if (key == "ai_context") return true;
+  if (key == "datatype") return false;
   if (key == "custom_extensions" && value.is_object()) {
     return is_one_of(value["vendor_name"].text(),
                      {"COMMON", "SNOWFLAKE", "SALESFORCE", "DBT", "DATABRICKS", "GOODDATA"});
   }
-  if (value.find("dialect") != nullptr) {
+  if (key == "dialects" && value.is_object()) {
     return is_one_of(value["dialect"].text(), {"ANSI_SQL", "SNOWFLAKE", "MDX", "TABLEAU", "DATABRICKS", "MAQL"});
   }
-  const auto item_fits = [&](const Value& item) { return fits_untyped_version(key, item); };
-  const auto member_fits = [](const Member& member) {
-    return member.key == "ai_context" || (member.key != "datatype" && fits_untyped_version(member.key, member.value));
+  const auto goes = [&](std::string_view name, Value& part) {
+    if (cut_to_untyped_version(name, part, left_out)) return false;
+    left_out.push_back(fmt::format("{} {}", name, abbreviate(compact_json(part), 80)));
+    return true;
   };
-  return std::all_of(value.items().begin(), value.items().end(), item_fits) &&
-         std::all_of(value.members().begin(), value.members().end(), member_fits);
+  if (value.is_array()) {
+    std::erase_if(value.edit_items(), [&](Value& item) { return goes(key, item); });
+    return key != "dialects" || !value.items().empty();
+  }
+  if (value.is_object()) std::erase_if(value.edit_members(), [&](Member& part) { return goes(part.key, part.value); });
+  if (key == "expression" && value.is_object()) return value.find("dialects") != nullptr;
+  return key != "metrics" || value.find("expression") != nullptr;
 }
 
 // Whether the metric's SQL has one of the names before a dot.
@@ -118,13 +126,17 @@ class Encoder {
   }
 
   Value finish(keyed::Writer& out) const {
-    return out.finish([this](std::string_view key, const Value& value) {
-      if (key == "metrics" && !dropped_.empty() && mentions_any(value, dropped_)) return false;
-      if (key == "relationships" && schema_.is_excerpt) return false;
-      if (!changes_version_) return true;
-      return has_types_ ? !is_one_of(key, {"dialects", "vendors"}) : fits_untyped_version(key, value);
+    return out.finish([this](std::string_view key, const Value& value) -> std::optional<keyed::Adapted> {
+      if (key == "metrics" && !dropped_.empty() && mentions_any(value, dropped_)) return std::nullopt;
+      if (key == "relationships" && !(is_written(value["from"]) && is_written(value["to"]))) return std::nullopt;
+      if (changes_version_ && has_types_ && is_one_of(key, {"dialects", "vendors"})) return std::nullopt;
+      keyed::Adapted adapted{value};
+      const bool fits = has_types_ || cut_to_untyped_version(key, adapted.value, adapted.left_out);
+      return fits ? std::optional(std::move(adapted)) : std::nullopt;
     });
   }
+
+  bool is_written(const Value& dataset) const { return !dropped_.contains(lower_case(dataset.text())); }
 
   Value write_flat() {
     datasets_.resize(1);
