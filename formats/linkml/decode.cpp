@@ -86,6 +86,7 @@ void Reader::read_header(const Source& source) {
     schema_.facts.emplace_back(Feature::NativeNote, space, tree["default_prefix"].where, std::string(kDefaultSpace));
   }
   append(schema_.facts, document_.missing_imports);
+  append(schema_.facts, document_.unread);
   note_repeated_keys(document_.repeated, schema_);
 
   Value spelling = keys.spelling_of(tree);

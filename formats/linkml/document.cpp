@@ -13,7 +13,7 @@
 namespace coremodels::linkml {
 namespace {
 
-Value read_tree(const Source& source, RepeatedKeys& repeated) {
+Value read_tree(const Source& source, RepeatedKeys& repeated, Facts& unread) {
   Value tree = parse_yaml(source, &repeated);
   const auto is_telling = [](const Member& member) {
     return is_one_of(member.key, {"id", "name", "prefixes", "classes", "slots", "enums"});
@@ -23,7 +23,7 @@ Value read_tree(const Source& source, RepeatedKeys& repeated) {
                      "The document is valid YAML but is not a LinkML schema (none of id, name, prefixes, classes, "
                      "slots, or enums is present).");
   }
-  standardise(tree);
+  standardise(tree, unread);
   return tree;
 }
 
@@ -59,7 +59,7 @@ Document::Document(const Source& source, DecodeContext& context) {
   std::vector<const Source*> sources{&source};
   std::unordered_set<const Source*> seen{&source};
   for (std::size_t at = 0; at < sources.size(); ++at) {
-    add(read_tree(*sources[at], repeated), at > 0);
+    add(read_tree(*sources[at], repeated, unread), at > 0);
     for (const Value* import : listed(files_.back().tree["imports"])) {
       if (import->is_text("linkml:types") || expand(import->text()) == kTypesIri) continue;
       const Source* found = open(import->text(), *sources[at], context);

@@ -58,6 +58,7 @@ class Document {
   Section settings;
   semantic::Prefixes prefixes;
   Facts missing_imports;
+  Facts unread;
   RepeatedKeys repeated;
 
  private:

@@ -52,23 +52,28 @@ void make_boolean(Member& flag) {
   flag.value.where = where;
 }
 
-void standardise_body(Value& body);
+void standardise_body(Value& body, Facts& unread);
 
-void standardise_collection(Member& collection, std::string_view name_key) {
+void standardise_collection(Member& collection, std::string_view name_key, Facts& unread) {
   make_mapping(collection, name_key);
   if (collection.value.is_null()) return;
   for (Member& definition : collection.value.edit_members()) {
     if (is_scalar(definition.value) && collection.key == "permissible_values") {
       definition.value = Value::object({{"description", text_of(definition.value), definition.value.where}});
+    } else if (definition.value.is_string()) {  // the reference tool loads `age: integer` too, and as no range
+      unread.emplace_back(Feature::Unread, definition.value, definition.value.where, definition.key).explanation =
+          fmt::format("'{}' takes a mapping, so its text '{}' is passed over. Give it under a key such as 'range'.",
+                      definition.key, abbreviate(definition.value.text(), 40));
+      definition.value = {};
     }
     if (!definition.value.is_null() && !definition.value.is_object()) refuse(definition, "a mapping");
-    standardise_body(definition.value);
+    standardise_body(definition.value, unread);
   }
 }
 
-void standardise_body(Value& body) {
+void standardise_body(Value& body, Facts& unread) {
   if (body.is_array()) {
-    for (Value& item : body.edit_items()) standardise_body(item);
+    for (Value& item : body.edit_items()) standardise_body(item, unread);
   }
   if (!body.is_object()) return;
   for (Member& member : body.edit_members()) {
@@ -76,15 +81,15 @@ void standardise_body(Value& body) {
     if (is_flag(key)) {
       make_boolean(member);
     } else if (is_one_of(key, {"attributes", "slot_usage", "slot_conditions"})) {
-      standardise_collection(member, "name");
+      standardise_collection(member, "name", unread);
     } else if (key == "permissible_values") {
-      standardise_collection(member, "text");
+      standardise_collection(member, "text", unread);
     } else if (key == "unique_keys") {
       make_mapping(member, "unique_key_name");
     } else if (is_one_of(key,
                          {"any_of", "all_of", "none_of", "exactly_one_of", "include", "minus", "rules", "preconditions",
                           "postconditions", "elseconditions", "structured_pattern", "extra_slots"})) {
-      standardise_body(member.value);
+      standardise_body(member.value, unread);
     } else if (is_one_of(key, {"range", "typeof"}) && !member.value.is_null() && !is_scalar(member.value)) {
       refuse(member, "one name");
     }
@@ -119,9 +124,9 @@ bool is_flag(std::string_view key) {
                          "allowed"});
 }
 
-void standardise(Value& schema) {
+void standardise(Value& schema, Facts& unread) {
   for (Member& member : schema.edit_members()) {
-    if (is_one_of(member.key, {"classes", "slots", "enums", "types"})) standardise_collection(member, "name");
+    if (is_one_of(member.key, {"classes", "slots", "enums", "types"})) standardise_collection(member, "name", unread);
     if (member.key == "prefixes") make_mapping(member, "prefix_prefix");
     if (member.key == "settings") make_mapping(member, "setting_key");
   }

@@ -8,7 +8,6 @@
 #include "core/transform/lowering/families.hpp"
 #include "core/transform/lowering/inheritance.hpp"
 #include "formats/jsonschema/vocabulary.hpp"
-#include "formats/synapse/identifier.hpp"
 #include "formats/synapse/synapse.hpp"
 #include "formats/synapse/writer.hpp"
 
@@ -36,7 +35,7 @@ void lower(Schema& schema, const EncodeOptions& /*options*/, Tally& tally) {
 }
 
 Value encode(const Schema& schema, const EncodeOptions& options, Tally& tally) {
-  return Writer(schema, tally).write_document(options.registration);
+  return Writer(schema, options.registration, tally).write_document();
 }
 
 Value schema_of(std::string_view keyword, Value value) {
@@ -55,10 +54,12 @@ void put(Value& out, std::string_view keyword, Value value) {
   }
 }
 
-Writer::Writer(const Schema& schema, Tally& tally)
+Writer::Writer(const Schema& schema, const Registration& registration, Tally& tally)
     : schema_(schema),
       tally_(tally),
       root_(root_of(schema)),
+      title_(root_ ? schema.types[*root_].name : schema.name),
+      identifier_(registration, schema, title_, tally),
       inlining_(schema, root_),
       names_(NameScope().claim_all(requests_for_flat_types(schema, "."))) {}
 
@@ -67,11 +68,10 @@ void Writer::relax(const Node& node, Cause cause, std::string explanation) {
   ++gaps_;
 }
 
-Value Writer::write_document(const Registration& registration) {
-  const std::string& title = root_ ? schema_.types[*root_].name : schema_.name;
+Value Writer::write_document() {
   Value document = schema_of("$schema", jsonschema::uri_of(jsonschema::Draft::V7));
-  document.add("$id", take_identifier(registration, schema_, title, tally_));
-  if (!root_ || !has(schema_.types[*root_].facts, Feature::Label)) document.add("title", title);
+  document.add("$id", identifier_.text());
+  if (!root_ || !has(schema_.types[*root_].facts, Feature::Label)) document.add("title", title_);
   Value definitions = Value::object();
   inlining_.for_each_standalone([&](TypeId id) {
     if (id == root_) return fill_type(id, document);
@@ -91,6 +91,8 @@ Value Writer::write(const Shape& shape, const Facts& annotations) {
   Value out = Value::object();
   fill_annotations(annotations, out);
   fill(shape, out);
+  const std::vector<Value>& parts = out["allOf"].items();
+  if (out.members().size() == 1 && parts.size() == 1 && parts.front().find("$ref") != nullptr) return parts.front();
   return out;
 }
 
@@ -242,6 +244,8 @@ void Writer::fill_taxonomy(const Type& taxonomy, Value& out) {
     is_described |= constant.members().size() > 1;
     constants.push(std::move(constant));
   }
+  // Synapse derives an annotation from a `const`.
+  if (taxonomy.terms.size() == 1 && !is_described) return put(out, "const", taxonomy.terms.front().name);
   put(out, "enum", std::move(values));
   // `enum` has no place for what each value means.
   if (is_described) put(out, "anyOf", std::move(constants));

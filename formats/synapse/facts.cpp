@@ -74,6 +74,8 @@ void Writer::fill_annotations(const Facts& facts, Value& out) {
   for (const Feature feature : {Feature::Label, Feature::Description, Feature::Default}) {
     if (const Fact* fact = find(facts, feature)) offer(jsonschema::keyword_for(feature), *fact);
   }
+  const Fact* source = schema_.format == "jsonschema" ? find(facts, Feature::NativeNote, "source") : nullptr;
+  if (source != nullptr && source->value.is_string()) offer("source", *source);
   for (const Fact* mapping : semantic::iri_mappings(facts)) offer("source", *mapping);
 }
 
@@ -94,6 +96,10 @@ bool Writer::fill_constraint(const Fact& fact, const Shape* shape, Value& out) {
     return fact.value.is_number() && fill_bound(fact, is_scalar && shape->is(Primitive::Integer), out);
   switch (fact.feature) {
     case Feature::Untyped: return true;
+    case Feature::Unresolved:
+      if (fact.key != "$ref" || !identifier_.may_refer_to(fact.value.text())) return false;
+      out.slot("allOf").push(schema_of("$ref", fact.value));  // draft-07 ignores what stands beside a `$ref`
+      return true;
     case Feature::MultipleOf: return is_scalar && shape->is(Primitive::Integer) && is_implied(fact, shape->scalar);
     case Feature::AllowedValues:
       fact.value.items().empty() ? put(out, "not", Value::object()) : put(out, "enum", fact.value);

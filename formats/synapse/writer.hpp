@@ -6,14 +6,15 @@
 
 #include "core/transform/context.hpp"
 #include "core/transform/lowering/inlining.hpp"
+#include "formats/synapse/identifier.hpp"
 
 namespace coremodels::synapse {
 
-// Writes draft-07 within Synapse's keywords: no references, no list of types, no boolean schema.
+// Writes draft-07 within Synapse's keywords: no local references, no list of types, no boolean schema.
 class Writer {
  public:
-  Writer(const Schema& schema, Tally& tally);
-  Value write_document(const Registration& registration);
+  Writer(const Schema& schema, const Registration& registration, Tally& tally);
+  Value write_document();
 
  private:
   // A schema that is only a test has to be exact, or it would turn valid data away.
@@ -53,6 +54,8 @@ class Writer {
   const Schema& schema_;
   Tally& tally_;
   std::optional<TypeId> root_;
+  std::string title_;
+  Identifier identifier_;
   lowering::Inlining inlining_;
   std::vector<std::string> names_;  // by type
   std::vector<const Node*> kept_;
