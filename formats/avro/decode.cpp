@@ -29,6 +29,13 @@ const Value& need(const Value& object, std::string_view key, Value::Kind kind, s
   return *value;
 }
 
+// An IRI, or IRIs by the prefix of their standard.
+bool is_mapping(const Value& value) {
+  const auto names_iri = [](const Member& member) { return !member.key.empty() && member.value.is_string(); };
+  return value.is_string() ||
+         (!value.members().empty() && std::all_of(value.members().begin(), value.members().end(), names_iri));
+}
+
 // Every key that is not in `understood` becomes a fact.
 void read_attributes(const Value& object, const Keys& understood, Facts& facts) {
   for (const Member& member : object.members()) {
@@ -37,6 +44,10 @@ void read_attributes(const Value& object, const Keys& understood, Facts& facts) 
       facts.emplace_back(Feature::Description, member.value, member.where);
     } else if (member.key == "aliases" && member.value.is_array()) {
       facts.emplace_back(Feature::Aliases, member.value, member.where);
+    } else if (member.key == "x-maps-to" && is_mapping(member.value)) {
+      if (member.value.is_string()) facts.emplace_back(Feature::Mapping, member.value, member.where);
+      for (const Member& iri : member.value.members())
+        facts.emplace_back(Feature::Mapping, iri.value, iri.where, iri.key);
     } else {
       facts.emplace_back(Feature::NativeNote, member.value, member.where, member.key);
     }

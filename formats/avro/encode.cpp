@@ -83,7 +83,7 @@ class Encoder {
       const bool is_native_key = fact.feature == Feature::NativeNote || fact.feature == Feature::NativeType;
       if (is_native_ && (is_native_key || fact.feature == Feature::Aliases)) {
         object.slot(is_native_key ? fact.key : "aliases") = fact.value;
-      } else if (fact.feature == Feature::Mapping && style_ == Style::Exact) {
+      } else if (fact.feature == Feature::Mapping && (is_native_ || style_ == Style::Exact)) {
         (fact.key.empty() ? object.slot("x-maps-to") : object.slot("x-maps-to").slot(fact.key)) = fact.value;
       } else {
         continue;

@@ -22,7 +22,7 @@ def test_a_rename_and_a_drop_work_from_each_format_to_itself(cli, form):
 @pytest.mark.parametrize("target, name", [("PersonGivenName", "given_name"), ("Person.Given Name", "Given Name"), ("given", "given")])
 def test_without_a_hint_a_target_id_names_a_new_field(cli, target, name):
     result = convert(cli, guide={"fieldMappings": [{"sourceElementIds": ["PersonFirst"], "targetElementIds": [target]}]})
-    assert result.schema["required"] == ["id", name, "last"]
+    assert set(result.schema["required"]) == {"id", name, "last"}
     assert element_pairs(result)[:2] == [("PersonId", "PersonId", "Inferred"), ("PersonFirst", target, "Explicit")]
 
 

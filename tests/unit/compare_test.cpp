@@ -34,7 +34,7 @@ TEST_CASE("a wire number that moves is a change") {
 
 TEST_CASE("lineage is added once, and missed when it is gone") {
   Estate governed = estate_with({}, {{"s", "t"}});
-  const ImportCounts counts = add_what_is_new(governed, estate_with({}, {{"s", "t"}, {"t", "u"}}));
+  const ImportCounts counts = add_what_is_new(Connector{}, governed, estate_with({}, {{"s", "t"}, {"t", "u"}}));
   CHECK(counts.edges_added == 1);
   CHECK(counts.edges_skipped == 1);
   CHECK(is_only_change(governed, estate_with({}, {{"t", "u"}}), Change::Kind::LineageRemoved));

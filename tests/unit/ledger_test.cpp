@@ -1,0 +1,179 @@
+// The ledger against what a reader finds in the output, for seeded schemas and every target.
+#include <doctest/doctest.h>
+#include <fmt/core.h>
+
+#include <set>
+
+#include "core/text/json.hpp"
+#include "core/text/strings.hpp"
+#include "core/transform/pipeline.hpp"
+#include "formats/registry.hpp"
+#include "tests/unit/builders.hpp"
+#include "tests/unit/profile.hpp"
+#include "tests/unit/random_schema.hpp"
+
+namespace coremodels::testing {
+namespace {
+
+using enum Cause;
+using Causes = std::set<Cause>;
+
+constexpr unsigned kSchemas = 500;
+
+struct Target {
+  std::string name() const { return std::string(format.name) + " " + vendor; }
+  Conversion write(const Schema& schema) const { return convert(schema, format, {.vendor = vendor}); }
+
+  Format format;
+  std::string vendor;
+};
+
+std::vector<Target> all_targets() {
+  std::vector<Target> targets;
+  for (const Format& format : all_formats()) {
+    if (format.encode != nullptr && format.vendors.empty()) targets.push_back({format, ""});
+    for (const Vendor& vendor : format.vendors) targets.push_back({format, std::string(vendor.name)});
+  }
+  return targets;
+}
+
+struct Aspect {
+  Cause cause;       // says that it was lost, so it must not be given where it survived
+  Causes also = {};  // may explain a difference as well
+};
+
+const std::map<std::string, Aspect>& aspects() {
+  static const std::map<std::string, Aspect> table{
+      {"type",
+       {TypeApproximated, {TypeWidened, TypeNarrowed, PrecisionWidened, JsonValue, NestedTable, Wrapped, Reshaped}}},
+      {"presence", {RequiredNotEnforced, {AbsentAsEmpty}}},
+      {"range", {BoundDropped, {TypeApproximated, TypeWidened, TypeNarrowed, JsonValue}}},
+      {"length", {LengthDropped, {LengthBounded}}},
+      {"pattern", {PatternDropped}},
+      {"count", {CardinalityDropped}},
+      {"values", {EnumNotEnforced, {EnumZeroValue, EnumRespelled}}},
+      {"description", {DescriptionDropped}},
+      {"default", {DefaultDropped}},
+      {"mapping", {MappingDropped}},
+      {"keys", {KeyDropped}},
+  };
+  return table;
+}
+
+bool has_any(const Causes& given, const Causes& wanted) {
+  return std::any_of(wanted.begin(), wanted.end(), [&](Cause cause) { return given.contains(cause); });
+}
+
+// A record on an enum counts for the field that has it.
+std::map<std::string, Causes> causes_by_path(const Schema& schema, const Ledger& ledger) {
+  std::map<std::string, Causes> causes;
+  for (const Loss& loss : ledger) causes[loss.path].insert(loss.cause);
+  for (const Type& type : schema.types) {
+    for (const Element& element : type.elements) {
+      const Type* taxonomy = schema.taxonomy_of(element.shape);
+      if (taxonomy == nullptr) continue;
+      for (const Cause cause : causes[taxonomy->path])
+        causes[type.path + "." + element.name].insert(cause == TypeDropped ? EnumNotEnforced : cause);
+    }
+  }
+  return causes;
+}
+
+// What the output holds beyond the source, such as a key for a table or a field's own IRI, takes nothing from it.
+bool is_addition(const std::string& aspect, const std::string& was, const std::string& now) {
+  return is_one_of(aspect, {"description", "default", "mapping", "keys"}) && now.find(was) != std::string::npos;
+}
+
+void check_profile(const std::string& path, const Profile& source, const Profile& written, const Causes& causes,
+                   std::vector<std::string>& faults) {
+  const bool keeps_type = !source.contains("type") || source.at("type") == written.at("type");
+  for (const auto& [name, was] : source) {
+    const Aspect& aspect = aspects().at(name);
+    const std::string& now = written.at(name);
+    if (now == kEmptyIfAbsent) continue;
+    const bool is_reported = causes.contains(aspect.cause);
+    const bool survived = was == now || is_addition(name, was, now);
+    if (!survived && !is_reported && !has_any(causes, aspect.also))
+      faults.push_back(fmt::format("{}: no record, and its {} went from '{}' to '{}'", path, name, was, now));
+    const bool has_other_reason = name == "type" && source.at("range") != written.at("range");
+    if (survived && keeps_type && is_reported && !has_other_reason)
+      faults.push_back(fmt::format("{}: a record, and its {} '{}' survived", path, name, was));
+  }
+}
+
+std::vector<std::string> faults_of(const Schema& schema, const Target& target) {
+  const Conversion conversion = target.write(schema);
+  const Source output("output" + std::string(target.format.extensions.front()), conversion.text());
+  DecodeContext context;
+  context.vendor = target.vendor;
+  const Format& reader = target.format.decode != nullptr ? target.format : source_format("jsonschema");
+  const auto written = profiles_of(decode(reader, output, context));
+  auto causes = causes_by_path(schema, conversion.ledger);
+  std::vector<std::string> faults;
+  for (const auto& [path, profile] : profiles_of(schema)) {
+    if (const auto found = written.find(path); found != written.end()) {
+      check_profile(path, profile, found->second, causes[path], faults);
+    } else if (!has_any(causes[path],
+                        {FieldDropped, TypeDropped, RecursionCut, NestedTable, ChildTable, NameChanged, TypeInlined}) &&
+               !has_any(causes[path.substr(0, path.find('.'))], {NameChanged, TypeInlined})) {
+      faults.push_back(path + ": no record, and it is gone");
+    }
+  }
+  return faults;
+}
+
+// Each fact in turn, by its place in a walk.
+bool remove_fact(Schema& schema, unsigned choice) {
+  std::vector<const Fact*> facts;
+  walk(schema, [&](const Fact& fact) { facts.push_back(&fact); });
+  if (facts.empty()) return false;
+  const_cast<Fact*>(facts[choice % facts.size()])->key = "removed";
+  erase_facts(schema, [](const Fact& fact) { return fact.key == "removed"; });
+  return true;
+}
+
+std::string outcome_of(const Schema& schema, const Target& target) {
+  const Conversion conversion = target.write(schema);
+  return conversion.text() + compact_json(to_json(conversion.ledger, ""));
+}
+
+}  // namespace
+
+TEST_CASE("the ledger has a record for each difference, and none for what survived") {
+  for (const Target& target : all_targets()) {
+    std::vector<std::string> faults;
+    for (unsigned seed = 0; seed < kSchemas; ++seed) {
+      for (const std::string& fault : faults_of(random_schema(seed), target))
+        faults.push_back(fmt::format("{}, seed {}: {}", target.name(), seed, fault));
+    }
+    CHECK_MESSAGE(faults.empty(), join(faults, "\n"));
+  }
+}
+
+TEST_CASE("with one fact more or less, the output or the ledger changes") {
+  for (const Target& target : all_targets()) {
+    std::vector<std::string> unmoved;
+    for (unsigned seed = 0; seed < kSchemas; ++seed) {
+      const Schema whole = random_schema(seed);
+      Schema lesser = whole;
+      if (remove_fact(lesser, seed) && outcome_of(whole, target) == outcome_of(lesser, target))
+        unmoved.push_back(std::to_string(seed));
+    }
+    CHECK_MESSAGE(unmoved.empty(), target.name(), ", seeds ", join(unmoved, " "));
+  }
+}
+
+TEST_CASE("an encoder that claims a fact which it does not write is found out") {
+  Target liar{target_format("avro"), ""};
+  liar.format.encode = [](const Schema& schema, const EncodeOptions& options, Tally& tally) {
+    walk(schema, [&](const Fact& fact) {
+      if (fact.feature == Feature::Pattern) tally.keep(fact);
+    });
+    return target_format("avro").encode(schema, options, tally);
+  };
+  std::string faults;
+  for (unsigned seed = 0; seed < kSchemas / 10; ++seed) faults += join(faults_of(random_schema(seed), liar), "\n");
+  CHECK(faults.find("no record, and its pattern went") != std::string::npos);
+}
+
+}  // namespace coremodels::testing
