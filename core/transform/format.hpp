@@ -4,12 +4,18 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "core/model/schema.hpp"
 #include "core/transform/context.hpp"
 #include "core/transform/tally.hpp"
 
 namespace coremodels {
+
+struct Change;
+
+// Who has to go on reading: a reader of the new schema old data (backward), the reverse (forward), or both.
+enum class Compatibility : std::uint8_t { Full, Backward, Forward };
 
 struct Vendor {
   std::string_view name;
@@ -36,6 +42,8 @@ struct Format {
   bool is_json = false;
   // A hint in this format is the output's previous version, which the encoder stays compatible with.
   bool follows_previous = false;
+  // The format's own rules of evolution, which then alone say what is an error. Both schemas are as it decodes them.
+  std::vector<Change> (*breaking_changes)(const Schema& before, const Schema& after, Compatibility mode) = nullptr;
 };
 
 }  // namespace coremodels

@@ -47,7 +47,8 @@ std::string bounds_of(const Shape& shape) {
     if (!is_bound(fact.feature)) continue;
     const bool is_exclusive = fact.feature == ExclusiveMinimum || fact.feature == ExclusiveMaximum;
     const int direction = direction_of(fact.feature);
-    const Number bound(is_exclusive ? std::to_string(fact.value.integer().value_or(0) + direction) : fact.value.text());
+    const coremodels::Number bound(is_exclusive ? std::to_string(fact.value.integer().value_or(0) + direction)
+                                                : fact.value.text());
     if (range.contains(bound)) (direction > 0 ? range.least : range.greatest) = bound;
   }
   return fmt::format("{}..{} {}", range.least ? range.least->canonical() : "",
