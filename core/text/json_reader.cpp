@@ -1,123 +1,109 @@
-#include <nlohmann/json.hpp>
+#include <simdjson.h>
 
-#include "core/text/error.hpp"
+#include <iterator>
+
 #include "core/text/json.hpp"
+#include "core/text/json_fault.hpp"
+#include "core/text/json_selection.hpp"
 #include "core/text/limits.hpp"
 #include "core/text/strings.hpp"
 
 namespace coremodels {
 namespace {
 
-// The library's events carry no offset, so the input iterator tells how far it has been read.
-struct TrackingIterator {
-  using iterator_category = std::input_iterator_tag;
-  using value_type = char;
-  using difference_type = std::ptrdiff_t;
-  using pointer = const char*;
-  using reference = const char&;
+namespace ondemand = simdjson::ondemand;
 
-  reference operator*() const { return *at; }
-  TrackingIterator& operator++() {
-    *read_up_to = ++at;
-    return *this;
-  }
-  bool operator==(const TrackingIterator& other) const { return at == other.at; }
-
-  const char* at;
-  const char** read_up_to;
-};
+// A container's content waits on a stack until its size is known.
+template <class Item>
+std::vector<Item> take_from(std::vector<Item>& stack, std::size_t first) {
+  const auto begin = stack.begin() + static_cast<std::ptrdiff_t>(first);
+  std::vector<Item> taken(std::make_move_iterator(begin), std::make_move_iterator(stack.end()));
+  stack.erase(begin, stack.end());
+  return taken;
+}
 
 class TreeBuilder {
  public:
-  TreeBuilder(std::string_view text, Span start, RepeatedKeys* repeated)
-      : text_(text), start_(start), repeated_(repeated), read_up_to_(text.data()), previous_end_(text.data()) {}
+  TreeBuilder(std::string_view text, Span start, RepeatedKeys* repeated, const JsonSelection* is_wanted = nullptr)
+      : text_(text), start_(start), repeated_(repeated), is_wanted_(is_wanted) {}
 
   Value build() {
-    if (trim(text_).empty()) throw InputError(start_, "The file is empty.");
-    nlohmann::json::sax_parse(TrackingIterator{&text_.front(), &read_up_to_},
-                              TrackingIterator{text_.data() + text_.size(), &read_up_to_}, this);
-    return std::move(root_);
-  }
-
-  bool null() { return place({}); }
-  bool boolean(bool value) { return place(value); }
-  bool number_integer(std::int64_t value) { return place(value); }
-  bool number_unsigned(std::uint64_t value) { return place(value); }
-  bool number_float(double /*rounded*/, const std::string& text) { return place(Value::number(text)); }
-  bool string(const std::string& text) { return place(text); }
-  static bool binary(const nlohmann::json::binary_t& /*bytes*/) { return false; }
-  bool start_object(std::size_t /*size*/) { return open(Value::object()); }
-  bool start_array(std::size_t /*size*/) { return open(Value::array()); }
-  bool end_array() { return close(); }
-
-  bool key(const std::string& text) {
-    open_.back()->edit_members().push_back({text, {}, token_start()});
-    return true;
-  }
-
-  bool end_object() {
-    keep_last_of_repeated_keys(*open_.back(), repeated_);
-    return close();
-  }
-
-  bool parse_error(std::size_t position, const std::string& token, const nlohmann::json::exception& error) {
-    // The library's text repeats the position, and the last token, which may be a whole string.
-    std::string cause = replace_all(error.what(), "; last read: '" + token + "'", "");
-    const std::size_t dash = cause.find(" - ");
-    cause.erase(0, dash != std::string::npos ? dash + 3 : cause.find(']') + 2);
-    Span where{start_.source, start_.offset + std::min(position - 1, text_.size())};
-    if (cause.starts_with("unexpected string") || cause.starts_with("invalid literal")) where = token_start();
-    throw InputError(where, "The document is not valid JSON: " + abbreviate(cause, 200) + "." + hint(where));
+    // The library needs room after the text. Inside brackets, a root of any kind is read as other values are.
+    padded_.reserve(text_.size() + 2 + simdjson::SIMDJSON_PADDING);
+    padded_.append("[").append(text_).append("]").append(simdjson::SIMDJSON_PADDING, ' ');
+    ondemand::parser parser;
+    ondemand::document document = checked(parser.iterate(padded_.data(), text_.size() + 2, padded_.size()));
+    Value roots = read_items(checked(document.get_array()));
+    const bool is_at_end = document.current_location().error() == simdjson::OUT_OF_BOUNDS;
+    if (roots.items().size() != 1 || !is_at_end) refuse_json(text_, start_);
+    return std::move(roots.edit_items().front());
   }
 
  private:
-  std::string hint(Span where) const {
-    const std::size_t at = std::min(where.offset - start_.offset, text_.size());
-    const std::string_view rest = text_.substr(at);
-    if (rest.starts_with("//") || rest.starts_with("/*")) return " JSON has no comments.";
-    if (rest.starts_with('\'') || rest.starts_with("“")) return " JSON strings take straight double quotes.";
-    const bool closes = rest.starts_with('}') || rest.starts_with(']');
-    return closes && trim(text_.substr(0, at)).ends_with(',') ? " Remove the comma before it." : "";
+  template <class Content>
+  Content checked(simdjson::simdjson_result<Content>&& result) const {
+    if (result.error() == simdjson::MEMALLOC) throw std::bad_alloc();
+    if (result.error() != simdjson::SUCCESS) refuse_json(text_, start_);
+    return std::move(result).value_unsafe();
   }
 
-  Span token_start() {
-    const char* start = std::exchange(previous_end_, read_up_to_);
-    while (start < read_up_to_ && (is_space(*start) || *start == ',' || *start == ':')) ++start;
-    return {start_.source, start_.offset + static_cast<std::size_t>(start - text_.data())};
+  Span span_of(const char* token) const {
+    return {start_.source, start_.offset + static_cast<std::size_t>(token - padded_.data() - 1)};
   }
 
-  Value& next_slot() {
-    if (open_.empty()) return root_;
-    Value& parent = *open_.back();
-    return parent.is_array() ? parent.edit_items().emplace_back() : parent.edit_members().back().value;
+  Value read(ondemand::value value) {
+    const std::string_view token = value.raw_json_token();
+    const Span where = span_of(token.data());
+    Value result = token.starts_with('{') || token.starts_with('[') ? read_container(value, token.front(), where)
+                                                                    : read_scalar(value, token);
+    result.where = where;
+    return result;
   }
 
-  bool place(Value value) {
-    value.where = token_start();
-    next_slot() = std::move(value);
-    return true;
+  Value read_container(ondemand::value& value, char bracket, Span where) {
+    const DepthGuard guard(depth_, where);
+    return bracket == '{' ? read_members(checked(value.get_object())) : read_items(checked(value.get_array()));
   }
 
-  bool open(Value container) {
-    container.where = token_start();
-    if (open_.size() >= kMaxDepth) refuse_nesting(container.where);
-    open_.push_back(&(next_slot() = std::move(container)));
-    return true;
+  Value read_scalar(ondemand::value& value, std::string_view token) const {
+    if (token.starts_with('"')) return checked(value.get_string());
+    token = token.substr(0, token.find_last_not_of(" \t\r\n") + 1);
+    if (token == "null") return {};
+    if (token == "true" || token == "false") return token == "true";
+    checked(value.get_double());
+    return Value::number(token == "-0" ? "0" : std::string(token));
   }
 
-  bool close() {
-    previous_end_ = read_up_to_;
-    open_.pop_back();
-    return true;
+  Value read_items(ondemand::array array) {
+    const std::size_t first = items_.size();
+    for (auto item : array) items_.push_back(read(checked(std::move(item))));
+    return Value::array(take_from(items_, first));
+  }
+
+  Value read_members(ondemand::object object) {
+    const std::size_t first = members_.size();
+    for (auto entry : object) {
+      ondemand::field field = checked(std::move(entry));
+      const Span where = span_of(field.key().raw() - 1);
+      keys_.push_back(checked(field.unescaped_key()));
+      if (is_wanted_ == nullptr || (*is_wanted_)(keys_))
+        members_.push_back({std::string(keys_.back()), read(field.value()), where});
+      keys_.pop_back();
+    }
+    Value result = Value::object(take_from(members_, first));
+    keep_last_of_repeated_keys(result, repeated_);
+    return result;
   }
 
   std::string_view text_;
   Span start_;
   RepeatedKeys* repeated_;
-  const char* read_up_to_;
-  const char* previous_end_;
-  Value root_;
-  std::vector<Value*> open_;
+  const JsonSelection* is_wanted_;
+  std::string padded_;
+  std::vector<std::string_view> keys_;
+  std::vector<Value> items_;
+  std::vector<Member> members_;
+  int depth_ = 0;
 };
 
 }  // namespace
@@ -128,6 +114,10 @@ Value parse_json(const Source& source, RepeatedKeys* repeated) {
 
 Value parse_json(const Source& source, std::size_t begin, std::size_t end, RepeatedKeys* repeated) {
   return TreeBuilder(std::string_view(source.text()).substr(begin, end - begin), {&source, begin}, repeated).build();
+}
+
+Value parse_json(const Source& source, const JsonSelection& is_wanted) {
+  return TreeBuilder(source.text(), {&source, 0}, nullptr, &is_wanted).build();
 }
 
 Value parse_stored_json(std::string_view text) { return TreeBuilder(text, {}, nullptr).build(); }

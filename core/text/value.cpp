@@ -19,6 +19,14 @@ const Content& content_or_empty(const Variant& variant) {
 }
 
 bool has_repeated_key(const std::vector<Member>& members) {
+  constexpr std::size_t kFewKeys = 8;
+  if (members.size() <= kFewKeys) {
+    for (auto member = members.begin(); member != members.end(); ++member) {
+      if (std::any_of(members.begin(), member, [&](const Member& other) { return other.key == member->key; }))
+        return true;
+    }
+    return false;
+  }
   std::vector<std::string_view> keys;
   keys.reserve(members.size());
   for (const Member& member : members) keys.emplace_back(member.key);
