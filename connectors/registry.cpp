@@ -5,13 +5,14 @@
 #include <array>
 
 #include "connectors/airbyte/airbyte.hpp"
+#include "connectors/dbt/dbt.hpp"
 #include "core/text/error.hpp"
 #include "core/text/strings.hpp"
 
 namespace coremodels {
 
 std::span<const Connector> all_connectors() {
-  static const std::array connectors{airbyte::connector()};
+  static const std::array connectors{airbyte::connector(), dbt::connector()};
   return connectors;
 }
 

@@ -1,0 +1,64 @@
+#include "connectors/dbt/columns.hpp"
+
+#include <algorithm>
+
+#include "core/text/strings.hpp"
+
+namespace coremodels::dbt {
+namespace {
+
+using sql_types::System;
+
+bool stores_upper_case(System system) { return system == System::Snowflake || system == System::Oracle; }
+
+std::optional<std::string> unquoted(std::string_view written) {
+  if (written.size() < 3 || std::string_view("\"`[").find(written.front()) == std::string_view::npos)
+    return std::nullopt;
+  const char close = written.front() == '[' ? ']' : written.front();
+  std::string name = replace_all(written.substr(1, written.size() - 2), std::string(2, close), {&close, 1});
+  return enclose(name, written.front(), close) == written ? std::optional(std::move(name)) : std::nullopt;
+}
+
+}  // namespace
+
+bool is_column_name(std::string_view written) {
+  const auto is_plain = [](char c) { return is_word_character(c) || !is_ascii(c) || c == '$' || c == '.'; };
+  return !written.empty() && (std::all_of(written.begin(), written.end(), is_plain) || unquoted(written));
+}
+
+std::string written_name(const Member& column) {
+  const std::string& name = column.value["name"].is_string() ? column.value["name"].text() : column.key;
+  return column.value["quote"].is_true() && !unquoted(name) ? enclose(name, '"', '"') : name;
+}
+
+std::string name_from_sql(std::string_view written, System system) {
+  if (const std::optional<std::string> stored = unquoted(written)) return name_from_catalog(*stored, system);
+  return stores_upper_case(system) ? lower_case(written) : std::string(written);
+}
+
+std::string name_from_catalog(std::string_view stored, System system) {
+  const bool is_folded = stores_upper_case(system) && std::none_of(stored.begin(), stored.end(), is_lower);
+  return is_folded ? lower_case(stored) : std::string(stored);
+}
+
+ColumnIndex::ColumnIndex(const std::vector<Element>& columns) {
+  for (std::size_t at = 0; at < columns.size(); ++at) add(columns[at].name, at);
+}
+
+void ColumnIndex::add(const std::string& name, std::size_t position) {
+  exact_.try_emplace(name, position);
+  folded_.try_emplace(lower_case(name), position);
+}
+
+std::optional<std::size_t> ColumnIndex::exactly(const std::string& name) const {
+  const auto found = exact_.find(name);
+  return found != exact_.end() ? std::optional(found->second) : std::nullopt;
+}
+
+std::optional<std::size_t> ColumnIndex::find(const std::string& name) const {
+  if (const auto exact = exactly(name)) return exact;
+  const auto found = folded_.find(lower_case(name));
+  return found != folded_.end() ? std::optional(found->second) : std::nullopt;
+}
+
+}  // namespace coremodels::dbt

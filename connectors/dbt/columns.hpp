@@ -1,0 +1,39 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include "core/model/schema.hpp"
+#include "formats/sql_types/sql_types.hpp"
+
+// How the manifest, the tests and the catalog each name a column.
+namespace coremodels::dbt {
+
+// Whether a test's `column_name` is one, bare or quoted, and no expression.
+bool is_column_name(std::string_view written);
+// An entry of a node's `columns` as SQL would have it: in quotes if it asks for them.
+std::string written_name(const Member& column);
+
+// Where the warehouse stores a bare name in upper case, both functions give it in lower case, as projects write it.
+std::string name_from_sql(std::string_view written, sql_types::System system);
+std::string name_from_catalog(std::string_view stored, sql_types::System system);
+
+// Finds a name exactly, else in any letter case.
+class ColumnIndex {
+ public:
+  ColumnIndex() = default;
+  explicit ColumnIndex(const std::vector<Element>& columns);
+
+  void add(const std::string& name, std::size_t position);
+  std::optional<std::size_t> exactly(const std::string& name) const;
+  std::optional<std::size_t> find(const std::string& name) const;
+
+ private:
+  std::unordered_map<std::string, std::size_t> exact_;
+  std::unordered_map<std::string, std::size_t> folded_;
+};
+
+}  // namespace coremodels::dbt

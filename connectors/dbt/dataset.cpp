@@ -1,0 +1,309 @@
+#include "connectors/dbt/dataset.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+#include <unordered_set>
+
+#include "connectors/dbt/columns.hpp"
+#include "connectors/dbt/dbt.hpp"
+#include "connectors/dbt/types.hpp"
+#include "core/compare/digests.hpp"
+#include "core/model/naming.hpp"
+#include "core/text/json.hpp"
+#include "core/text/strings.hpp"
+
+namespace coremodels::dbt {
+namespace {
+
+using Kind = Check::Kind;
+
+void add_description(const Value& text, Facts& facts) {
+  if (!trim(text.text()).empty() && !has(facts, Feature::Description))
+    facts.emplace_back(Feature::Description, text, text.where);
+}
+
+void add_annotations(const Value& node, Facts& facts) {
+  add_description(node["description"], facts);
+  for (const Member& mapping : setting(node, "meta")[kMapsTo].members()) {
+    if (mapping.value.is_string()) facts.emplace_back(Feature::Mapping, mapping.value, mapping.where, mapping.key);
+  }
+}
+
+// A name, a list of names, or {name, email}.
+std::string name_of_owner(const Value& owner) {
+  if (owner.is_object()) return name_of_owner(owner[owner["name"].text().empty() ? "email" : "name"]);
+  return owner.is_array() ? join(owner.texts(), ", ") : owner.text();
+}
+
+Value common_values(const Value& one, const Value& other) {
+  const Shape text = Shape::of({}, {});
+  const std::vector<std::string> wanted = members_of(values_for(text, other));
+  Value common = one;
+  std::erase_if(common.edit_items(), [&](const Value& value) {
+    return !std::binary_search(wanted.begin(), wanted.end(), members_of(values_for(text, Value::array({value})))[0]);
+  });
+  return common;
+}
+
+class Builder {
+ public:
+  Builder(const Resource& resource, const Project& project, Reading& reading)
+      : resource_(resource),
+        node_(resource.value),
+        project_(project),
+        reading_(reading),
+        system_(sql_types::system_named(project.adapter())),
+        catalog_(project.catalog_columns(resource.key)),
+        has_contract_(node_["contract"]["enforced"].is_true() || node_["config"]["contract"]["enforced"].is_true()) {}
+
+  void build(const std::vector<Check>& checks) {
+    describe_dataset();
+    if (catalog_ != nullptr) read_catalog();
+    for (const Member& column : node_["columns"].members()) read_documentation(column);
+    if (has_contract_) keep_contracted_columns();
+    for (const Check& check : checks) apply(check);
+    add_keys();
+    for (Element& column : type_.elements) give_shape(column);
+    reading_.estate.datasets.push_back({reading_.estate.schema.add(std::move(type_))});
+  }
+
+ private:
+  void describe_dataset() {
+    const bool is_source = kind_of(resource_.key) == "source";
+    const std::string& version = node_["version"].text();
+    type_.name = node_["name"].text() + (version.empty() ? "" : "_v" + version);
+    type_.scope = is_source ? node_["source_name"].text() : package_of(resource_.key);
+    type_.path = resource_.key;
+    type_.where = resource_.where;
+    add_annotations(node_, type_.facts);
+    std::string owner = name_of_owner(setting(node_, "meta")["owner"]);
+    const Value* group = project_.group(setting(node_, "group").text());
+    if (owner.empty() && group != nullptr) owner = name_of_owner((*group)["owner"]);
+    if (!owner.empty()) type_.facts.emplace_back(Feature::Owner, owner, type_.where);
+    if (has_contract_) type_.facts.emplace_back(Feature::Contract, true, type_.where);
+
+    Value& metadata = edit_metadata(type_.facts);
+    const auto put = [&](const char* key, const Value& value) {
+      if (!value.text().empty() || !value.items().empty()) metadata.add(key, value);
+    };
+    put("name", node_["name"]);
+    put("source", node_["source_name"]);
+    put("version", node_["version"]);
+    put("latestVersion", node_["latest_version"]);
+    if (!project_.name().empty() && package_of(resource_.key) != project_.name())
+      put("package", package_of(resource_.key));
+    put("database", node_["database"]);
+    put("schema", node_["schema"]);
+    put("table", table_name_of(resource_));
+    put("materialized", node_["config"]["materialized"]);
+    put("access", node_["access"].is_null() ? node_["config"]["access"] : node_["access"]);
+    put("tags", node_["tags"]);
+    put("file", node_["original_file_path"]);
+    put(kAdapter, project_.adapter());
+    put(kInCatalog, catalog_ != nullptr);
+  }
+
+  Element& add_column(std::string name, Span where) {
+    index_.add(name, type_.elements.size());
+    Element& column = type_.elements.emplace_back();
+    column.name = std::move(name);
+    column.where = where;
+    return column;
+  }
+
+  void read_catalog() {
+    std::vector<std::pair<std::int64_t, const Member*>> columns;
+    std::unordered_set<std::string_view> stored;
+    for (const Member& column : catalog_->members()) {
+      columns.emplace_back(column.value["index"].integer().value_or(0), &column);
+      stored.insert(column.key);
+      if (const std::size_t dot = column.key.find('.'); dot != std::string::npos)
+        opened_structures_.insert(lower_case(column.key.substr(0, dot)));
+    }
+    std::sort(columns.begin(), columns.end());
+    for (const auto& [position, entry] : columns) {
+      // `"a"` and `A` may stand side by side.
+      const std::string name = name_from_catalog(entry->key, system_);
+      Element& column = add_column(stored.contains(name) ? entry->key : name, entry->where);
+      edit_metadata(column.facts).add(kCatalogType, entry->value["type"].text());
+      add_description(entry->value["comment"], column.facts);
+    }
+  }
+
+  // Only some warehouses list the fields of a structure.
+  bool is_beyond_catalog(const std::string& name) const {
+    const std::string root = name.substr(0, name.find('.'));
+    return catalog_ == nullptr || (index_.find(root) && !opened_structures_.contains(lower_case(root)));
+  }
+
+  void read_documentation(const Member& entry) {
+    const std::string name = name_from_sql(written_name(entry), system_);
+    std::optional<std::size_t> found = catalog_ != nullptr ? index_.find(name) : index_.exactly(name);
+    if (!found && !is_beyond_catalog(name)) {
+      return note(Cause::InputIgnored, name, "The column is declared, but the catalog shows that it is not there.",
+                  entry.where);
+    }
+    Element& column = found ? type_.elements[*found] : add_column(name, entry.where);
+    column.where = entry.where;
+    declared_.insert(column.name);
+    Facts comment = take(column.facts, Feature::Description);
+    add_annotations(entry.value, column.facts);
+    if (!has(column.facts, Feature::Description)) append(column.facts, std::move(comment));
+    if (const std::string_view type = trim(entry.value["data_type"].text()); !type.empty())
+      edit_metadata(column.facts).slot(kDeclaredType) = type;
+  }
+
+  // The next build will have no other column, whatever the last one left.
+  void keep_contracted_columns() {
+    std::unordered_set<std::string> roots;
+    for (const std::string& name : declared_) roots.insert(name.substr(0, name.find('.')));
+    std::erase_if(type_.elements, [&](const Element& column) {
+      return !declared_.contains(column.name) && !roots.contains(column.name);
+    });
+    index_ = ColumnIndex(type_.elements);
+  }
+
+  // A test shows that its column is there, unless the columns are known in full.
+  Element* column_for(const std::string& written, Span where) {
+    const std::string name = name_from_sql(written, system_);
+    if (const auto found = index_.find(name)) return &type_.elements[*found];
+    return catalog_ == nullptr && !has_contract_ && is_column_name(written) ? &add_column(name, where) : nullptr;
+  }
+
+  void apply(const Check& check) {
+    Value names = Value::array();
+    for (const std::string& written : check.columns) {
+      Element* column = column_for(written, check.where);
+      names.push(column != nullptr ? column->name : name_from_sql(written, system_));
+      if (column == nullptr) continue;
+      column->required |= check.kind == Kind::NotNull || check.kind == Kind::PrimaryKey;
+      if (check.kind != Kind::AcceptedValues) continue;
+      Value& values = edit_metadata(column->facts).slot(kAcceptedValues);
+      values = values.is_null() ? check.detail : common_values(values, check.detail);
+    }
+    if (check.kind == Kind::PrimaryKey) {
+      for (const Value& name : names.items()) primary_key_.push(name);
+    } else if (check.kind == Kind::Unique) {
+      keys_.emplace_back(Feature::UniqueKey, std::move(names), check.where);
+    } else if (check.kind == Kind::ForeignKey) {
+      keys_.emplace_back(Feature::ForeignKey, check.detail, check.where).value.add("from", std::move(names));
+    } else if (check.kind == Kind::Other) {
+      Value rule = Value::object({{"columns", Value::array()}, {"arguments", check.detail}});
+      for (const Value& name : names.items()) rule.slot("columns").push(lower_case(name.text()));
+      type_.facts.emplace_back(Feature::NativeConstraint, std::move(rule), check.where, check.name);
+    }
+  }
+
+  // A constraint and a test often say the same.
+  void add_keys() {
+    std::set<std::vector<std::string>> said;
+    if (!primary_key_.is_null()) {
+      said.insert(members_of(primary_key_));
+      type_.facts.emplace_back(Feature::PrimaryKey, values_for(Shape::any({}), primary_key_), type_.where);
+    }
+    for (Fact& key : keys_) {
+      const bool is_unique = key.feature == Feature::UniqueKey;
+      if (said.insert(is_unique ? members_of(key.value) : std::vector{canonical_json(key.value)}).second)
+        type_.facts.push_back(std::move(key));
+    }
+  }
+
+  Witness surest_witness(const Value& metadata) const {
+    const bool is_declared = !metadata[kDeclaredType].text().empty();
+    if (is_declared && has_contract_) return Witness::Contract;
+    if (!metadata[kCatalogType].text().empty()) return Witness::Catalog;
+    return is_declared ? Witness::Documentation : Witness::None;
+  }
+
+  void give_shape(Element& column) {
+    Value& metadata = edit_metadata(column.facts);
+    const Witness witness = surest_witness(metadata);
+    if (witness != Witness::None) set_witness(metadata, witness);
+    column.shape = shape_told(metadata, witness, system_, column.where);
+    if (!column.shape.facts.empty()) note_approximation(column, type_told(metadata, witness));
+    const bool is_built_otherwise = witness == Witness::Contract &&
+                                    !are_of_one_kind(column.shape, shape_told(metadata, Witness::Catalog, system_, {}));
+    if (const Value* values = metadata.find(kAcceptedValues))
+      restrict(column, values_for(column.shape, *values), witness != Witness::None);
+    if (is_built_otherwise)
+      column.facts.emplace_back(Feature::NativeConstraint, lower_case(metadata[kCatalogType].text()), column.where,
+                                kBuiltAs);
+  }
+
+  void restrict(Element& column, const Value& values, bool is_typed) {
+    const bool are_texts =
+        std::all_of(values.items().begin(), values.items().end(), [](const Value& value) { return value.is_string(); });
+    if (!are_texts || values.items().empty() || (is_typed && !column.shape.is(Primitive::String))) {
+      column.shape.facts.emplace_back(Feature::AllowedValues, values, column.where);
+      return;
+    }
+    Type taxonomy;
+    taxonomy.kind = Type::Kind::Taxonomy;
+    taxonomy.name = nested_type_name(type_.name, column.name);
+    taxonomy.path = field_subject(type_.path, column.name);
+    taxonomy.where = column.where;
+    taxonomy.anonymous = true;
+    for (const Value& value : values.items()) taxonomy.terms.push_back({{.where = column.where}, value.text(), {}});
+    column.shape.kind = Shape::Kind::Reference;
+    column.shape.target = reading_.estate.schema.add(std::move(taxonomy));
+    column.shape.defines_target = true;
+  }
+
+  void note_approximation(const Element& column, const std::string& type) {
+    const bool is_unknown = has(column.shape.facts, Feature::Unresolved);
+    if (!is_unknown && !has(column.shape.facts, Feature::NativeType)) return;
+    note(
+        is_unknown ? Cause::TypeUnresolved : Cause::TypeApproximated, column.name,
+        fmt::format(
+            "Native type '{}' was approximated as {}; the exact native type is preserved in the vendor metadata mixin.",
+            type, reading_.estate.schema.describe(column.shape)),
+        column.where);
+  }
+
+  void note(Cause cause, const std::string& column, std::string explanation, Span where) {
+    reading_.lossiness.push_back({cause, field_subject(type_.path, column), std::move(explanation), where.position()});
+  }
+
+  const Resource& resource_;
+  const Value& node_;
+  const Project& project_;
+  Reading& reading_;
+  sql_types::System system_;
+  const Value* catalog_;
+  bool has_contract_;
+  Type type_;
+  ColumnIndex index_;
+  std::unordered_set<std::string> declared_;
+  std::unordered_set<std::string> opened_structures_;  // those whose fields the catalog lists
+  Value primary_key_;
+  Facts keys_;
+};
+
+}  // namespace
+
+void add_dataset(const Resource& resource, const std::vector<Check>& checks, const Project& project, Reading& reading) {
+  Builder(resource, project, reading).build(checks);
+}
+
+void name_referenced_columns(Estate& estate) {
+  const DatasetsBySubject datasets = datasets_by_subject(estate);
+  std::unordered_map<TypeId, ColumnIndex> indexes;
+  for (Type& type : estate.schema.types) {
+    for (Fact& key : type.facts) {
+      if (key.feature != Feature::ForeignKey) continue;
+      const TypeId id = datasets.at(key.value["dataset"].text());
+      const Type& target = estate.schema.types[id];
+      const ColumnIndex& index = indexes.try_emplace(id, target.elements).first->second;
+      for (Value& column : key.value.slot("to").edit_items()) {
+        const std::string name =
+            name_from_sql(column.text(), sql_types::system_named(metadata_of(target.facts)[kAdapter].text()));
+        const std::optional<std::size_t> found = index.find(name);
+        column = found ? target.elements[*found].name : name;
+      }
+    }
+  }
+}
+
+}  // namespace coremodels::dbt

@@ -1,0 +1,158 @@
+#include <algorithm>
+#include <unordered_map>
+
+#include "connectors/dbt/columns.hpp"
+#include "connectors/dbt/dataset.hpp"
+#include "connectors/dbt/dbt.hpp"
+#include "connectors/dbt/types.hpp"
+#include "core/compare/digests.hpp"
+#include "core/text/json.hpp"
+#include "core/text/strings.hpp"
+
+// A manifest alone has only the columns and types that someone wrote down. Its tests, though, are all there.
+namespace coremodels::dbt {
+namespace {
+
+using sql_types::System;
+
+bool is_in_catalog(const Type& dataset) { return metadata_of(dataset.facts)[kInCatalog].is_true(); }
+
+System system_of(const Type& dataset) { return sql_types::system_named(metadata_of(dataset.facts)[kAdapter].text()); }
+
+bool is_key(const Fact& fact) {
+  return fact.feature == Feature::PrimaryKey || fact.feature == Feature::UniqueKey ||
+         fact.feature == Feature::ForeignKey;
+}
+
+bool are_same(const Shape& one, const Shape& other) {
+  static const Digests kPlain{Schema()};
+  return kPlain.of(one) == kPlain.of(other);
+}
+
+// The column keeps its accepted values.
+void retype(Element& column, Shape shape) {
+  if (column.shape.is(Shape::Kind::Reference) && shape.is(Primitive::String)) {
+    column.shape.facts = std::move(shape.facts);
+    return;
+  }
+  if (const Value* values = metadata_of(column.facts).find(kAcceptedValues))
+    shape.facts.emplace_back(Feature::AllowedValues, values_for(shape, *values), column.where);
+  column.shape = std::move(shape);
+}
+
+class Filler {
+ public:
+  Filler(Type& partial, const Type& fuller)
+      : partial_(partial), fuller_(fuller), adds_catalog_(is_in_catalog(fuller) && !is_in_catalog(partial)) {}
+
+  // Whether there was a gap.
+  bool fill(Graft& graft) {
+    const ColumnIndex ours(partial_.elements);
+    const ColumnIndex theirs(fuller_.elements);
+    // Two catalogs of a warehouse that minds letter case prove a change of it.
+    const System system = system_of(partial_);
+    const bool minds_case = is_in_catalog(partial_) && is_in_catalog(fuller_) &&
+                            (system == System::Postgres || system == System::Snowflake || system == System::Oracle);
+    const bool lists_all = is_in_catalog(partial_) || has(partial_.facts, Feature::Contract);
+    for (const Element& known : fuller_.elements) {
+      std::optional<std::size_t> found = minds_case ? ours.exactly(known.name) : ours.find(known.name);
+      if (found && theirs.exactly(partial_.elements[*found].name) && partial_.elements[*found].name != known.name)
+        found.reset();
+      if (found) {
+        fill_column(partial_.elements[*found], known);
+      } else if (!lists_all) {
+        add_column(known, graft);
+      }
+    }
+    if (!minds_case) respell_keys();
+    if (adds_catalog_) edit_metadata(partial_.facts).slot(kInCatalog) = true;
+    return had_gap_ || adds_catalog_;
+  }
+
+ private:
+  // A column of the artifacts at hand, which has a place in a file, comes with its tests. A governed one comes
+  // without, as the manifest shows that they are gone.
+  void add_column(Element column, Graft& graft) {
+    if (column.where.source == nullptr) {
+      column.required = false;
+      Value& metadata = edit_metadata(column.facts);
+      metadata.erase(kAcceptedValues);
+      if (witness_of(metadata) != Witness::None) {
+        column.shape = shape_told(metadata, witness_of(metadata), system_of(fuller_), {});
+      } else if (!column.shape.is(Shape::Kind::Any)) {
+        column.shape = untold_text();
+      } else {
+        column.shape.facts.clear();
+      }
+      column.where = partial_.where;
+    }
+    partial_.elements.push_back(graft.copy_element(std::move(column), partial_.path));
+    had_gap_ = true;
+  }
+
+  static Shape untold_text() {
+    Shape text = Shape::of({}, {});
+    text.nullable = false;
+    return text;
+  }
+
+  // Whether the weaker witness of `ours` is at one with `theirs`: with what the same witness said there, if anything.
+  bool agrees(const Value& ours, const Value& theirs) const {
+    const Witness witness = witness_of(ours);
+    if (witness == Witness::None) return true;
+    const Shape told = shape_told(ours, witness, system_of(partial_), {});
+    if (!type_told(theirs, witness).empty()) return are_same(told, shape_told(theirs, witness, system_of(fuller_), {}));
+    return are_of_one_kind(told, shape_told(theirs, witness_of(theirs), system_of(fuller_), {}));
+  }
+
+  void fill_column(Element& column, const Element& known) {
+    column.name = known.name;
+    const Value& theirs = metadata_of(known.facts);
+    const Witness surer = witness_of(theirs);
+    const Witness own = witness_of(metadata_of(column.facts));
+    if (surer > own && agrees(metadata_of(column.facts), theirs)) {
+      retype(column, shape_told(theirs, surer, system_of(fuller_), column.where));
+      Value& ours = edit_metadata(column.facts);
+      ours.slot(surer == Witness::Catalog ? kCatalogType : kDeclaredType) = type_told(theirs, surer);
+      set_witness(ours, surer);
+      had_gap_ |= !is_in_catalog(partial_);
+    } else if (surer == Witness::None && own == Witness::None && column.shape.is(Shape::Kind::Any) &&
+               !known.shape.is(Shape::Kind::Any)) {
+      retype(column, untold_text());  // accepted values alone made it text
+    }
+    if (!adds_catalog_ || theirs[kCatalogType].is_null()) return;
+    edit_metadata(column.facts).slot(kCatalogType) = theirs[kCatalogType];
+    if (const Fact* built = find(known.facts, Feature::NativeConstraint, kBuiltAs)) column.facts.push_back(*built);
+  }
+
+  void respell_keys() {
+    const auto identity = [](const Fact& key) {
+      const bool is_set = key.feature != Feature::ForeignKey;
+      const Value folded = parse_stored_json(lower_case(compact_json(key.value)));
+      return std::string(describe(key.feature).name) +
+             (is_set ? join(members_of(folded), ",") : canonical_json(folded));
+    };
+    std::unordered_map<std::string, const Fact*> known;
+    for (const Fact& key : fuller_.facts) {
+      if (is_key(key)) known[identity(key)] = &key;
+    }
+    for (Fact& key : partial_.facts) {
+      const auto found = is_key(key) ? known.find(identity(key)) : known.end();
+      if (found != known.end()) key.value = found->second->value;
+    }
+  }
+
+  Type& partial_;
+  const Type& fuller_;
+  bool adds_catalog_;
+  bool had_gap_ = false;
+};
+
+}  // namespace
+
+std::vector<std::string> fill_gaps(Type& partial, const Type& fuller, Graft& graft) {
+  if (!Filler(partial, fuller).fill(graft)) return {};
+  return {"catalog"};
+}
+
+}  // namespace coremodels::dbt

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace coremodels::dbt {
+
+// A `ref(…)` or a `source(…)`. A part that it does not give is empty.
+struct Call {
+  std::string source;
+  std::string package;
+  std::string name;
+  std::string version;
+};
+
+std::optional<Call> find_call(std::string_view jinja);
+std::string to_jinja(const Call& call);
+
+bool has_jinja(std::string_view text);
+// The template that gives `text`.
+std::string as_jinja_text(std::string_view text);
+
+}  // namespace coremodels::dbt

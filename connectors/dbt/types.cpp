@@ -1,0 +1,90 @@
+#include "connectors/dbt/types.hpp"
+
+#include <algorithm>
+#include <array>
+#include <unordered_set>
+
+#include "core/text/json.hpp"
+#include "core/text/number.hpp"
+#include "core/text/strings.hpp"
+
+namespace coremodels::dbt {
+namespace {
+
+using sql_types::System;
+
+constexpr const char* kWitness = "typeFrom";
+constexpr std::array<std::string_view, 4> kWitnessNames{"", "documentation", "catalog", "contract"};
+
+// In lower case, with spaces only between words.
+std::string one_spelling(std::string_view type) {
+  std::string spelling;
+  bool after_space = false;
+  for (const char c : type) {
+    if (after_space && is_word_character(c) && !spelling.empty() && is_word_character(spelling.back())) spelling += ' ';
+    after_space = is_space(c);
+    if (!after_space) spelling += to_lower(c);
+  }
+  return spelling;
+}
+
+// Snowflake has one type for integers, and its greatest lengths stand for none.
+void drop_snowflake_defaults(Shape& shape) {
+  if (shape.is(Primitive::Decimal) && shape.scalar == Scalar::decimal(38, 0)) shape.scalar = Scalar::integer(0);
+  std::erase_if(shape.facts, [](const Fact& fact) {
+    return fact.feature == Feature::MaxLength && is_one_of(fact.value.text(), {"16777216", "134217728"});
+  });
+}
+
+Value value_for(const Shape& shape, const Value& value) {
+  std::string text = value.is_string() ? value.text() : compact_json(value);
+  if (shape.is(Shape::Kind::Any)) return value;
+  if (shape.is(Primitive::Boolean) && is_one_of(lower_case(text), {"true", "false"})) return lower_case(text) == "true";
+  const std::optional<std::string> number = shape.scalar.is_numeric() ? json_number(text) : std::nullopt;
+  return number ? Value::number(*number) : Value(std::move(text));
+}
+
+}  // namespace
+
+Witness witness_of(const Value& metadata) {
+  const auto* found = std::find(kWitnessNames.begin(), kWitnessNames.end(), metadata[kWitness].text());
+  return found != kWitnessNames.end() ? static_cast<Witness>(found - kWitnessNames.begin()) : Witness::None;
+}
+
+void set_witness(Value& metadata, Witness witness) {
+  metadata.slot(kWitness) = kWitnessNames.at(static_cast<std::size_t>(witness));
+}
+
+const std::string& type_told(const Value& metadata, Witness witness) {
+  return metadata[witness == Witness::Catalog ? kCatalogType : kDeclaredType].text();
+}
+
+Shape shape_told(const Value& metadata, Witness witness, System system, Span where) {
+  const std::string type = one_spelling(type_told(metadata, witness));
+  // Snowflake's catalog says NUMBER whatever the scale.
+  if (witness == Witness::Catalog && type == "number") system = System::Unknown;
+  const std::optional<Shape> known = sql_types::shape_of(type, where, system);
+  Shape shape = known.value_or(Shape::any(where));
+  if (!known && !type.empty()) shape.facts.emplace_back(Feature::Unresolved, type, where);
+  if (system == System::Snowflake) drop_snowflake_defaults(shape);
+  shape.nullable = false;  // a null is an absent value
+  return shape;
+}
+
+bool are_of_one_kind(const Shape& one, const Shape& other) {
+  if (one.is(Shape::Kind::Any) || other.is(Shape::Kind::Any)) return true;
+  if (one.kind != other.kind) return false;
+  return one.scalar.kind == other.scalar.kind || (one.scalar.is_numeric() && other.scalar.is_numeric());
+}
+
+Value values_for(const Shape& shape, const Value& values) {
+  Value held = Value::array();
+  std::unordered_set<std::string> seen;
+  for (const Value& value : values.items()) {
+    Value one = value_for(shape, value);
+    if (seen.insert(canonical_json(one)).second) held.push(std::move(one));
+  }
+  return held;
+}
+
+}  // namespace coremodels::dbt

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+#include "core/model/schema.hpp"
+#include "formats/sql_types/sql_types.hpp"
+
+// A column's type may be told by three witnesses. Its mixin keeps what each said, and which one its shape follows.
+namespace coremodels::dbt {
+
+enum class Witness : std::uint8_t { None, Documentation, Catalog, Contract };  // the surest last
+
+// Keys of a column's mixin.
+constexpr const char* kDeclaredType = "declaredType";  // by the documentation or the contract
+constexpr const char* kCatalogType = "catalogType";
+constexpr const char* kAcceptedValues = "acceptedValues";
+
+Witness witness_of(const Value& metadata);
+void set_witness(Value& metadata, Witness witness);
+// Empty where the witness is silent.
+const std::string& type_told(const Value& metadata, Witness witness);
+Shape shape_told(const Value& metadata, Witness witness, sql_types::System system, Span where);
+
+// Whether one type could be a looser word for the other.
+bool are_of_one_kind(const Shape& one, const Shape& other);
+// Accepted values as a column of that shape would hold them: `1` and `'1'` are one value to the test.
+Value values_for(const Shape& shape, const Value& values);
+
+}  // namespace coremodels::dbt
