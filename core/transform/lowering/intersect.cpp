@@ -1,3 +1,4 @@
+#include <unordered_map>
 #include <unordered_set>
 
 #include "core/model/walk.hpp"
@@ -174,11 +175,12 @@ Shape Normaliser::intersect_objects(Shape one, Shape other, Place place) {
 Shape Normaliser::intersect_taxonomies(Shape one, const Shape& other, Place place) {
   const Type& first = schema_.types[one.target];
   const Type& second = schema_.types[other.target];
-  std::unordered_set<std::string_view> allowed;
-  for (const Term& term : second.terms) allowed.insert(term.name);
+  std::unordered_map<std::string_view, const Term*> allowed;
+  for (const Term& term : second.terms) allowed.emplace(term.name, &term);
   std::vector<Term> terms;
   for (const Term& term : first.terms) {
-    if (allowed.contains(term.name)) terms.push_back(term);
+    const auto twin = allowed.find(term.name);
+    if (twin != allowed.end()) add_annotations(terms.emplace_back(term).facts, twin->second->facts);
   }
   charge(first.terms.size() + second.terms.size(), one.where);
   for (const Type* side : {&first, &second}) {
@@ -193,6 +195,8 @@ Shape Normaliser::intersect_taxonomies(Shape one, const Shape& other, Place plac
   } else if (terms.size() < first.terms.size()) {
     one.target = invent(Type::Kind::Taxonomy, place, first);
     one.defines_target = true;
+    schema_.types[one.target].terms = std::move(terms);
+  } else if (one.defines_target) {  // as where `oneOf` describes the values of an `enum`
     schema_.types[one.target].terms = std::move(terms);
   }
   return one;
