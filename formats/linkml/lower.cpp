@@ -25,7 +25,7 @@ void restore_dictionaries(Schema& schema, Tally& tally) {
     item.facts = std::move(shape.item().facts);
     shape.kind = Shape::Kind::List;
     shape.members = {std::move(item)};
-    shape.facts.emplace_back(Feature::NativeNote, true, shape.where, std::string(kDictionary));
+    shape.facts.emplace_back(Feature::NativeConstraint, true, shape.where, std::string(kDictionary));
     for (Fact& fact : shape.facts) {
       if (fact.feature == Feature::MinEntries) fact.feature = Feature::MinItems;
       if (fact.feature == Feature::MaxEntries) fact.feature = Feature::MaxItems;

@@ -88,7 +88,8 @@ Value loadable(Value definitions) {
   }
   Value list;
   for (const Member& member : members) {
-    list.push(member.value.members().empty() ? Value(member.key) : Value::object({member}));
+    const bool is_bare = member.value.members().empty() && !member.key.empty();  // the loader refuses an empty item
+    list.push(is_bare ? Value(member.key) : Value::object({member}));
   }
   return list;
 }

@@ -69,8 +69,12 @@ std::optional<Member> annotation_for(const Fact& fact) {
     case Feature::Label: return is_text ? std::optional(Member{"title", fact.value}) : std::nullopt;
     case Feature::Description: return is_text ? std::optional(Member{"description", fact.value}) : std::nullopt;
     case Feature::Comment:
-      return is_text ? std::optional(Member{"comments", Value::array({fact.value})}) : std::nullopt;
-    case Feature::Aliases: return Member{"aliases", Value::strings(fact.value.texts())};
+    case Feature::Aliases: {
+      const std::vector<std::string> texts = is_text ? std::vector{fact.value.text()} : fact.value.texts();
+      // The loader refuses an empty item.
+      if (texts.empty() || std::find(texts.begin(), texts.end(), "") != texts.end()) return std::nullopt;
+      return Member{fact.feature == Feature::Comment ? "comments" : "aliases", Value::strings(texts)};
+    }
     case Feature::Deprecated: return Member{"deprecated", is_text ? fact.value : Value(kNoReason)};
     case Feature::Examples:
       if (std::optional<Value> examples = examples_for(fact.value)) return Member{"examples", std::move(*examples)};

@@ -143,7 +143,7 @@ void Writer::write_shape(const Shape& shape, const Place& place, Value& body) {
     write_map(shape, place, body);
   } else if (shape.is(Shape::Kind::List)) {
     write_shape(shape.item(), {place.name, true}, body);
-    if (body["inlined"].is_true() && find(shape.facts, Feature::NativeNote, kDictionary) == nullptr) {
+    if (body["inlined"].is_true() && find(shape.facts, Feature::NativeConstraint, kDictionary) == nullptr) {
       body.slot("inlined_as_list") = true;
     }
   } else {

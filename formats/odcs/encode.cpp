@@ -159,7 +159,9 @@ Value Writer::write_item(const Shape& shape, const char* name) {
   out.put("required", !shape.nullable);
   if (!shape.nullable) out.state(statement("required"));
   out.put_fact("examples", find(shape.facts, Feature::Examples));
-  fill_annotations(shape.facts, out);
+  // An item has no meaning beside its type's.
+  const bool speaks_for_type = !is_native_ && name == nullptr && site.target != nullptr && shape.facts.empty();
+  fill_annotations(speaks_for_type ? site.target->facts : shape.facts, out);
   fill_nested(site, out);
   return finish(out);
 }

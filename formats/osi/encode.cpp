@@ -263,7 +263,12 @@ class Encoder {
     out.put_fact("label", find(element.facts, Feature::Label));
     fill_annotations(element.facts, keyed::description_of(type, element), element.name, out);
     fill_mappings(element.facts, out);
-    return finish(out);
+    Value field = finish(out);
+    // The source may have left this to the datatype.
+    if (!has_types_ && is_temporal(element.shape) && field["dimension"].members().empty()) {
+      field.slot("dimension") = time_dimension();
+    }
+    return field;
   }
 
   void fill_relationships(TypeId id, NameScope& names, keyed::Writer& model) {

@@ -41,6 +41,9 @@ enums:
     assert convert(cli, body).schema["$defs"]["State"]["enum"] == values
     assert "IN ('NO', 'on', '007', '1.10', 'null')" in convert(cli, body, "postgres").schema
     assert list(yaml.safe_load(convert(cli, body, "linkml").schema)["enums"]["State"]["permissible_values"]) == values
+    state = yaml.safe_load(convert(cli, body, "odcs").schema)["schema"][0]["properties"][0]
+    assert state["quality"][0]["arguments"]["validValues"] == values
+    assert convert(cli, body, "synapse").schema["properties"]["state"]["enum"] == values
 
 
 def test_the_default_range_is_no_branch_of_a_union(cli):
@@ -254,7 +257,20 @@ def test_an_undefined_range_is_any_value_and_reported(cli):
     assert [record["explanation"].endswith("Did you mean 'Pet'?") for record in result.ledger if record["path"] == "Pet.mate"] == [True]
 
 
-@pytest.mark.parametrize("body", [USAGES.replace("yes", "true").replace("1_0", "10"), DOOR, INLINING, "x-team: {on: [1]}\nslots: {a: {x-b: 2}}"])
+def test_a_definition_that_is_bare_text_is_passed_over_and_reported(cli):
+    result = convert(cli, "classes: {Pet: {attributes: {age: integer}}}")
+    assert result.schema["properties"] == {"age": {"type": "string"}}
+    assert any("'age' takes a mapping" in record["explanation"] and record["line"] == 6 for record in result.ledger)
+
+
+def test_a_unique_key_over_a_list_is_an_array_key_or_reported(cli, database):
+    body = "classes: {Post: {attributes: {tags: {multivalued: true}}, unique_keys: {b: {unique_key_slots: [tags]}}}}"
+    result = convert(cli, body, database.vendor)
+    database.load(result.schema)
+    assert ("UNIQUE" in result.schema) != ("key-dropped" in result.codes("Post"))
+
+
+@pytest.mark.parametrize("body", [USAGES.replace("yes", "true").replace("1_0", "10"), DOOR, INLINING, "x-team: {size: [1]}\nslots: {a: {x-b: 2}}"])
 def test_a_schema_comes_back_as_it_was(cli, body):
     result = convert(cli, body, "linkml")
     assert repr(yaml.safe_load(result.schema)) == repr(yaml.safe_load(HEADER + body))

@@ -54,12 +54,13 @@ CARRIED = [
     ({"type": "array", "items": {"type": "string"}, "minItems": 1, "maxItems": 2}, [[], ["a"], ["a", "b", "c"], [1], "a"]),
     ({"type": "array", "items": POINT}, [[{"x": 1}], [{}], {"x": 1}]),
     ({"anyOf": [{"type": "boolean"}, POINT]}, [True, {"x": 1}, "a"]),
-    ({"anyOf": [{"type": "integer"}, {"type": "array", "items": {"type": "integer"}}]}, [1, [1], ["a"], "a"]),
     ({"type": "object", "additionalProperties": {"type": "integer"}}, [{}, {"a": 1}, {"a": "b"}, [1]]),
 ]
+# LinkML's metamodel has `multivalued` in an alternative, and its JSON Schema generator passes that over.
+ONE_OR_MANY = ({"anyOf": [{"type": "integer"}, {"type": "array", "items": {"type": "integer"}}]}, [1, [1], ["a"], "a"])
 
 
-@pytest.mark.parametrize("schema, values", CARRIED, ids=lambda value: json.dumps(value)[:50])
+@pytest.mark.parametrize("schema, values", [*CARRIED, ONE_OR_MANY], ids=lambda value: json.dumps(value)[:50])
 def test_what_is_carried_reads_back_and_is_not_reported(cli, schema, values):
     result = cli.convert("jsonschema", probe(schema), "linkml")
     assert result.ledger == []
@@ -70,7 +71,7 @@ def test_what_is_carried_reads_back_and_is_not_reported(cli, schema, values):
 def test_linkml_loads_each_output_and_takes_the_same_data(cli):
     cases = [(cli.convert("jsonschema", probe(schema), "linkml").schema, [{"v": value} for value in values]) for schema, values in CARRIED]
     expected = [[validator(probe(schema)).is_valid({"v": value}) for value in values] for schema, values in CARRIED]
-    odd = record("a:b", **{name: {"x-maps-to": {"p": "urn:a:é%"}} for name in ("self", "_items", "dc:title", "a b", "a_b")}, **{"x:y": {}})
+    odd = record("a:b", **{name: {"x-maps-to": {"p": "urn:a:é%"}} for name in ("self", "_items", "dc:title", "a b", "a_b")}, **{"x:y": {"$comment": ""}})
     documents = [odd, *(Generator(seed).document() for seed in range(40))]
     for at, document in enumerate(documents):
         cases.append((cli.convert("jsonschema", document, "linkml", "--style", ["exact", "portable"][at % 2]).schema, []))

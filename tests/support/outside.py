@@ -8,7 +8,7 @@ import pytest
 FOLDERS = {
     "COREMODELS_MYSQL_BIN": "mysqld",
     "COREMODELS_TOOLS_BIN": "buf, and a python with linkml and sqlglot",
-    "COREMODELS_NODE_MODULES": "the npm packages @shexjs/parser, jsonld and avsc",
+    "COREMODELS_NODE_MODULES": "the npm packages @shexjs/parser, jsonld, avsc and ajv",
     "COREMODELS_METASCHEMAS": "the official JSON Schemas of ODCS and OSI",
 }
 
