@@ -128,10 +128,12 @@ class Alteration {
     const bool may_be_absent = action.accept("if exists");
     const std::string name = action.name();
     if (drops_constraints_) return drop_constraint(name, what) || may_be_absent;
-    return for_column(name, [&](Object& table, ColumnDefinition& column) {
-             catalog_.drop_column(table, column);
-             return true;
-           }) || may_be_absent;
+    return for_column(name,
+                      [&](Object& table, ColumnDefinition& column) {
+                        catalog_.drop_column(table, column);
+                        return true;
+                      }) ||
+           may_be_absent;
   }
 
   // In MySQL a foreign key and an index may share a name.
@@ -299,7 +301,8 @@ bool alter_members(Session& session, Object& table, Cursor& cursor, bool only) {
     if (action.is_done()) action.refuse("what to alter");
     const Tokens tokens = Cursor(action).take_rest();
     if (alteration.apply(action)) continue;
-    table.unread.push_back(lost_fact(Feature::Unread, tokens[0].where, fmt::format("The change \"{}\" is passed over.", excerpt_of(tokens))));
+    table.unread.push_back(lost_fact(Feature::Unread, tokens[0].where,
+                                     fmt::format("The change \"{}\" is passed over.", excerpt_of(tokens))));
   }
   alteration.finish();
   return true;

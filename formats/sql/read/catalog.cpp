@@ -185,13 +185,17 @@ std::string Catalog::implied_name(Object& table, const Constraint& constraint) c
   if (constraint.is(Check) && tested.size() == 1 && table.is(Object::Kind::Table)) {
     if (const ColumnDefinition* column = table.column(*tested.begin())) name += "_" + column->name;
   }
-  return name + (constraint.is_index ? "_idx" : constraint.is(Unique) ? "_key" : constraint.is(Foreign) ? "_fkey" : "_check");
+  return name + (constraint.is_index      ? "_idx"
+                 : constraint.is(Unique)  ? "_key"
+                 : constraint.is(Foreign) ? "_fkey"
+                                          : "_check");
 }
 
 void Catalog::add_constraint(Object& table, Constraint constraint) {
   const bool is_condition = constraint.is(Constraint::Kind::Check);
   if (constraint.head.mentions.empty()) bind(constraint.head, table, !is_condition);
-  if (constraint.tail.mentions.empty()) bind(constraint.tail, table, !constraint.is_index || grammar_.is(Server::MySql));
+  if (constraint.tail.mentions.empty())
+    bind(constraint.tail, table, !constraint.is_index || grammar_.is(Server::MySql));
   bind(constraint.parts, table);
   if (constraint.is(Constraint::Kind::Foreign)) {
     for (Action& action : constraint.actions) bind(action.columns, table);
@@ -202,7 +206,8 @@ void Catalog::add_constraint(Object& table, Constraint constraint) {
     if (constraint.target != nullptr) bind(constraint.target_parts, *constraint.target);
   }
   const bool is_mysql_primary = grammar_.is(Server::MySql) && constraint.is(Constraint::Kind::Primary);
-  const std::string name = constraint.name.empty() || is_mysql_primary ? implied_name(table, constraint) : constraint.name;
+  const std::string name =
+      constraint.name.empty() || is_mysql_primary ? implied_name(table, constraint) : constraint.name;
   table.constraint_named.emplace(grammar_.identity_of(name), table.constraints.size());
   by_index_[key_of(table.scope, name, false)] = &table;
   table.constraints.push_back(std::move(constraint));

@@ -57,7 +57,7 @@ struct ColumnDefinition {
   Snippet formula;    // of a computed column
   std::vector<Snippet> clauses;
   Description description;
-  bool is_inherited = false;  // and not changed since
+  bool is_inherited = false;       // and not changed since
   std::vector<std::size_t> place;  // columns are in the order of this
 };
 
@@ -129,7 +129,7 @@ struct Object {
   bool has_unknown_columns = false;  // a query gives them
 
   std::vector<const Object*> parents;
-  std::vector<Object*> heirs;  // the tables that inherit from it, and its partitions
+  std::vector<Object*> heirs;     // the tables that inherit from it, and its partitions
   const Object* whole = nullptr;  // of a partition
   Snippet bound;
 

@@ -33,7 +33,8 @@ class CheckReader {
     std::vector<const Expression*> rest;
     for (const Expression* conjunct : conjuncts) {
       Draft* subject = only_column_in(conjunct->tokens);
-      if (subject != nullptr && apply_condition(*conjunct, subject->values, column_of_, model_.schema, model_.grammar().server)) {
+      if (subject != nullptr &&
+          apply_condition(*conjunct, subject->values, column_of_, model_.schema, model_.grammar().server)) {
         stated.emplace_back(subject, conjunct);
       } else {
         rest.push_back(conjunct);
@@ -54,7 +55,8 @@ class CheckReader {
   Draft* draft_of(const Expression& name) const {
     if (!name.is(Expression::Kind::Name)) return nullptr;
     const auto mention = condition_.mentions.find(index_of(name.tokens.back()));
-    return mention != condition_.mentions.end() && mention->second.column != 0 ? &drafts_.at(mention->second.column) : nullptr;
+    return mention != condition_.mentions.end() && mention->second.column != 0 ? &drafts_.at(mention->second.column)
+                                                                               : nullptr;
   }
 
   Draft* only_column_in(Tokens tokens) const {
@@ -75,7 +77,8 @@ class CheckReader {
     std::unordered_set<Draft*> members;
     for (const Expression* column : alternatives->columns) {
       Draft* draft = draft_of(*column);
-      if (draft == nullptr || draft->is_required || !draft->choice.empty() || !members.insert(draft).second) return false;
+      if (draft == nullptr || draft->is_required || !draft->choice.empty() || !members.insert(draft).second)
+        return false;
     }
     const std::size_t number = type_.choices.size() + 1;
     Choice& choice = type_.choices.emplace_back();
@@ -110,8 +113,9 @@ class CheckReader {
     Value value = Value::object({{"name", check_.name}, {"sql", own}, {"tail", spelling_of(check_.tail.tokens)}});
     if (is_portable) value.add("portable", std::move(portable));
     const bool is_enforced = check_.tail.is_empty() || !check_.tail.tokens.back().is("enforced");
-    type_.facts.push_back(native_fact(is_enforced ? Feature::NativeConstraint : Feature::NativeNote, native::kCheck, std::move(value), check_.where,
-                                      fmt::format("The check \"{}\" is not enforced.", abbreviate(join(excerpts, " AND "), 200))));
+    type_.facts.push_back(native_fact(
+        is_enforced ? Feature::NativeConstraint : Feature::NativeNote, native::kCheck, std::move(value), check_.where,
+        fmt::format("The check \"{}\" is not enforced.", abbreviate(join(excerpts, " AND "), 200))));
   }
 
   const Model& model_;

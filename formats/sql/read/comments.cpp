@@ -12,7 +12,8 @@ std::vector<std::string> parse_arguments(Cursor& cursor, std::span<const std::st
   std::size_t at = 0;
   for (Cursor& item : cursor.items()) {
     if (item.at("@ =")) {
-      at = static_cast<std::size_t>(std::find(names.begin(), names.end(), lower_case(item.skip().text)) - names.begin());
+      at =
+          static_cast<std::size_t>(std::find(names.begin(), names.end(), lower_case(item.skip().text)) - names.begin());
       item.skip();
     }
     if (item.peek().is(Token::Kind::Word) && item.peek().text.starts_with('@')) {
@@ -58,7 +59,8 @@ bool rename(Catalog& catalog, Cursor& cursor) {
   const std::vector<std::string> parts = parse_dotted_name(given[0], catalog.grammar());
   const std::string kind = lower_case(given[2]);
   if (given[1].empty()) return false;
-  if (Object* object = catalog.find_relation(qualified(parts, parts.size(), {})); object != nullptr && kind != "column") {
+  if (Object* object = catalog.find_relation(qualified(parts, parts.size(), {}));
+      object != nullptr && kind != "column") {
     catalog.rename(*object, object->scope, given[1]);
     return true;
   }

@@ -111,7 +111,8 @@ void parse_key(Cursor& cursor, Constraint& key) {
 }
 
 bool starts_index(const Cursor& cursor) {
-  return cursor.grammar().is(Server::MySql) && (cursor.at("key|index|fulltext|spatial") || cursor.at("vector key|index"));
+  return cursor.grammar().is(Server::MySql) &&
+         (cursor.at("key|index|fulltext|spatial") || cursor.at("vector key|index"));
 }
 
 bool starts_other_rule(const Cursor& cursor) {

@@ -39,7 +39,9 @@ class Decoder {
     for (const Object& object : catalog_.objects()) {
       if (object.is_dropped || object.is(Kind::Sequence) || object.whole != nullptr) continue;
       Type type;
-      type.kind = object.is(Kind::Enum) ? Type::Kind::Taxonomy : object.is(Kind::Domain) ? Type::Kind::Alias : Type::Kind::Record;
+      type.kind = object.is(Kind::Enum)     ? Type::Kind::Taxonomy
+                  : object.is(Kind::Domain) ? Type::Kind::Alias
+                                            : Type::Kind::Record;
       type.where = object.where;
       type.name = object.name;
       type.scope = object.scope;
@@ -63,7 +65,8 @@ class Decoder {
       append(type.facts, std::move(type.elements.front().facts));
       type.elements.clear();
     }
-    if (object.has_unknown_columns) type.facts.emplace_back(Feature::OpenContent, std::vector{Shape::any(type.where)}, type.where);
+    if (object.has_unknown_columns)
+      type.facts.emplace_back(Feature::OpenContent, std::vector{Shape::any(type.where)}, type.where);
     add_storage(object, type);
     append(type.facts, object.unread);
   }
@@ -103,7 +106,8 @@ class Decoder {
     } else if ((!table.options.is_empty() || !table.lead.is_empty()) && !is_stale(table.options, table)) {
       Snippet all = table.lead;
       all.append(table.options.tokens);
-      const Value value = Value::object({{"lead", spelling_of(table.lead.tokens)}, {"sql", pieces_of(table.options, table, grammar_)}});
+      const Value value =
+          Value::object({{"lead", spelling_of(table.lead.tokens)}, {"sql", pieces_of(table.options, table, grammar_)}});
       type.facts.push_back(native_fact(Feature::NativeNote, native::kOptions, value, all.where(),
                                        fmt::format("The storage \"{}\" is not carried over.", excerpt_of(all.tokens))));
     }
@@ -116,10 +120,12 @@ class Decoder {
     Fact parents(Feature::NativeNote, std::vector<Shape>(), type.where, std::string(native::kParents));
     std::vector<std::string> names;
     for (const Object* parent : table.parents) {
-      if (const std::optional<TypeId> id = model_.id_of(parent)) parents.shapes.push_back(Shape::reference(*id, type.where));
+      if (const std::optional<TypeId> id = model_.id_of(parent))
+        parents.shapes.push_back(Shape::reference(*id, type.where));
       names.push_back(parent->name);
     }
-    parents.explanation = fmt::format("The table inherits from {}; it has their columns, and nothing ties it to them.", join(names, ", "));
+    parents.explanation = fmt::format("The table inherits from {}; it has their columns, and nothing ties it to them.",
+                                      join(names, ", "));
     if (!parents.shapes.empty()) type.facts.push_back(std::move(parents));
   }
 
@@ -130,11 +136,13 @@ class Decoder {
       for (const Object* part : family[at]->heirs) {
         if (part->is_dropped || part->whole != family[at]) continue;
         family.push_back(part);
-        Value value = Value::object({{"name", part->name}, {"scope", part->scope}, {"bound", spelling_of(part->bound.tokens)}});
+        Value value =
+            Value::object({{"name", part->name}, {"scope", part->scope}, {"bound", spelling_of(part->bound.tokens)}});
         value.add("sql", is_stale(part->options, *part) ? Value() : pieces_of(part->options, *part, grammar_));
         if (at > 0) value.add("of", Value::strings({family[at]->scope, family[at]->name}));
-        type.facts.push_back(native_fact(Feature::NativeNote, native::kPartition, std::move(value), part->where,
-                                         fmt::format("The partition '{}' is not carried over; its rows are the table's.", part->name)));
+        type.facts.push_back(
+            native_fact(Feature::NativeNote, native::kPartition, std::move(value), part->where,
+                        fmt::format("The partition '{}' is not carried over; its rows are the table's.", part->name)));
         report_own_rules(*part, table, type);
       }
     }
@@ -161,24 +169,30 @@ class Decoder {
 
   void add_schema_facts() {
     Facts& facts = model_.schema.facts;
-    if (grammar_.is_settled) facts.push_back(native_fact(Feature::Spelling, native::kDialect, dialect_of(grammar_.server).vendor, {}));
+    if (grammar_.is_settled)
+      facts.push_back(native_fact(Feature::Spelling, native::kDialect, dialect_of(grammar_.server).vendor, {}));
     for (const auto& [scope, schema] : catalog_.schemas) {
       if (schema.options.empty()) continue;
-      facts.push_back(native_fact(Feature::NativeNote, native::kSchemaOptions, Value::object({{"scope", scope}, {"options", schema.options}}),
-                                  schema.where, fmt::format("The options of the database '{}' are not carried over.", scope)));
+      facts.push_back(native_fact(Feature::NativeNote, native::kSchemaOptions,
+                                  Value::object({{"scope", scope}, {"options", schema.options}}), schema.where,
+                                  fmt::format("The options of the database '{}' are not carried over.", scope)));
     }
     for (const Object& object : catalog_.objects()) {
       if (!object.is(Kind::Sequence) || object.is_dropped || used_.contains(&object)) continue;
-      facts.push_back(lost_fact(Feature::Unread, object.where, fmt::format("The sequence '{}', which no column uses, is passed over.", object.name)));
+      facts.push_back(lost_fact(Feature::Unread, object.where,
+                                fmt::format("The sequence '{}', which no column uses, is passed over.", object.name)));
     }
     for (const Aside& aside : catalog_.asides()) {
       if (aside.count == 0) continue;
       const std::string times = aside.count > 1 ? fmt::format(" ({} times)", aside.count) : "";
       const std::string explanation = fmt::format("The {} is passed over{}.", aside.what, times);
-      facts.push_back(aside.statement.is_empty() ? lost_fact(Feature::Unread, aside.where, explanation)
-                          : native_fact(Feature::NativeNote, native::kPrerequisite, spelling_of(aside.statement.tokens), aside.where, explanation));
+      facts.push_back(aside.statement.is_empty()
+                          ? lost_fact(Feature::Unread, aside.where, explanation)
+                          : native_fact(Feature::NativeNote, native::kPrerequisite, spelling_of(aside.statement.tokens),
+                                        aside.where, explanation));
     }
-    std::stable_sort(facts.begin(), facts.end(), [](const Fact& a, const Fact& b) { return a.where.offset < b.where.offset; });
+    std::stable_sort(facts.begin(), facts.end(),
+                     [](const Fact& a, const Fact& b) { return a.where.offset < b.where.offset; });
   }
 
   const Catalog& catalog_;

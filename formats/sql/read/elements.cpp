@@ -19,14 +19,17 @@ Shape unresolved(Span where, const std::string& name, std::string explanation) {
 }
 
 std::optional<Shape> built_in(const std::string& name, Span where, const Grammar& grammar) {
-  return sql_types::shape_of(name, where, grammar.is_settled ? dialect_of(grammar.server).system : sql_types::System::Unknown);
+  return sql_types::shape_of(name, where,
+                             grammar.is_settled ? dialect_of(grammar.server).system : sql_types::System::Unknown);
 }
 
 Shape shape_of_formula(const ColumnDefinition& column, const Grammar& grammar) {
   Cursor cursor(Tokens(column.formula.tokens).subspan(column.formula.is_empty() ? 0 : 1), grammar, column.where);
   const Expression value = parse_expression(cursor.take_until("persisted"), grammar);
-  std::optional<Shape> cast = value.is(Expression::Kind::Cast) ? built_in(value.text, column.where, grammar) : std::nullopt;
-  return cast ? std::move(*cast) : unresolved(column.where, "", "The column is computed, and the script states no type for it.");
+  std::optional<Shape> cast =
+      value.is(Expression::Kind::Cast) ? built_in(value.text, column.where, grammar) : std::nullopt;
+  return cast ? std::move(*cast)
+              : unresolved(column.where, "", "The column is computed, and the script states no type for it.");
 }
 
 // MySQL's ENUM and SET.
@@ -58,7 +61,8 @@ Values values_of_type(const Model& model, const ColumnDefinition& column) {
   if (tokens.size() > 1 && tokens[0].is("enum|set") && tokens[1].is("(")) return listed_values(column, model.grammar());
   const std::string name = spelling_of(tokens);
   if (std::optional<Shape> shape = built_in(name, where, model.grammar())) return {std::move(*shape)};
-  return {unresolved(where, name, fmt::format("The type '{}' is not known, so any value stands for it.", abbreviate(name, 80)))};
+  return {unresolved(where, name,
+                     fmt::format("The type '{}' is not known, so any value stands for it.", abbreviate(name, 80)))};
 }
 
 // Whether a sequence, or an identity clause, counts in any other way than 1, 2, 3.
@@ -67,7 +71,8 @@ bool counts_otherwise(Tokens options, const Grammar& grammar) {
   for (std::size_t at = 1; at < options.size(); ++at) {
     const Cursor before(options.subspan(at - 1), grammar, {});
     const bool is_step = is_listed || before.at("start|with|increment|by");
-    if (is_step && (options[at].is("-") || (options[at].is(Token::Kind::Number) && options[at].text != "1"))) return true;
+    if (is_step && (options[at].is("-") || (options[at].is(Token::Kind::Number) && options[at].text != "1")))
+      return true;
     if (options[at].is("always")) return true;
   }
   return false;
@@ -114,11 +119,14 @@ class ElementMaker {
     text.defines_target = true;
   }
 
-  Value with_sql(const Snippet& snippet) const { return Value::object({{"sql", pieces_of(snippet, table_, grammar_)}}); }
+  Value with_sql(const Snippet& snippet) const {
+    return Value::object({{"sql", pieces_of(snippet, table_, grammar_)}});
+  }
 
   void add_native(Feature feature, std::string_view key, Value value, std::string_view noun, const Snippet& snippet) {
-    const std::string explanation =
-        feature == Feature::Spelling ? "" : fmt::format("The {} \"{}\" is not carried over.", noun, excerpt_of(snippet.tokens));
+    const std::string explanation = feature == Feature::Spelling ? ""
+                                                                 : fmt::format("The {} \"{}\" is not carried over.",
+                                                                               noun, excerpt_of(snippet.tokens));
     element_.facts.push_back(native_fact(feature, key, std::move(value), snippet.where(), explanation));
   }
 
@@ -151,7 +159,8 @@ class ElementMaker {
   Value initial_pieces(const Expression& expression, std::string_view meaning) const {
     Value pieces = pieces_of(column_.initial, table_, grammar_);
     if (!grammar_.is(Server::MySql) || column_.initial.tokens[0].is("(") || meaning == native::kNow) return pieces;
-    const bool is_large = column_.type.tokens[0].is("tinytext|text|mediumtext|longtext|tinyblob|blob|mediumblob|longblob|json");
+    const bool is_large =
+        column_.type.tokens[0].is("tinytext|text|mediumtext|longtext|tinyblob|blob|mediumblob|longblob|json");
     if (!is_large && !expression.is(Expression::Kind::Call)) return pieces;
     pieces.edit_items().insert(pieces.edit_items().begin(), "(");
     add_text(pieces, ")");
@@ -163,7 +172,8 @@ class ElementMaker {
     const Snippet& clause = column_.generator;
     if (clause.is_empty()) return;
     const bool says_more = counts_otherwise(clause.tokens, grammar_);
-    add_native(says_more ? Feature::NativeNote : Feature::Spelling, native::kGenerator, with_sql(clause), "detail of", clause);
+    add_native(says_more ? Feature::NativeNote : Feature::Spelling, native::kGenerator, with_sql(clause), "detail of",
+               clause);
   }
 
   void add_clause(const Snippet& clause) {
@@ -172,7 +182,8 @@ class ElementMaker {
     if (!clause.missing.empty()) {
       element_.facts.push_back(lost_fact(Feature::Unread, "clause", clause));
     } else if (!is_stale(clause, table_)) {
-      add_native(is_exactness ? Feature::Spelling : Feature::NativeNote, native::kClause, with_sql(clause), "clause", clause);
+      add_native(is_exactness ? Feature::Spelling : Feature::NativeNote, native::kClause, with_sql(clause), "clause",
+                 clause);
     }
   }
 
@@ -233,7 +244,8 @@ bool is_required(const ColumnDefinition& column, const Grammar& grammar) {
 }  // namespace
 
 Draft start_element(const Model& model, const ColumnDefinition& column) {
-  return {.column = &column, .values = values_of_type(model, column), .is_required = is_required(column, model.grammar())};
+  return {
+      .column = &column, .values = values_of_type(model, column), .is_required = is_required(column, model.grammar())};
 }
 
 Element finish_element(Model& model, const Object& table, const Type& owner, Draft draft) {

@@ -54,19 +54,24 @@ class KeyReader {
       add_index(names);
     } else {
       const Value columns = Value::strings(*names);
-      facts_.emplace_back(key_.is(Kind::Primary) ? Feature::PrimaryKey : Feature::UniqueKey, columns, key_.where, key_.name);
+      facts_.emplace_back(key_.is(Kind::Primary) ? Feature::PrimaryKey : Feature::UniqueKey, columns, key_.where,
+                          key_.name);
       add_layout(columns);
     }
   }
 
  private:
   Feature feature_of_rest() const {
-    const bool is_note = key_.is(Kind::Index) || (key_.is(Kind::Other) && !key_.head.tokens[0].is("exclude|not|connection"));
+    const bool is_note =
+        key_.is(Kind::Index) || (key_.is(Kind::Other) && !key_.head.tokens[0].is("exclude|not|connection"));
     return is_note ? Feature::NativeNote : Feature::NativeConstraint;
   }
 
   std::string title() const {
-    const char* noun = key_.is(Kind::Foreign) ? "foreign key" : key_.is(Kind::Primary) ? "primary key" : key_.is(Kind::Unique) ? "unique key" : "index";
+    const char* noun = key_.is(Kind::Foreign)   ? "foreign key"
+                       : key_.is(Kind::Primary) ? "primary key"
+                       : key_.is(Kind::Unique)  ? "unique key"
+                                                : "index";
     return fmt::format("{}{} on {}", noun, key_.name.empty() ? "" : " '" + key_.name + "'", listed(key_.parts));
   }
 
@@ -98,14 +103,16 @@ class KeyReader {
                return grammar_.identity_of(part.name) == grammar_.identity_of(test.parts[0].text);
              });
     };
-    return filter.text == "and" ? !std::all_of(filter.parts.begin(), filter.parts.end(), tests_a_part) : !tests_a_part(filter);
+    return filter.text == "and" ? !std::all_of(filter.parts.begin(), filter.parts.end(), tests_a_part)
+                                : !tests_a_part(filter);
   }
 
   Value layout() const {
     Value parts = Value::array();
     for (const KeyPart& part : key_.parts) {
-      parts.push(!part.whole.is_empty() ? pieces_of(part.whole, table_, grammar_)
-                                        : Value::array({Value::object({{"column", table_.column(part.column)->name}})}));
+      parts.push(!part.whole.is_empty()
+                     ? pieces_of(part.whole, table_, grammar_)
+                     : Value::array({Value::object({{"column", table_.column(part.column)->name}})}));
     }
     return Value::object({{"lead", spelling_of(key_.lead.tokens)},
                           {"head", pieces_of(key_.head, table_, grammar_)},
@@ -126,19 +133,24 @@ class KeyReader {
     all.append(tail.take_until("where"));
     tail.take_until("with|on");
     all.append(tail.take_rest());
-    const bool is_usual = key_.is(Kind::Primary) ? all.tokens.size() == 1 && has_word(all, "clustered") : spelling_of(all.tokens) == "NONCLUSTERED";
-    const std::string text = is_usual || upper_case(spelling_of(all.tokens)) == "USING BTREE" ? "" : excerpt_of(all.tokens);
+    const bool is_usual = key_.is(Kind::Primary) ? all.tokens.size() == 1 && has_word(all, "clustered")
+                                                 : spelling_of(all.tokens) == "NONCLUSTERED";
+    const std::string text =
+        is_usual || upper_case(spelling_of(all.tokens)) == "USING BTREE" ? "" : excerpt_of(all.tokens);
     return has_plain_parts() ? text : std::string(trim(listed(key_.parts) + " " + text));
   }
 
   void add_layout(const Value& columns) {
     const std::string said = details();
     if (said.empty() && !key_.is_index && key_.head.is_empty() && key_.tail.is_empty()) return;
-    const bool has_prefix = std::any_of(key_.parts.begin(), key_.parts.end(), [](const KeyPart& part) { return has_word(part.whole, "("); });
+    const bool has_prefix = std::any_of(key_.parts.begin(), key_.parts.end(),
+                                        [](const KeyPart& part) { return has_word(part.whole, "("); });
     const bool constrains = has_prefix || has_word(key_.head, "nulls|match") || has_word(key_.tail, "nulls");
     Value value = layout();
     value.add("of", columns);
-    const Feature feature = said.empty() ? Feature::Spelling : constrains ? Feature::NativeConstraint : Feature::NativeNote;
+    const Feature feature = said.empty() ? Feature::Spelling
+                            : constrains ? Feature::NativeConstraint
+                                         : Feature::NativeNote;
     facts_.push_back(native_fact(feature, native::kLayout, std::move(value), key_.where,
                                  fmt::format("\"{}\", of the {}, is not carried over.", said, title())));
   }
@@ -178,17 +190,21 @@ class KeyReader {
     }
     if (target == nullptr || target->is_dropped) target = model_.catalog.find_relation(key_.target_name);
     const std::optional<TypeId> id = model_.id_of(target);
-    if (!id) return report(fmt::format("it refers to '{}', which is no table of the script", key_.target_name.spelled()));
+    if (!id)
+      return report(fmt::format("it refers to '{}', which is no table of the script", key_.target_name.spelled()));
     const auto to = target_columns(*target);
-    if (!to || to->size() != from.items().size()) return report(fmt::format("'{}' has no such columns to refer to", target->name));
-    Fact& key = facts_.emplace_back(Feature::ForeignKey, Value::object({{"from", from}, {"to", Value::strings(*to)}}), key_.where, key_.name);
+    if (!to || to->size() != from.items().size())
+      return report(fmt::format("'{}' has no such columns to refer to", target->name));
+    Fact& key = facts_.emplace_back(Feature::ForeignKey, Value::object({{"from", from}, {"to", Value::strings(*to)}}),
+                                    key_.where, key_.name);
     key.shapes.push_back(Shape::reference(*id, key_.where));
     add_layout(from);
     for (const Action& action : key_.actions) {
       const Value columns = Value::strings(names_of(action.columns, table_).value_or(std::vector<std::string>()));
       facts_.push_back(native_fact(
           Feature::NativeNote, native::kAction,
-          Value::object({{"of", from}, {"event", action.event}, {"effect", action.effect}, {"columns", columns}}), action.where,
+          Value::object({{"of", from}, {"event", action.event}, {"effect", action.effect}, {"columns", columns}}),
+          action.where,
           fmt::format("ON {} {}, of the {}, is not carried over.", action.event, action.effect, title())));
     }
   }

@@ -39,14 +39,16 @@ class Respeller {
 
   std::optional<std::string> run() {
     while (!rest_.empty()) {
-      if (!respell(in_class_ ? std::span<const Respelling>(kInsideClass) : kOutsideClass) && !step()) return std::nullopt;
+      if (!respell(in_class_ ? std::span<const Respelling>(kInsideClass) : kOutsideClass) && !step())
+        return std::nullopt;
     }
     return in_class_ ? std::nullopt : std::optional(out_);
   }
 
  private:
   bool respell(std::span<const Respelling> rows) {
-    const auto row = std::find_if(rows.begin(), rows.end(), [&](const Respelling& one) { return rest_.starts_with(one.from); });
+    const auto row =
+        std::find_if(rows.begin(), rows.end(), [&](const Respelling& one) { return rest_.starts_with(one.from); });
     return row != rows.end() && put(row->to, row->from.size());
   }
 
@@ -120,7 +122,8 @@ std::optional<std::string> pattern_of_like(std::string_view like, Server server)
 
 bool is_blind_to_case(std::string_view pattern) {
   std::string rest(pattern);
-  for (const std::string_view both : {"A-Za-z", "a-zA-Z", "A-Fa-f", "a-fA-F", "\\d", "\\D", "\\w", "\\W", "\\s", "\\S"}) {
+  for (const std::string_view both :
+       {"A-Za-z", "a-zA-Z", "A-Fa-f", "a-fA-F", "\\d", "\\D", "\\w", "\\W", "\\s", "\\S"}) {
     rest = replace_all(rest, both, "");
   }
   return std::none_of(rest.begin(), rest.end(), [](char c) { return is_letter(c) || !is_ascii(c); });

@@ -36,7 +36,8 @@ Facts mappings_in(std::string_view line, Span where) {
     const Value& meanings = document["x-maps-to"];
     if (document.members().size() != 1) return mappings;
     if (meanings.is_string()) mappings.emplace_back(Feature::Mapping, meanings, where);
-    for (const Member& meaning : meanings.members()) mappings.emplace_back(Feature::Mapping, meaning.value, where, meaning.key);
+    for (const Member& meaning : meanings.members())
+      mappings.emplace_back(Feature::Mapping, meaning.value, where, meaning.key);
   } catch (const InputError&) {
     return {};  // it is text that only starts alike
   }

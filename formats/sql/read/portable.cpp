@@ -73,7 +73,8 @@ class PortableWriter {
 
   bool is_enum(const Expression& expression) const {
     const Shape* shape = shape_of(expression);
-    return shape != nullptr && !shape->is_container() && (values_of(expression)->labels || schema_.taxonomy_of(*shape) != nullptr);
+    return shape != nullptr && !shape->is_container() &&
+           (values_of(expression)->labels || schema_.taxonomy_of(*shape) != nullptr);
   }
 
   bool enclosed(const Expression& test) {
@@ -111,7 +112,8 @@ class PortableWriter {
     constexpr std::size_t kMostDigits = 30;
     if (bare(value).is(Kind::Number)) return bare(value).text.size() <= kMostDigits && text(bare(value).text);
     if (value.is(Kind::Operator) && value.parts.size() > 1 && is_one_of(value.text, {"+", "-", "*"})) {
-      return text("(") && joined(value.parts, value.text, [&](const Expression& part) { return number(part); }) && text(")");
+      return text("(") && joined(value.parts, value.text, [&](const Expression& part) { return number(part); }) &&
+             text(")");
     }
     const Shape* shape = shape_of(value);
     return shape != nullptr && shape->is(Shape::Kind::Scalar) && shape->scalar.is_numeric() && column(value);

@@ -23,7 +23,8 @@ constexpr auto kRelations = std::to_array<Relation>({
 });
 
 const Relation* relation_named(std::string_view name) {
-  const auto* found = std::find_if(kRelations.begin(), kRelations.end(), [&](const Relation& row) { return row.name == name; });
+  const auto* found =
+      std::find_if(kRelations.begin(), kRelations.end(), [&](const Relation& row) { return row.name == name; });
   return found != kRelations.end() ? found : nullptr;
 }
 
@@ -174,7 +175,8 @@ class RuleReader {
     if (constants.empty() || values_.labels) return false;
     const auto truths = std::count_if(allowed.items().begin(), allowed.items().end(), std::mem_fn(&Value::is_true));
     if (truths > 0 && truths < std::ssize(allowed.items())) return true;  // both booleans
-    if (!shape.is(Primitive::String) || has(shape.facts, Feature::NativeType)) return add(shape, Feature::AllowedValues, allowed);
+    if (!shape.is(Primitive::String) || has(shape.facts, Feature::NativeType))
+      return add(shape, Feature::AllowedValues, allowed);
     values_.labels = allowed.texts();
     return true;
   }
@@ -182,11 +184,13 @@ class RuleReader {
   bool match(const Expression& tested, std::string_view how, const Expression& text) {
     if (!is_subject(tested) || !is_text() || !bare(text).is(Kind::Text)) return false;
     const bool is_like = how == "like" || how == "~~";
-    const auto pattern = is_like ? pattern_of_like(bare(text).text, server_) : pattern_of_regex(bare(text).text, server_);
+    const auto pattern =
+        is_like ? pattern_of_like(bare(text).text, server_) : pattern_of_regex(bare(text).text, server_);
     const bool minds_case = how == "~" || (is_like && server_ == Server::Postgres);
     if (!pattern || (!minds_case && !is_blind_to_case(*pattern))) return false;
     constexpr std::int64_t kUuidLength = 36;
-    if (pattern != kUuidPattern || shape_.facts.size() != 1 || greatest_count(shape_.facts, Feature::MaxLength) != kUuidLength) {
+    if (pattern != kUuidPattern || shape_.facts.size() != 1 ||
+        greatest_count(shape_.facts, Feature::MaxLength) != kUuidLength) {
       return add(shape_, Feature::Pattern, *pattern);
     }
     shape_ = Shape::of({Primitive::Uuid}, shape_.where);
@@ -197,7 +201,8 @@ class RuleReader {
     if (is_subject(left)) return compare_subject(relation, right);
     if (!is_constant(right)) return false;
     if (is_call_on_subject(left, {"all"})) return shape_.is(Shape::Kind::List) && bound(shape_.item(), relation, right);
-    if (is_call_on_subject(left, {"jsonb_typeof", "json_typeof", "json_type"})) return relation == "=" && read_json_kind(right);
+    if (is_call_on_subject(left, {"jsonb_typeof", "json_typeof", "json_type"}))
+      return relation == "=" && read_json_kind(right);
     if (is_call_on_subject(left, {"isjson"})) {
       return (relation == "=" ? says(right, "1") : relation == ">" && says(right, "0")) && become_json();
     }
@@ -227,24 +232,29 @@ class RuleReader {
   bool bound(Shape& shape, std::string_view name, const Expression& limit) {
     const Relation* relation = relation_named(name);
     std::optional<Value> number = number_in(limit);
-    return relation != nullptr && number && is_number(base_of(shape, schema_)) && add(shape, relation->bound, std::move(*number));
+    return relation != nullptr && number && is_number(base_of(shape, schema_)) &&
+           add(shape, relation->bound, std::move(*number));
   }
 
   std::optional<Counted> counted_by(const Expression& call) const {
     constexpr Counted kLength{Feature::MinLength, Feature::MaxLength};
     const bool is_map = base().is(Shape::Kind::Map);
-    if (base().is(Primitive::Bytes) && is_call_on_subject(call, {"octet_length", "length", "datalength"})) return kLength;
-    if (base().is_container() && is_call_on_subject(call, {"cardinality", "jsonb_array_length", "json_array_length", "json_length"})) {
+    if (base().is(Primitive::Bytes) && is_call_on_subject(call, {"octet_length", "length", "datalength"}))
+      return kLength;
+    if (base().is_container() &&
+        is_call_on_subject(call, {"cardinality", "jsonb_array_length", "json_array_length", "json_length"})) {
       return is_map ? Counted{Feature::MinEntries, Feature::MaxEntries} : Counted{Feature::MinItems, Feature::MaxItems};
     }
     // MySQL's LENGTH counts bytes.
-    const bool counts = is_call_on_subject(call, {"char_length", "character_length", "len", server_ == Server::MySql ? "" : "length"});
+    const bool counts =
+        is_call_on_subject(call, {"char_length", "character_length", "len", server_ == Server::MySql ? "" : "length"});
     return is_text() && (counts || counts_with_spaces(call)) ? std::optional(kLength) : std::nullopt;
   }
 
   // LEN(x + '.') - 1
   bool counts_with_spaces(const Expression& difference) const {
-    if (!difference.is_operator("-", 2) || !says(difference.parts[1], "1") || !difference.parts[0].is_call({"len"}, 1)) {
+    if (!difference.is_operator("-", 2) || !says(difference.parts[1], "1") ||
+        !difference.parts[0].is_call({"len"}, 1)) {
       return false;
     }
     const Expression& joined = difference.parts[0].parts[0];
@@ -252,12 +262,14 @@ class RuleReader {
   }
 
   bool bound_count(Counted counted, std::string_view relation, std::int64_t count) {
-    if (count < (relation == "<" ? 1 : 0) || count == INT64_MAX || (relation != "=" && relation_named(relation) == nullptr)) {
+    if (count < (relation == "<" ? 1 : 0) || count == INT64_MAX ||
+        (relation != "=" && relation_named(relation) == nullptr)) {
       return false;
     }
     if (relation[0] != '<') add(shape_, counted.least, count + (relation == ">" ? 1 : 0));
     if (relation[0] == '>') return true;
-    const std::int64_t most = std::min(count - (relation == "<" ? 1 : 0), greatest_count(shape_.facts, counted.greatest).value_or(INT64_MAX));
+    const std::int64_t most =
+        std::min(count - (relation == "<" ? 1 : 0), greatest_count(shape_.facts, counted.greatest).value_or(INT64_MAX));
     take(shape_.facts, counted.greatest);
     return add(shape_, counted.greatest, most);
   }
@@ -282,7 +294,8 @@ const Expression* column_counted_by(const Expression& term) {
 
 bool gather_counted(const Expression& sum, std::vector<const Expression*>& columns) {
   if (!sum.is(Kind::Operator) || sum.text != "+") return columns.emplace_back(column_counted_by(sum)) != nullptr;
-  return std::all_of(sum.parts.begin(), sum.parts.end(), [&](const Expression& term) { return gather_counted(term, columns); });
+  return std::all_of(sum.parts.begin(), sum.parts.end(),
+                     [&](const Expression& term) { return gather_counted(term, columns); });
 }
 
 }  // namespace

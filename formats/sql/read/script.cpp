@@ -11,7 +11,8 @@ namespace {
 
 // They steer the session or the script, and say nothing on the schema.
 constexpr std::string_view kIdleVerbs =
-    "set|reset|begin|start|commit|rollback|end|savepoint|release|lock|unlock|print|raiserror|throw|if|else|while|return|"
+    "set|reset|begin|start|commit|rollback|end|savepoint|release|lock|unlock|print|raiserror|throw|if|else|while|"
+    "return|"
     "declare|analyze|analyse|vacuum|checkpoint|flush|dbcc|show|discard";
 // They are reported together, by their first word.
 constexpr std::string_view kCountedVerbs =
@@ -103,7 +104,9 @@ class Runner {
   }
 
   const Token& kind() const { return statement_.tokens[statement_.kind_at]; }
-  Cursor after_kind() const { return {Tokens(statement_.tokens).subspan(statement_.kind_at + 1), grammar_, statement_.end}; }
+  Cursor after_kind() const {
+    return {Tokens(statement_.tokens).subspan(statement_.kind_at + 1), grammar_, statement_.end};
+  }
 
   bool define() {
     Cursor cursor = after_kind();
@@ -183,7 +186,8 @@ class Runner {
   }
 
   void drop_index(const QualifiedName& name, Cursor& cursor) {
-    Object* table = cursor.accept("on") ? catalog_.find_relation(cursor.qualified_name()) : catalog_.table_of_index(name);
+    Object* table =
+        cursor.accept("on") ? catalog_.find_relation(cursor.qualified_name()) : catalog_.table_of_index(name);
     if (table == nullptr) return;
     for (Constraint* index : catalog_.find_constraints(*table, name.name)) {
       if (!index->is(Constraint::Kind::Foreign)) index->kind = Constraint::Kind::Dropped;
@@ -199,10 +203,12 @@ class Runner {
     refuse_unknown();
     Cursor cursor = after_kind();
     cursor.accept("if not exists");
-    const bool selects_into = tokens[0].is("select") && std::any_of(tokens.begin(), tokens.end(), [](const Token& one) { return one.is("into"); });
+    const bool selects_into = tokens[0].is("select") && std::any_of(tokens.begin(), tokens.end(),
+                                                                    [](const Token& one) { return one.is("into"); });
     if (tokens[0].is(kCountedVerbs) && !selects_into) {
       catalog_.pass_over(upper_case(tokens[0].text) + " statement", tokens[0].where);
-    } else if (tokens[0].is("create") && statement_.kind_at > 0 && !kind().is("search|operator") && cursor.peek().is_name()) {
+    } else if (tokens[0].is("create") && statement_.kind_at > 0 && !kind().is("search|operator") &&
+               cursor.peek().is_name()) {
       pass_over_object(cursor);
     } else {
       session_.pass_over(tokens);
@@ -228,7 +234,8 @@ class Runner {
   void refuse_unknown() const {
     const Tokens tokens = statement_.tokens;
     Cursor cursor(tokens, grammar_, statement_.end);
-    const bool is_known = tokens[0].is(Token::Kind::Command) || tokens[0].is(kOtherVerbs) || tokens[0].is(kCountedVerbs);
+    const bool is_known =
+        tokens[0].is(Token::Kind::Command) || tokens[0].is(kOtherVerbs) || tokens[0].is(kCountedVerbs);
     // In SQL Server a batch may start with a procedure's name, or a label.
     if (!is_known && (!grammar_.is(Server::SqlServer) || cursor.at("@ table") || !cursor.peek().is_name())) {
       cursor.refuse("a SQL statement");

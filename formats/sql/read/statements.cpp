@@ -106,7 +106,8 @@ bool Statements::starts_another(bool is_nested) const {
 bool Statements::starts_unterminated() const {
   const auto next = [this] { return Lexer(lexer_).next(); };
   if (current_.is("alter|drop")) return !previous_.is("or") && !next().is("column|constraint|period");
-  if (current_.is("if")) return !previous_.is(kOtherObjects) && !previous_.is(kRoutines) && !previous_.is("column|constraint");
+  if (current_.is("if"))
+    return !previous_.is(kOtherObjects) && !previous_.is(kRoutines) && !previous_.is("column|constraint");
   if (current_.is("set")) return !previous_.is("delete|update") && !next().is("(");
   if (current_.is("update|delete|select|end")) return !previous_.is("on|as|row");
   return current_.is(

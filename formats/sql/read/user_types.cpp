@@ -18,7 +18,8 @@ void read_domain(Catalog& catalog, Object& domain, Cursor& cursor) {
   catalog.bind(added, domain);
   if (added.user_type == &domain) added.user_type = nullptr;  // it is named after the built-in type that it narrows
   int depth = 0;
-  for (const Object* base = added.user_type; base != nullptr && base->is(Object::Kind::Domain); base = base->columns.front().user_type) {
+  for (const Object* base = added.user_type; base != nullptr && base->is(Object::Kind::Domain);
+       base = base->columns.front().user_type) {
     if (++depth == kMaxDepth) refuse_nesting(domain.where);
   }
   for (Constraint& constraint : constraints) catalog.add_constraint(domain, std::move(constraint));

@@ -158,14 +158,15 @@ Constant value_of(const Expression& expression, const Shape& shape, const Schema
     const bool is_listed = is_text && std::any_of(taxonomy->terms.begin(), taxonomy->terms.end(), is_it);
     return is_listed ? Constant(constant.text) : std::nullopt;
   }
-  const bool is_constant = is_text || constant.is(Kind::Number) || constant.is(Kind::Boolean) || constant.is(Kind::Bits);
+  const bool is_constant =
+      is_text || constant.is(Kind::Number) || constant.is(Kind::Boolean) || constant.is(Kind::Bits);
   return is_constant && base.is(Shape::Kind::Scalar) ? scalar_of(constant, base.scalar) : std::nullopt;
 }
 
 std::string_view meaning_of_default(const Expression& expression, const Shape& shape) {
   const Expression& inner = is_text_cast(expression) ? expression.parts.front() : expression;
-  if (is_named(inner, {"gen_random_uuid", "uuid_generate_v4", "uuid_generate_v1", "uuid_generate_v1mc", "uuidv4", "uuid",
-                       "newid", "newsequentialid"})) {
+  if (is_named(inner, {"gen_random_uuid", "uuid_generate_v4", "uuid_generate_v1", "uuid_generate_v1mc", "uuidv4",
+                       "uuid", "newid", "newsequentialid"})) {
     return native::kNewUuid;
   }
   const bool is_today = is_named(inner, {"current_date", "curdate"});

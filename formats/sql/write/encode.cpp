@@ -5,9 +5,9 @@
 #include "core/text/json.hpp"
 #include "core/text/strings.hpp"
 #include "core/transform/accounting.hpp"
+#include "formats/sql/sql.hpp"
 #include "formats/sql/write/layout.hpp"
 #include "formats/sql/write/literals.hpp"
-#include "formats/sql/sql.hpp"
 
 namespace coremodels::sql {
 namespace {
