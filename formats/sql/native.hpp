@@ -30,8 +30,8 @@ constexpr std::string_view kLayout = "key layout";          // {"lead", "head", 
 constexpr std::string_view kAction = "referential action";  // {"event", "effect", "columns"}
 
 // Of a column, or of a domain.
-constexpr std::string_view kColumn = "column";       // {"digest", "type"?, "checks", "nullable"?, "inherited"?}
-constexpr std::string_view kInitial = "default";     // {"sql", "name", "value"?: as the Default has it, "means"?}
+constexpr std::string_view kColumn = "column";       // {"type"?, "serial"?, "checks", "nullable"?, "inherited"?}
+constexpr std::string_view kInitial = "default";     // {"sql", "name", "means"?}
 constexpr std::string_view kGenerator = "identity";  // {"sql"}
 constexpr std::string_view kClause = "clause";       // {"sql"}
 
@@ -40,9 +40,6 @@ constexpr std::string_view kNow = "now";
 constexpr std::string_view kUtcNow = "utc now";
 constexpr std::string_view kToday = "today";
 constexpr std::string_view kNewUuid = "new uuid";
-
-// The spelling of a column's type and checks stands for its shape only while this is what it was.
-std::string digest_of(const Shape& shape, const Schema& schema);
 
 // Whichever feature it has.
 const Fact* find(const Facts& facts, std::string_view key);

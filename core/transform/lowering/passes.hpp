@@ -35,13 +35,17 @@ void wrap_nested(Schema& schema, Tally& tally, const NeedsWrapper& needs_wrapper
 // Turns an element whose shape is a union into one optional element a branch, bound by a choice.
 void split_unions(Schema& schema, Tally& tally, const std::function<bool(const Shape&)>& wanted);
 
-// Each record becomes a table: a nested record a foreign key, a list or map of records a child table. What is left
-// in a column is a scalar, a taxonomy, or a shape with no record in it.
+// Each record becomes a table: a nested record a foreign key, a list or map of records a child table, a list of
+// references a table of links. What is left in a column is a scalar, a taxonomy, or a shape with no record in it.
 void make_tables(Schema& schema, Tally& tally);
 
 // Moves the columns that do not fit into further tables with the same key. `share_of_row` is the part of each of the
 // target's limits that a column uses, from 0 to 1.
 using RowShares = std::array<double, 3>;
-void split_wide_tables(Schema& schema, Tally& tally, const std::function<RowShares(const Element&)>& share_of_row);
+using ShareOfRow = std::function<RowShares(const Element& column, bool is_key)>;
+void split_wide_tables(Schema& schema, Tally& tally, const ShareOfRow& share_of_row);
+
+// The names of the elements that a primary, unique or foreign key is made of; none for any other fact.
+const std::vector<Value>& key_parts(const Fact& fact);
 
 }  // namespace coremodels::lowering

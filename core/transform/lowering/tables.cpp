@@ -19,6 +19,24 @@ bool reaches_record(const Schema& schema, const Shape& shape) {
                      [&](const Shape& member) { return reaches_record(schema, member); });
 }
 
+bool is_plain(const Schema& schema, const Shape& shape) {
+  return shape.is(Shape::Kind::Scalar) || schema.taxonomy_of(shape) != nullptr;
+}
+
+bool is_single_reference(const Fact& fact) {
+  return fact.feature == Feature::ForeignKey && key_parts(fact).size() == 1;
+}
+
+// The foreign keys of one element each, by its name.
+using References = std::unordered_map<std::string, Facts>;
+References references_in(const Facts& facts) {
+  References references;
+  for (const Fact& fact : facts) {
+    if (is_single_reference(fact)) references[key_parts(fact)[0].text()].push_back(fact);
+  }
+  return references;
+}
+
 Element invented_column(std::string name, Shape shape, bool required) {
   Element column;
   column.name = std::move(name);
@@ -33,13 +51,12 @@ class Linker {
  public:
   explicit Linker(Schema& schema) : schema_(schema) {}
 
-  std::string fresh_name(TypeId table, std::string_view wanted) {
-    const auto [entry, is_new] = names_.try_emplace(table, NameRules{.identity = fold_case_and_accents});
-    if (is_new) {
-      for (const Element& column : schema_.types[table].elements) entry->second.reserve(column.name);
-    }
-    return entry->second.claim(wanted);
-  }
+  std::string fresh_name(TypeId table, std::string_view wanted) { return names_in(table).claim(wanted); }
+
+  // Before the table's columns are taken out of it.
+  void survey_names(TypeId table) { names_in(table); }
+  // The table is to get columns of `other`, so it leaves their names free.
+  void share_names(TypeId table, TypeId other) { names_.insert_or_assign(table, names_in(other)); }
 
   // The columns of the table's primary key, which is made if the source states none.
   const std::vector<Element>& key_of(TypeId id) {
@@ -49,11 +66,10 @@ class Linker {
     if (const Fact* key = find(table.facts, Feature::PrimaryKey)) {
       for (const std::string& name : key->value.texts()) {
         for (const Element& column : table.elements) {
-          const bool is_plain = column.shape.is(Shape::Kind::Scalar) || schema_.taxonomy_of(column.shape) != nullptr;
-          if (column.name == name && is_plain) entry->second.push_back(column);
+          if (column.name == name && is_plain(schema_, column.shape)) entry->second.push_back(column);
         }
       }
-      if (entry->second.size() == key->value.items().size()) return entry->second;
+      if (!entry->second.empty() && entry->second.size() == key->value.items().size()) return entry->second;
       // A key that holds a record cannot be referred to as it is; it stays a unique key.
       for (Fact& fact : table.facts)
         fact.feature = fact.feature == Feature::PrimaryKey ? Feature::UniqueKey : fact.feature;
@@ -94,10 +110,19 @@ class Linker {
     static_cast<Node&>(table) = origin;
     table.path = table.name = fmt::format("{}_{}", owner.name, part);
     table.anonymous = true;
+    if (const Fact* scope = find(owner.facts, Feature::Namespace)) table.facts.push_back(*scope);
     return schema_.add(std::move(table));
   }
 
  private:
+  NameScope& names_in(TypeId table) {
+    const auto [entry, is_new] = names_.try_emplace(table, NameRules{.identity = fold_case_and_accents});
+    if (is_new) {
+      for (const Element& column : schema_.types[table].elements) entry->second.reserve(column.name);
+    }
+    return entry->second;
+  }
+
   Schema& schema_;
   std::unordered_map<TypeId, NameScope> names_;
   std::unordered_map<TypeId, std::vector<Element>> keys_;
@@ -138,13 +163,19 @@ class TableMaker {
   // Keys go in front of a table's columns, so they are made before any table's columns are rewritten.
   void give_keys(TypeId id) {
     std::vector<TypeId> keyed;
+    const References references = references_in(schema_.types[id].facts);
     for (const Element& element : schema_.types[id].elements) {
+      if (lists_values(element) && references.contains(element.name)) keyed.push_back(id);
       if (schema_.record_of(element.shape) != nullptr) keyed.push_back(element.shape.target);
       if (!holds_rows(element)) continue;
       keyed.push_back(id);
       if (!belongs_to(element.shape.item().target, id)) keyed.push_back(element.shape.item().target);
     }
     for (const TypeId table : keyed) linker_.key_of(table);
+  }
+
+  bool lists_values(const Element& element) const {
+    return element.shape.is(Shape::Kind::List) && is_plain(schema_, element.shape.item());
   }
 
   bool holds_rows(const Element& element) const {
@@ -161,16 +192,24 @@ class TableMaker {
 
   void link(TypeId id) {
     std::vector<Element> columns;
+    References references = references_in(schema_.types[id].facts);
+    std::unordered_set<std::string> linked;
+    linker_.survey_names(id);
     for (Element& element : schema_.types[id].elements) {
       if (schema_.record_of(element.shape) != nullptr) {
         add_columns(columns, link_nested(id, element));
       } else if (holds_rows(element)) {
         link_rows(id, element);
+      } else if (lists_values(element) && references.contains(element.name)) {
+        link_references(id, element, std::move(references[element.name]));
+        linked.insert(element.name);
       } else {
-        columns.push_back(element);
+        columns.push_back(std::move(element));
       }
     }
     schema_.types[id].elements = std::move(columns);
+    std::erase_if(schema_.types[id].facts,
+                  [&](const Fact& fact) { return is_single_reference(fact) && linked.contains(key_parts(fact)[0].text()); });
   }
 
   std::vector<Element> link_nested(TypeId id, Element& element) {
@@ -225,6 +264,30 @@ class TableMaker {
     leave_choice(schema_.types[id], element, tally_);
   }
 
+  // No server holds the items of an array to a foreign key.
+  void link_references(TypeId id, Element& element, Facts keys) {
+    const Type& parent = schema_.types[id];
+    const TypeId links = linker_.add_table(parent, element.name, element);
+    Type& table = schema_.types[links];
+    const std::string item_name = linker_.fresh_name(links, element.name);
+    table.elements = linker_.refer(links, id, snake_case(parent.name), true, element.shape);
+    Value owner_and_item = names_of(table.elements);
+    owner_and_item.push(item_name);
+    const Shape place = Shape::of(Scalar::integer(32), {});
+    table.elements.push_back(invented_column(linker_.fresh_name(links, "position"), place, true));
+    table.facts.emplace_back(Feature::PrimaryKey, names_of(table.elements), Span{});
+    if (const Fact* distinct = find(element.shape.facts, Feature::UniqueItems)) {
+      table.facts.emplace_back(Feature::UniqueKey, std::move(owner_and_item), distinct->where).id = distinct->id;
+    }
+    append(table.facts, std::move(keys));
+    tally_.note(element, Cause::ChildTable,
+                fmt::format("Each item is a row of {}, which refers to its parent.", table.name));
+    leave_choice(schema_.types[id], element, tally_);
+    Element& item = table.elements.emplace_back(element);
+    item.shape = element.shape.item();
+    item.required = true;
+  }
+
   Schema& schema_;
   Tally& tally_;
   Linker linker_;
@@ -252,7 +315,97 @@ void give_unused_enums_a_table(Schema& schema, Tally& tally) {
   }
 }
 
+class TableSplitter {
+ public:
+  TableSplitter(Schema& schema, Tally& tally, Linker& linker, const ShareOfRow& share_of_row, TypeId id)
+      : schema_(schema), tally_(tally), linker_(linker), share_of_row_(share_of_row), id_(id), table_(schema.types[id]) {}
+
+  void run() {
+    survey_keys();
+    if (std::none_of(table_.elements.begin(), table_.elements.end(), [&](const Element& e) { return overflows(e); })) {
+      return;
+    }
+    linker_.key_of(id_);
+    linker_.survey_names(id_);
+    survey_keys();
+    used_ = {};
+    for (const Element& column : table_.elements) {
+      if (anchored_.contains(column.name)) overflows(column);
+    }
+    std::unordered_map<std::string, TypeId> home;
+    for (Element& column : std::exchange(table_.elements, {})) {
+      const TypeId destination = home[column.name] = anchored_.contains(column.name) ? id_ : part_for(column);
+      if (destination != id_) {
+        leave_choice(table_, column, tally_);
+        tally_.note(column, Cause::TableSplit,
+                    fmt::format("The row is too wide for {}, so the column is in {}.", tally_.target(),
+                                schema_.types[destination].name));
+      }
+      schema_.types[destination].elements.push_back(std::move(column));
+    }
+    const auto home_of = [&](const Fact& key) {
+      const auto found = key_parts(key).empty() ? home.end() : home.find(key_parts(key).front().text());
+      return found != home.end() ? found->second : id_;
+    };
+    for (Fact& key : take_if(table_.facts, [&](const Fact& fact) { return home_of(fact) != id_; })) {
+      schema_.types[home_of(key)].facts.push_back(std::move(key));
+    }
+  }
+
+ private:
+  // A key must be in one table, and what others refer to in this one.
+  void survey_keys() {
+    for (const Fact& fact : table_.facts) {
+      for (const Value& name : key_parts(fact)) {
+        keyed_.insert(name.text());
+        if (!is_single_reference(fact)) anchored_.insert(name.text());
+      }
+    }
+  }
+
+  bool overflows(const Element& column) {
+    constexpr double kUsable = 0.97;  // the rest is for the key that joins the parts
+    const RowShares share = share_of_row_(column, keyed_.contains(column.name));
+    std::transform(used_.begin(), used_.end(), share.begin(), used_.begin(), std::plus<>());
+    return *std::max_element(used_.begin(), used_.end()) > kUsable;
+  }
+
+  TypeId part_for(const Element& column) {
+    if (!overflows(column)) return part_;
+    part_ = linker_.add_table(table_, std::to_string(++parts_), {});
+    linker_.share_names(part_, id_);
+    std::vector<Element> key = linker_.refer(part_, id_, snake_case(table_.name), true, {});
+    schema_.types[part_].facts.emplace_back(Feature::PrimaryKey, names_of(key), Span{});
+    used_ = {};
+    overflows(column);
+    for (const Element& key_column : key) {
+      keyed_.insert(key_column.name);
+      overflows(key_column);
+    }
+    schema_.types[part_].elements = std::move(key);
+    return part_;
+  }
+
+  Schema& schema_;
+  Tally& tally_;
+  Linker& linker_;
+  const ShareOfRow& share_of_row_;
+  TypeId id_;
+  Type& table_;
+  TypeId part_ = id_;
+  int parts_ = 1;
+  RowShares used_{};
+  std::unordered_set<std::string> keyed_;
+  std::unordered_set<std::string> anchored_;
+};
+
 }  // namespace
+
+const std::vector<Value>& key_parts(const Fact& fact) {
+  const bool lists_them = fact.feature == Feature::PrimaryKey || fact.feature == Feature::UniqueKey;
+  static const Value kNone;
+  return (lists_them ? fact.value : fact.feature == Feature::ForeignKey ? fact.value["from"] : kNone).items();
+}
 
 void make_tables(Schema& schema, Tally& tally) {
   wrap_nested(schema, tally, [&](const Shape& container, const Shape& inner) {
@@ -263,59 +416,10 @@ void make_tables(Schema& schema, Tally& tally) {
   give_unused_enums_a_table(schema, tally);
 }
 
-void split_wide_tables(Schema& schema, Tally& tally, const std::function<RowShares(const Element&)>& share_of_row) {
-  constexpr double kUsable = 0.97;  // the rest is for the key that joins the parts
+void split_wide_tables(Schema& schema, Tally& tally, const ShareOfRow& share_of_row) {
   Linker linker(schema);
-  const auto overflows = [&](RowShares& used, const Element& column) {
-    const RowShares share = share_of_row(column);
-    std::transform(used.begin(), used.end(), share.begin(), used.begin(), std::plus<>());
-    return *std::max_element(used.begin(), used.end()) > kUsable;
-  };
   const std::size_t declared = schema.types.size();
-  for (TypeId id = 0; id < declared; ++id) {
-    Type& table = schema.types[id];
-    RowShares used{};
-    if (std::none_of(table.elements.begin(), table.elements.end(),
-                     [&](const Element& e) { return overflows(used, e); })) {
-      continue;
-    }
-    linker.key_of(id);
-    std::unordered_set<std::string> anchored;
-    for (const Fact& fact : table.facts) {
-      if (fact.feature != Feature::PrimaryKey && fact.feature != Feature::UniqueKey) continue;
-      for (const Value& name : fact.value.items()) anchored.insert(name.text());
-    }
-    used = {};
-    for (const Element& column : table.elements) {
-      if (anchored.contains(column.name)) overflows(used, column);
-    }
-
-    std::unordered_map<std::string, TypeId> home;
-    TypeId part = id;
-    int parts = 1;
-    for (Element& column : std::exchange(table.elements, {})) {
-      const bool stays = anchored.contains(column.name);
-      if (!stays && overflows(used, column)) {
-        part = linker.add_table(table, std::to_string(++parts), {});
-        std::vector<Element> key = linker.refer(part, id, snake_case(table.name), true, {});
-        schema.types[part].facts.emplace_back(Feature::PrimaryKey, names_of(key), Span{});
-        used = share_of_row(column);
-        for (const Element& key_column : key) overflows(used, key_column);
-        schema.types[part].elements = std::move(key);
-      }
-      const TypeId destination = home[column.name] = stays ? id : part;
-      if (destination != id) {
-        leave_choice(table, column, tally);
-        tally.note(column, Cause::TableSplit,
-                   fmt::format("The row is too wide for {}, so the column is in {}.", tally.target(),
-                               schema.types[destination].name));
-      }
-      schema.types[destination].elements.push_back(std::move(column));
-    }
-    for (Fact& key : take(table.facts, Feature::ForeignKey)) {
-      schema.types[home[key.value["from"].items().front().text()]].facts.push_back(std::move(key));
-    }
-  }
+  for (TypeId id = 0; id < declared; ++id) TableSplitter(schema, tally, linker, share_of_row, id).run();
 }
 
 }  // namespace coremodels::lowering

@@ -172,8 +172,8 @@ class Decoder {
     if (grammar_.is_settled)
       facts.push_back(native_fact(Feature::Spelling, native::kDialect, dialect_of(grammar_.server).vendor, {}));
     for (const auto& [scope, schema] : catalog_.schemas) {
-      if (schema.options.empty()) continue;
-      facts.push_back(native_fact(Feature::NativeNote, native::kSchemaOptions,
+      const Feature feature = schema.options.empty() ? Feature::Spelling : Feature::NativeNote;
+      facts.push_back(native_fact(feature, native::kSchemaOptions,
                                   Value::object({{"scope", scope}, {"options", schema.options}}), schema.where,
                                   fmt::format("The options of the database '{}' are not carried over.", scope)));
     }

@@ -144,10 +144,7 @@ class ElementMaker {
     }
     const std::string_view meaning = meaning_of_default(expression, base);
     Value spelled = Value::object({{"sql", initial_pieces(expression, meaning)}, {"name", column_.initial_name}});
-    if (constant) {
-      element_.facts.emplace_back(Feature::Default, *constant, initial.where());
-      spelled.add("value", *constant);
-    }
+    if (constant)       element_.facts.emplace_back(Feature::Default, *constant, initial.where());
     if (!meaning.empty()) spelled.add("means", meaning);
     const Object* sequence = counts && !initial.mentions.empty() ? initial.mentions.begin()->second.object : nullptr;
     const bool is_said = constant || (sequence != nullptr && !counts_otherwise(sequence->options.tokens, grammar_));
@@ -211,7 +208,6 @@ class ElementMaker {
 
   void add_spelling() {
     Value spelled;
-    spelled.add("digest", native::digest_of(element_.shape, model_.schema));
     spelled.add("checks", std::move(draft_.checks));
     const std::optional<std::string> type = spelled_type();
     if (type) spelled.add("type", *type);

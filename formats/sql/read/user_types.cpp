@@ -95,7 +95,7 @@ void create_sequence(Session& session, Cursor& cursor) {
   Object* sequence = session.create(Object::Kind::Sequence, cursor);
   if (sequence == nullptr) return;
   sequence->options = Snippet(cursor.take_until("owned by"));
-  sequence->is_owned = cursor.accept("owned by @");
+  sequence->is_owned = !cursor.accept("owned by none") && cursor.accept("owned by @");
   sequence->options.append(cursor.take_rest());
 }
 

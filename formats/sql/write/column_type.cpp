@@ -48,17 +48,17 @@ ColumnType plain(std::string name, Scalar holds) { return {.name = std::move(nam
 
 const Shape& value_shape(const Shape& shape, const ColumnType& type) { return type.is_array ? shape.item() : shape; }
 
-ColumnType TypeChooser::choose(const Shape& shape, bool is_key) const {
-  if (shape.is(Shape::Kind::Scalar)) return scalar_type(shape, is_key);
-  if (const Type* taxonomy = schema_.taxonomy_of(shape)) return enum_type(*taxonomy, is_key);
+ColumnType TypeChooser::choose(const Shape& shape, std::int64_t key_length) const {
+  if (shape.is(Shape::Kind::Scalar)) return scalar_type(shape, key_length);
+  if (const Type* taxonomy = schema_.taxonomy_of(shape)) return enum_type(*taxonomy, key_length);
   if (shape.is(Shape::Kind::Never)) {
-    ColumnType type = text_type(std::nullopt, is_key);
+    ColumnType type = text_type(std::nullopt, key_length);
     type.kind = ColumnType::Kind::Null;
     return type;
   }
   if (shape.is(Shape::Kind::List) && dialect_.is(Server::Postgres) && !is_portable() &&
       (shape.item().is(Shape::Kind::Scalar) || schema_.taxonomy_of(shape.item()) != nullptr)) {
-    ColumnType type = choose(shape.item(), false);
+    ColumnType type = choose(shape.item(), kNoKey);
     type.name += "[]";
     type.is_array = true;
     return type;
@@ -66,32 +66,32 @@ ColumnType TypeChooser::choose(const Shape& shape, bool is_key) const {
   return {.kind = ColumnType::Kind::Json, .name = dialect_.pick("JSONB", "JSON", "NVARCHAR(MAX)"), .is_large = true};
 }
 
-ColumnType TypeChooser::scalar_type(const Shape& shape, bool is_key) const {
+ColumnType TypeChooser::scalar_type(const Shape& shape, std::int64_t key_length) const {
   constexpr std::int64_t kUuidLength = 36;
   constexpr std::int64_t kDurationLength = 64;
   const Scalar& scalar = shape.scalar;
   switch (scalar.kind) {
-    case Primitive::String: return text_type(greatest_count(shape.facts, Feature::MaxLength), is_key);
-    case Primitive::Bytes: return bytes_type(greatest_count(shape.facts, Feature::MaxLength), is_key);
+    case Primitive::String: return text_type(greatest_count(shape.facts, Feature::MaxLength), key_length);
+    case Primitive::Bytes: return bytes_type(greatest_count(shape.facts, Feature::MaxLength), key_length);
     case Primitive::Boolean: return plain(dialect_.pick("BOOLEAN", "BOOLEAN", "BIT"), scalar);
     case Primitive::Integer: return integer_type(scalar);
     case Primitive::Float:
     case Primitive::Decimal: return fractional_type(scalar);
     case Primitive::Uuid:
-      if (is_portable() || dialect_.is(Server::MySql)) return text_type(kUuidLength, is_key);
+      if (is_portable() || dialect_.is(Server::MySql)) return text_type(kUuidLength, key_length);
       return plain(dialect_.is(Server::Postgres) ? "UUID" : "UNIQUEIDENTIFIER", scalar);
     case Primitive::Duration:
-      if (is_portable() || !dialect_.is(Server::Postgres)) return text_type(kDurationLength, is_key);
+      if (is_portable() || !dialect_.is(Server::Postgres)) return text_type(kDurationLength, key_length);
       return plain("INTERVAL", Scalar::temporal(Primitive::Duration, false, dialect_.finest_seconds));
     default: return temporal_type(scalar);
   }
 }
 
-ColumnType TypeChooser::text_type(std::optional<std::int64_t> length, bool is_key) const {
-  const bool needs_bound = is_key && !dialect_.is(Server::Postgres);
-  const std::int64_t longest = needs_bound ? dialect_.pick(0, 768, 450) : dialect_.longest_varchar;
-  if (length ? needs_bound && *length > longest : needs_bound || is_portable())
-    length = length ? longest : kPlainLength;
+ColumnType TypeChooser::text_type(std::optional<std::int64_t> length, std::int64_t key_length) const {
+  const bool needs_bound = key_length != kNoKey && !dialect_.is(Server::Postgres);
+  const std::int64_t longest = needs_bound ? key_length : dialect_.longest_varchar;
+  if (needs_bound) length = std::min(length.value_or(kPlainLength), longest);
+  if (!length && is_portable()) length = kPlainLength;
   if (!length || *length > longest) {
     return {.name = dialect_.pick("TEXT", "LONGTEXT", "NVARCHAR(MAX)"), .is_large = true};
   }
@@ -99,10 +99,10 @@ ColumnType TypeChooser::text_type(std::optional<std::int64_t> length, bool is_ke
   return {.name = fmt::format("{}({})", dialect_.pick("VARCHAR", "VARCHAR", "NVARCHAR"), *length), .length = length};
 }
 
-ColumnType TypeChooser::bytes_type(std::optional<std::int64_t> length, bool is_key) const {
+ColumnType TypeChooser::bytes_type(std::optional<std::int64_t> length, std::int64_t key_length) const {
   const Scalar bytes{Primitive::Bytes};
   if (dialect_.is(Server::Postgres)) return plain("BYTEA", bytes);
-  if (is_key) length = std::min(length.value_or(kPlainLength), kPlainLength);
+  if (key_length != kNoKey) length = std::clamp<std::int64_t>(length.value_or(kPlainLength), 1, key_length);
   if (!length || *length < 1 || *length > dialect_.longest_varchar) {
     return {.name = dialect_.is(Server::MySql) ? "LONGBLOB" : "VARBINARY(MAX)", .holds = bytes, .is_large = true};
   }
@@ -153,7 +153,7 @@ ColumnType TypeChooser::temporal_type(const Scalar& scalar) const {
   return plain(std::move(name), Scalar::temporal(is_time ? Primitive::Time : Primitive::Timestamp, zoned, scale));
 }
 
-ColumnType TypeChooser::enum_type(const Type& taxonomy, bool is_key) const {
+ColumnType TypeChooser::enum_type(const Type& taxonomy, std::int64_t key_length) const {
   constexpr std::size_t kMostValues = 65'535;
   std::vector<std::string> literals;
   std::unordered_set<std::string> folded;
@@ -173,7 +173,7 @@ ColumnType TypeChooser::enum_type(const Type& taxonomy, bool is_key) const {
     return {.kind = ColumnType::Kind::Enum, .name = fmt::format("ENUM({}){}", join(literals, ", "), collation)};
   }
   const bool is_unbounded = dialect_.is(Server::Postgres) && !is_portable();
-  ColumnType type = text_type(is_unbounded ? std::nullopt : std::optional(std::max(longest, kPlainLength)), is_key);
+  ColumnType type = text_type(is_unbounded ? std::nullopt : std::optional(std::max(longest, kPlainLength)), key_length);
   type.kind = ColumnType::Kind::EnumText;
   return type;
 }

@@ -10,6 +10,11 @@
 
 namespace coremodels::sql {
 
+// In place of the length to which a key allows a column.
+constexpr std::int64_t kNoKey = INT64_MAX;
+// What a number or a time takes of a key's length, at most.
+constexpr std::int64_t kKeyLengthOfFixedType = 8;
+
 struct ColumnType {
   enum class Kind : std::uint8_t {
     Scalar,
@@ -35,17 +40,17 @@ class TypeChooser {
   TypeChooser(const Schema& schema, const Dialect& dialect, Style style)
       : schema_(schema), dialect_(dialect), style_(style) {}
 
-  ColumnType choose(const Shape& shape, bool is_key) const;
+  ColumnType choose(const Shape& shape, std::int64_t key_length) const;
   lowering::RowShares share_of_row(const ColumnType& type) const;
 
  private:
-  ColumnType scalar_type(const Shape& shape, bool is_key) const;
-  ColumnType text_type(std::optional<std::int64_t> length, bool is_key) const;
-  ColumnType bytes_type(std::optional<std::int64_t> length, bool is_key) const;
+  ColumnType scalar_type(const Shape& shape, std::int64_t key_length) const;
+  ColumnType text_type(std::optional<std::int64_t> length, std::int64_t key_length) const;
+  ColumnType bytes_type(std::optional<std::int64_t> length, std::int64_t key_length) const;
   ColumnType integer_type(const Scalar& scalar) const;
   ColumnType fractional_type(const Scalar& scalar) const;
   ColumnType temporal_type(const Scalar& scalar) const;
-  ColumnType enum_type(const Type& taxonomy, bool is_key) const;
+  ColumnType enum_type(const Type& taxonomy, std::int64_t key_length) const;
   bool is_portable() const { return style_ == Style::Portable; }
 
   const Schema& schema_;

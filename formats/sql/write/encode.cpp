@@ -1,251 +1,240 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
-#include "core/text/json.hpp"
+#include "core/text/limits.hpp"
 #include "core/text/strings.hpp"
 #include "core/transform/accounting.hpp"
+#include "formats/sql/native.hpp"
 #include "formats/sql/sql.hpp"
-#include "formats/sql/write/layout.hpp"
-#include "formats/sql/write/literals.hpp"
+#include "formats/sql/write/columns.hpp"
+#include "formats/sql/write/comments.hpp"
+#include "formats/sql/write/keys.hpp"
+#include "formats/sql/write/rules.hpp"
 
 namespace coremodels::sql {
 namespace {
+
+// The order in which types and tables are created: each after those that it is made of.
+class Ordering {
+ public:
+  explicit Ordering(Layout& layout) : layout_(layout), is_seen_(layout.tables.size()) {}
+
+  std::vector<Table*> run() {
+    // Postgres names indexes and sequences so, and avoids only the tables that already exist.
+    const auto is_early = [&](const Table& table) {
+      const std::string& name = table.plain_name;
+      return !table.is_table || (layout_.is(Server::Postgres) &&
+                                 (name.ends_with("_pkey") || name.ends_with("_key") || name.ends_with("_seq")));
+    };
+    for (const bool early : {true, false}) {
+      for (TypeId id = 0; id < is_seen_.size(); ++id) {
+        if (is_early(layout_.tables[id]) == early) visit(id);
+      }
+    }
+    return std::move(order_);
+  }
+
+ private:
+  void visit(TypeId id) {
+    Table& table = layout_.tables[id];
+    if (table.type == nullptr || is_seen_[id]) return;
+    is_seen_[id] = true;
+    const DepthGuard guard(depth_, table.type->where);
+    const auto visit_target = [&](const Shape& shape) {
+      if (shape.is(Shape::Kind::Reference)) visit(shape.target);
+    };
+    for (const Element& element : table.type->elements) walk(element.shape, visit_target);
+    walk(table.type->aliased, visit_target);
+    if (const Fact* parents = layout_.own(table.type->facts, native::kParents)) walk(*parents, visit_target);
+    order_.push_back(&table);
+  }
+
+  Layout& layout_;
+  std::vector<bool> is_seen_;
+  std::vector<Table*> order_;
+  int depth_ = 0;
+};
 
 // Tables first, then what refers to them, so the script runs top to bottom even with cycles.
 class Encoder {
  public:
   Encoder(const Schema& schema, const EncodeOptions& options, Tally& tally)
-      : schema_(schema),
-        dialect_(dialect_of(options.vendor)),
-        is_exact_(options.style == Style::Exact),
-        style_(options.style),
-        tally_(tally),
-        tables_(lay_out(schema, dialect_, style_)),
-        constraint_names_(dialect_.table_names()) {}
+      : layout_(schema, options, tally), dialect_(layout_.dialect), tally_(tally) {}
 
   std::string encode() {
-    std::vector<const Table*> order;
-    for (const Table& table : tables_) {
-      if (table.record != nullptr) order.push_back(&table);
-    }
-    // Postgres names indexes and sequences so, and avoids only the tables that already exist.
-    std::stable_partition(order.begin(), order.end(), [&](const Table* table) {
-      const std::string& name = table->plain_name;
-      return dialect_.is(Server::Postgres) &&
-             (name.ends_with("_pkey") || name.ends_with("_key") || name.ends_with("_seq"));
-    });
+    const std::vector<Table*> order = Ordering(layout_).run();
     std::vector<std::string> sections;
-    for (const Table* table : order) {
-      sections.push_back(create_table(*table));
-      if (!afterwards_.empty()) sections.push_back(std::exchange(afterwards_, {}));
+    for (Table* table : order) {
+      sections.push_back(create(*table));
+      sections.push_back(std::exchange(afterwards_, {}));
+      if (!table->is_table) sections.back() += end_of_batch();
     }
-    for (const Table* table : order) {
-      if (std::string keys = add_foreign_keys(*table); !keys.empty()) sections.push_back(std::move(keys));
-    }
+    for (const Table* table : order) sections.push_back(table->is_table ? keys_.foreign_keys_of(*table) : "");
+    sections.push_back(join(pieces_.ownerships, ""));
+    sections.insert(sections.begin(), {create_schemas(), prerequisites(), join(pieces_.creations, "")});
+    std::erase(sections, "");
     return sections.empty() ? "-- The source defines no types.\n" : join(sections, "\n");
   }
 
  private:
-  std::string create_table(const Table& table) {
-    const Type& record = *table.record;
-    tally_.keep_named(record, record.name, table.plain_name, record.anonymous);
+  // SQL Server compiles a batch before it runs any of it.
+  const char* end_of_batch() const { return layout_.is(Server::SqlServer) ? "GO\n" : ""; }
+
+  std::string create_schemas() {
+    std::map<std::string, std::string> options;
+    for (const std::string& scope : pieces_.scopes) options[scope];
+    for (const Table& table : layout_.tables) options[table.scope];
+    for (const Fact& fact : layout_.schema.facts) {
+      if (!layout_.is_native || !native::is(fact, native::kSchemaOptions)) continue;
+      options[fact.value["scope"].text()] = fact.value["options"].text();
+      tally_.keep(fact);
+    }
+    std::string text;
+    for (const auto& [scope, said] : options) {
+      if (scope.empty() || scope == dialect_.default_schema) continue;
+      text += fmt::format("CREATE {} {}{};\n{}",
+                          dialect_.pick("SCHEMA IF NOT EXISTS", "DATABASE IF NOT EXISTS", "SCHEMA"),
+                          dialect_.quote(scope), spaced(said), end_of_batch());
+    }
+    return text;
+  }
+
+  std::string prerequisites() {
+    std::string text;
+    for (const Fact& fact : layout_.schema.facts) {
+      if (!layout_.is_native || !native::is(fact, native::kPrerequisite)) continue;
+      text += fact.value.text() + ";\n";
+      tally_.keep(fact);
+    }
+    return text;
+  }
+
+  std::string create(Table& table) {
+    const Type& type = *table.type;
+    tally_.keep_named(type, type.name, table.plain_name, type.anonymous);
     const std::string comment = comment_on(table, nullptr);
+    if (type.is(Type::Kind::Taxonomy)) return create_enum(table);
+    if (type.is(Type::Kind::Alias)) return create_domain(table);
+    const std::string parents = parents_of(table);
+    const std::string body = body_of(table, !parents.empty());
+    const auto [lead, options] = storage_of(table);
+    if (!table.is_table) {
+      return fmt::format("CREATE TYPE {} AS {}{}{};\n", table.name, dialect_.pick("", "", "TABLE "), body, options);
+    }
+    return fmt::format("CREATE{} TABLE {} {}{}{}{};\n", lead, table.name, body, parents, comment, options);
+  }
+
+  std::string create_enum(const Table& type) {
+    std::vector<std::string> labels;
+    for (const Term& term : type.type->terms) {
+      const std::optional<std::string> label = dialect_.literal(term.name);
+      if (label) labels.push_back(*label);
+      if (label) tally_.keep(term);
+    }
+    return fmt::format("CREATE TYPE {} AS ENUM ({});\n", type.name, join(labels, ", "));
+  }
+
+  std::string create_domain(Table& domain) {
+    ColumnText text = define_column(layout_, pieces_, domain, domain.columns.front());
+    for (std::string& rule : rules_of(layout_, pieces_, domain)) text.checks.push_back(std::move(rule));
+    const bool is_postgres = layout_.is(Server::Postgres);
+    return fmt::format("CREATE {} {} {}{}{};\n", is_postgres ? "DOMAIN" : "TYPE", domain.name,
+                       is_postgres ? "AS" : "FROM", text.definition, spaced(join(text.checks, " ")));
+  }
+
+  std::string body_of(Table& table, bool has_parents) {
+    choose_counters(layout_, table);
     std::vector<std::string> lines;
-    for (const Column& column : table.columns) lines.push_back(column_line(table, column));
-    if (lines.empty() && !dialect_.is(Server::Postgres)) {
+    std::vector<std::string> checks;
+    for (Column& column : table.columns) {
+      const Element& element = *column.element;
+      tally_.keep_named(element, element.name, column.plain_name, element.invented);
+      account_for_presence(layout_.schema, element, tally_);
+      ColumnText text = define_column(layout_, pieces_, table, column);
+      std::string line = column.name + text.definition + comment_on(table, &column);
+      const Fact* spelled = layout_.own(element.facts, native::kColumn);
+      const bool is_inherited = has_parents && spelled != nullptr && spelled->value["inherited"].is_true();
+      if (!column.own_type && !is_inherited) line += spaced(join(std::exchange(text.checks, {}), " "));
+      if (!is_inherited) lines.push_back(std::move(line));
+      checks.insert(checks.end(), text.checks.begin(), text.checks.end());
+    }
+    if (lines.empty() && !layout_.is(Server::Postgres)) {
       lines.push_back(dialect_.quote("id") + " BIGINT");
-      tally_.note(record, Cause::Wrapped, "A table needs a column, so the record with no fields gets 'id'.");
+      tally_.note(*table.type, Cause::Wrapped, "A table needs a column, so the record with no fields gets 'id'.");
     }
-    for (const Fact& key : record.facts) add_key(table, key, lines);
-    for (const Choice& choice : record.choices) add_choice(table, choice, lines);
-    if (lines.empty()) return fmt::format("CREATE TABLE {} ();\n", table.name);
-    return fmt::format("CREATE TABLE {} (\n  {}\n){};\n", table.name, join(lines, ",\n  "), comment);
-  }
-
-  std::string column_line(const Table& table, const Column& column) {
-    const Element& element = *column.element;
-    tally_.keep_named(element, element.name, plain_name_of(table, column), element.invented);
-    account_for_presence(schema_, element, tally_);
-    std::string line = column.name + " " + column.type.name;
-    if (is_not_null(element)) line += " NOT NULL";
-    if (const Fact* generated = find(element.facts, Feature::Generated); generated != nullptr && is_exact_) {
-      line.append(" ").append(dialect_.generated);
-      tally_.keep(*generated);
-    } else {
-      line += default_clause(column);
+    const KeyTexts keys = keys_.keys_of(table);
+    afterwards_ += keys.statements;
+    for (const std::vector<std::string>& more : {keys.lines, checks, rules_of(layout_, pieces_, table)}) {
+      lines.insert(lines.end(), more.begin(), more.end());
     }
-    line += comment_on(table, &column);
-    const std::vector<std::string> conditions = enforce(column, schema_, dialect_, style_, tally_);
-    return conditions.empty() ? line : line + " " + check(table, join(conditions, " AND "));
+    return lines.empty() ? "()" : fmt::format("(\n  {}\n)", join(lines, ",\n  "));
   }
 
-  // JSON has a null of its own.
-  static bool is_not_null(const Element& element) {
-    return element.required && (!element.shape.nullable || element.shape.is(Shape::Kind::Any));
-  }
-
-  static const std::string& plain_name_of(const Table& table, const Column& column) {
-    return table.plain_column_names[static_cast<std::size_t>(&column - table.columns.data())];
-  }
-
-  std::string default_clause(const Column& column) {
-    const Element& element = *column.element;
-    const Fact* given = find(element.facts, Feature::Default);
-    if (given == nullptr) return "";
-    if (given->value.is_null() && !is_not_null(element)) {
-      tally_.keep(*given);
-      return "";
+  // Only while the table has just the columns that inheriting would give it.
+  std::string parents_of(const Table& table) {
+    const Fact* parents = layout_.own(table.type->facts, native::kParents);
+    if (parents == nullptr) return "";
+    std::vector<std::string> names;
+    std::set<const Column*> given;
+    for (const Shape& reference : parents->shapes) {
+      const Table& parent = layout_.tables[reference.target];
+      for (const Column& column : parent.columns) given.insert(table.column(column.element->name));
+      names.push_back(parent.name);
     }
-    const Type* taxonomy = schema_.taxonomy_of(value_shape(element.shape, column.type));
-    // A default would set one alternative of a choice beside the one that is given.
-    const auto literal =
-        element.choice.empty() ? default_literal(given->value, taxonomy, column.type, dialect_) : std::nullopt;
-    if (literal) tally_.keep(*given);
-    return literal ? " DEFAULT " + *literal : "";
+    const auto is_orphan = [&](const Column& column) {
+      const Fact* spelled = layout_.own(column.element->facts, native::kColumn);
+      return spelled != nullptr && spelled->value["inherited"].is_true() && !given.contains(&column);
+    };
+    if (given.contains(nullptr) || std::any_of(table.columns.begin(), table.columns.end(), is_orphan)) return "";
+    tally_.keep_all(*parents);
+    return fmt::format(" INHERITS ({})", join(names, ", "));
   }
 
-  // MySQL makes a constraint's name from its table's, and fails when that is too long or, by chance, taken.
-  std::string named(const Table& table, std::string_view kind, std::string constraint) {
-    constexpr std::size_t kLongestUnnamed = 50;
-    if (!dialect_.is(Server::MySql) || table.plain_name.size() <= kLongestUnnamed) return constraint;
-    const std::string name = constraint_names_.claim(fmt::format("{}_{}", kind, table.plain_name));
-    return fmt::format("CONSTRAINT {} {}", dialect_.quote(name), constraint);
+  // What stands before TABLE, and what after the columns.
+  std::pair<std::string, std::string> storage_of(const Table& table) {
+    const Fact* options = layout_.own(table.type->facts, native::kOptions);
+    const auto sql = options != nullptr ? pieces_.text(options->value["sql"], table) : std::nullopt;
+    if (!sql) return {};
+    tally_.keep(*options);
+    add_partitions(table);
+    return {spaced(options->value["lead"].text()), spaced(*sql)};
   }
 
-  std::string check(const Table& table, const std::string& condition) {
-    return named(table, "ck", fmt::format("CHECK ({})", condition));
-  }
-
-  void add_key(const Table& table, const Fact& key, std::vector<std::string>& lines) {
-    if (key.feature != Feature::PrimaryKey && key.feature != Feature::UniqueKey) return;
-    const std::vector<std::string> columns = table.key_columns(key.value, dialect_);
-    if (!is_exact_ || columns.empty() || keys_of_[&table]++ >= dialect_.most_keys) return;
-    tally_.keep(key);
-    const std::string listed = join(columns, ", ");
-    const bool may_be_null = std::any_of(key.value.items().begin(), key.value.items().end(), [&](const Value& name) {
-      return !is_not_null(*table.columns[table.column_at.at(name.text())].element);
-    });
-    if (key.feature == Feature::PrimaryKey) {
-      lines.push_back(fmt::format("PRIMARY KEY ({})", listed));
-    } else if (!dialect_.is(Server::SqlServer) || !may_be_null) {
-      lines.push_back(fmt::format("UNIQUE ({})", listed));
-    } else {  // its UNIQUE allows one null only
-      afterwards_ += fmt::format("CREATE UNIQUE INDEX {} ON {} ({}) WHERE {} IS NOT NULL;\n",
-                                 dialect_.quote(constraint_names_.claim("ux_" + table.plain_name)), table.name, listed,
-                                 join(columns, " IS NOT NULL AND "));
+  void add_partitions(const Table& table) {
+    std::set<std::string> wholes{table.name};
+    for (const Fact& fact : table.type->facts) {
+      if (!native::is(fact, native::kPartition)) continue;
+      const Value& part = fact.value;
+      const std::vector<std::string> of = part["of"].texts();
+      const std::string whole = of.empty() ? table.name : dialect_.quote(of.front(), of.back());
+      const std::optional<std::string> options = pieces_.text(part["sql"], table);
+      if (!options || !wholes.contains(whole)) continue;
+      const std::string& name = *wholes.insert(dialect_.quote(part["scope"].text(), part["name"].text())).first;
+      pieces_.scopes.insert(part["scope"].text());
+      afterwards_ +=
+          fmt::format("CREATE TABLE {} PARTITION OF {} {}{};\n", name, whole, part["bound"].text(), spaced(*options));
+      tally_.keep(fact);
     }
   }
 
-  void add_choice(const Table& table, const Choice& choice, std::vector<std::string>& lines) {
-    constexpr std::size_t kMostArguments = 100;
-    std::vector<std::string> members;
-    for (const Column& column : table.columns) {
-      if (column.element->choice == choice.name) members.push_back(column.name);
-    }
-    tally_.keep(choice);
-    if (members.size() < (choice.required ? 1 : 2)) return;
-    if (!is_exact_) {
-      tally_.note(choice, Cause::ExclusivityDropped, "Several of the alternatives' columns may be set.");
-      return;
-    }
-    const std::string count = dialect_.is(Server::Postgres) && members.size() <= kMostArguments
-                                  ? fmt::format("num_nonnulls({})", join(members, ", "))
-                                  : fmt::format("CASE WHEN {} IS NULL THEN 0 ELSE 1 END",
-                                                join(members, " IS NULL THEN 0 ELSE 1 END + CASE WHEN "));
-    lines.push_back(check(table, count + (choice.required ? " = 1" : " <= 1")));
-  }
-
-  std::string add_foreign_keys(const Table& table) {
-    std::vector<std::string> clauses;
-    for (const Fact& key : table.record->facts) {
-      if (key.feature != Feature::ForeignKey) continue;
-      const Table& other = tables_[key.shapes.front().target];
-      const std::vector<std::string> from = table.key_columns(key.value["from"], dialect_);
-      const std::vector<std::string> to = other.key_columns(key.value["to"], dialect_);
-      tally_.keep(key);
-      if (!is_exact_ || from.empty() || to.empty() || keys_of_[&table]++ >= dialect_.most_keys) {
-        tally_.note(
-            key, Cause::KeyDropped,
-            fmt::format("The reference to {} is no foreign key: {}.", other.plain_name,
-                        is_exact_ ? "the table is at the server's limit for keys" : "the portable style has none"));
-        continue;
-      }
-      clauses.push_back("ADD " + named(table, "fk",
-                                       fmt::format("FOREIGN KEY ({}) REFERENCES {} ({})", join(from, ", "), other.name,
-                                                   join(to, ", "))));
-    }
-    if (clauses.empty()) return "";
-    const std::string alter = fmt::format("ALTER TABLE {}\n  ", table.name);
-    // MySQL rebuilds the table for each statement; SQL Server takes one ADD in each.
-    return alter + join(clauses, dialect_.is(Server::SqlServer) ? ";\n" + alter : ",\n  ") + ";\n";
-  }
-
-  // The description, then on a line of its own the mappings as JSON.
-  std::string comment_for(const Facts& facts, std::string_view name, bool is_column) {
-    Value mappings;
-    for (const Fact& fact : facts) {
-      if (fact.feature != Feature::Mapping || !(is_exact_ || is_column)) continue;
-      (fact.key.empty() ? mappings : mappings.slot(fact.key)) = fact.value;
-    }
-    const std::size_t longest = is_column ? dialect_.longest_column_comment : dialect_.longest_table_comment;
-    std::string json = mappings.is_null() ? "" : compact_json(Value::object({{"x-maps-to", mappings}}));
-    if (json.size() >= longest || !dialect_.literal(json)) json.clear();
-    for (const Fact& fact : facts) {
-      if (fact.feature == Feature::Mapping && !json.empty()) tally_.keep(fact);
-    }
-    const Fact* label = find(facts, Feature::Label);
-    if (label != nullptr && label->value.is_text(name)) tally_.keep(*label);
-    const std::string wanted = is_exact_ ? take_documentation(facts, name, tally_) : "";
-    const std::string text = dialect_.comment_text(wanted, longest - json.size() - (json.empty() ? 0 : 1));
-    if (text != join(lines_of(wanted), "\n")) {
-      const Fact* description = find(facts, Feature::Description);
-      tally_.note(description != nullptr ? *description : *label, Cause::DescriptionDropped,
-                  fmt::format("The description is cut or respelled to fit a {} comment.", tally_.target()));
-    }
-    return text.empty() || json.empty() ? text + json : dialect_.comment_text(text + "\n" + json, longest);
-  }
-
-  // Returns MySQL's inline clause; the other servers' statements go after the table.
+  // Returns MySQL's clause; the other servers' statements go after the table.
   std::string comment_on(const Table& table, const Column* column) {
-    const std::string& name = column != nullptr ? plain_name_of(table, *column) : table.plain_name;
-    const std::string text =
-        comment_for(column != nullptr ? column->element->facts : table.record->facts, name, column != nullptr);
-    if (text.empty()) return "";
-    const auto literal = [&](std::string_view content) { return dialect_.literal(content).value(); };
-    if (dialect_.is(Server::MySql)) return " COMMENT " + literal(text);
-    if (dialect_.is(Server::Postgres)) {
-      const std::string subject =
-          column != nullptr ? "COLUMN " + table.name + "." + column->name : "TABLE " + table.name;
-      afterwards_ += fmt::format("COMMENT ON {} IS {};\n", subject, literal(text));
-    } else {
-      afterwards_ += fmt::format(
-          "EXEC sp_addextendedproperty N'MS_Description', {}, N'SCHEMA', N'dbo', N'TABLE', {}{};\n", literal(text),
-          literal(table.plain_name), column != nullptr ? ", N'COLUMN', " + literal(name) : "");
-    }
-    return "";
+    std::string comment = sql::comment_on(layout_, table, column);
+    if (!layout_.is(Server::MySql)) afterwards_ += std::exchange(comment, {});
+    return comment;
   }
 
-  const Schema& schema_;
+  Layout layout_;
   const Dialect& dialect_;
-  bool is_exact_;
-  Style style_;
   Tally& tally_;
-  std::vector<Table> tables_;
-  NameScope constraint_names_;
-  std::unordered_map<const Table*, std::size_t> keys_of_;
+  Pieces pieces_{layout_};
+  KeyWriter keys_{layout_, pieces_};
   std::string afterwards_;  // statements that follow the table in hand
 };
 
 }  // namespace
-
-void lower(Schema& schema, const EncodeOptions& options, Tally& tally) {
-  lowering::reduce_to_records(schema, tally);
-  lowering::make_tables(schema, tally);
-  const TypeChooser types(schema, dialect_of(options.vendor), options.style);
-  lowering::split_wide_tables(
-      schema, tally, [&](const Element& column) { return types.share_of_row(types.choose(column.shape, false)); });
-}
 
 Value encode(const Schema& schema, const EncodeOptions& options, Tally& tally) {
   return Encoder(schema, options, tally).encode();

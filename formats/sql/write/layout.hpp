@@ -1,27 +1,83 @@
 #pragma once
 
+#include <map>
+#include <optional>
 #include <string>
 #include <unordered_map>
 #include <vector>
 
-#include "formats/sql/write/column.hpp"
+#include "formats/sql/write/column_type.hpp"
 
 namespace coremodels::sql {
 
-// A record under its names and types in the script.
-struct Table {
-  const Type* record = nullptr;
+struct Column {
+  const Element* element = nullptr;
   std::string plain_name;
   std::string name;  // quoted
-  std::vector<Column> columns;
-  std::vector<std::string> plain_column_names;
-  std::unordered_map<std::string_view, std::size_t> column_at;  // by the element's name
-
-  // The quoted columns for a key's elements; empty if one is missing, or the server cannot index them together.
-  std::vector<std::string> key_columns(const Value& element_names, const Dialect& dialect) const;
+  ColumnType type;
+  std::optional<std::string> own_type{};  // as the source has it, if that is a script for this server
+  bool is_counter = false;                // the server numbers it
+  bool is_checked = false;                // a CHECK names it
 };
 
-// By type id; a taxonomy's entry has no record.
-std::vector<Table> lay_out(const Schema& schema, const Dialect& dialect, Style style);
+// A table, or another type that the script creates, under its names.
+struct Table {
+  const Column* column(std::string_view element_name) const;
+  Column* column(std::string_view element_name);
+  // Empty unless the table has each of them, and none is named twice.
+  std::vector<const Column*> columns_for(const Value& element_names) const;
+
+  const Type* type = nullptr;  // null where the script creates nothing
+  bool is_table = false;
+  std::string scope{};  // empty for the default schema
+  std::string plain_name{};
+  std::string name{};  // quoted, with its scope
+  std::vector<Column> columns{};
+  std::unordered_map<std::string_view, std::size_t> column_at{};  // by the element's name
+};
+
+// What the parts of the writer share.
+class Layout {
+ public:
+  Layout(const Schema& written, const EncodeOptions& options, Tally& account);
+
+  bool is(Server server) const { return dialect.is(server); }
+  bool is_exact() const { return style == Style::Exact; }
+  // The fact of native.hpp with this key, if the script is for the server that it came from.
+  const Fact* own(const Facts& facts, std::string_view key) const;
+
+  // A quoted name for a key, check or index of the table, near to `wanted`; `origin` is told of a change.
+  std::string claim_name(const Table& table, const std::string& wanted, const Node* origin);
+  // `body`, behind the name that the source gave it, or one that the server needs.
+  std::string constraint(const Table& table, const Node& origin, const std::string& name, std::string_view prefix,
+                         const std::string& body);
+  std::string check(const Table& table, const Node& origin, const std::string& name, const std::string& condition);
+
+  const Schema& schema;
+  const Dialect& dialect;
+  const Style style;
+  Tally& tally;
+  const bool is_from_sql;     // so its native facts are those of native.hpp
+  const bool is_native;       // and from this very server
+  std::vector<Table> tables;  // by type id
+
+ private:
+  std::string scope_of(const Type& type) const;
+  std::vector<std::string> claim_all(NameRules rules, const std::vector<NameRequest>& requests) const;
+  void name_tables();
+  void lay_out_columns(Table& table) const;
+  std::optional<std::string> own_type_of(const Shape& shape, const Facts& facts) const;
+  void give_references_the_type_of_their_key();
+
+  std::map<std::string, NameScope> names_in_scope_;
+};
+
+// Whether the schema was read from a script for this server, and is to be written in its spelling.
+bool stays_native(const Schema& schema, const EncodeOptions& options);
+// Whether the server lets a column of the one type refer to a column of the other.
+bool can_refer(const Column& from, const Column& to, const Dialect& dialect);
+// JSON has a null of its own.
+bool is_not_null(const Element& element);
+std::string list_of(const std::vector<const Column*>& columns, std::string_view separator = ", ");
 
 }  // namespace coremodels::sql

@@ -1,4 +1,4 @@
-#include "formats/sql/write/column.hpp"
+#include "formats/sql/write/conditions.hpp"
 
 #include <fmt/core.h>
 
@@ -18,15 +18,16 @@ using Kind = ColumnType::Kind;
 
 class Enforcer {
  public:
-  Enforcer(const Column& column, const Schema& schema, const Dialect& dialect, Style style, Tally& tally)
+  Enforcer(const Layout& layout, const Column& column)
       : element_(*column.element),
         name_(column.name),
         type_(column.type),
         values_(value_shape(element_.shape, type_)),
-        schema_(schema),
-        dialect_(dialect),
-        has_checks_(style == Style::Exact),
-        tally_(tally) {}
+        schema_(layout.schema),
+        dialect_(layout.dialect),
+        // MySQL checks no column that it numbers.
+        has_checks_(layout.is_exact() && !(column.is_counter && layout.is(Server::MySql))),
+        tally_(layout.tally) {}
 
   std::vector<std::string> run() {
     tally_.keep(element_.shape);
@@ -65,7 +66,7 @@ class Enforcer {
     }
     if (scalar.kind == Primitive::Boolean && dialect_.is(Server::MySql)) add(name_ + " IN (0, 1)");
     if (scalar.kind == Primitive::Uuid && enforced != scalar &&
-        add(matches("^[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}$"))) {
+        add(matches(kUuidPattern))) {
       enforced = scalar;
     }
     account_for_scalar(values_, enforced, type_.name, tally_);
@@ -203,9 +204,8 @@ class Enforcer {
 
 }  // namespace
 
-std::vector<std::string> enforce(const Column& column, const Schema& schema, const Dialect& dialect, Style style,
-                                 Tally& tally) {
-  return Enforcer(column, schema, dialect, style, tally).run();
+std::vector<std::string> enforce(const Layout& layout, const Column& column) {
+  return Enforcer(layout, column).run();
 }
 
 }  // namespace coremodels::sql

@@ -1,0 +1,184 @@
+#include "formats/sql/write/columns.hpp"
+
+#include <fmt/core.h>
+
+#include "core/text/strings.hpp"
+#include "formats/sql/native.hpp"
+#include "formats/sql/write/conditions.hpp"
+#include "formats/sql/write/literals.hpp"
+
+namespace coremodels::sql {
+namespace {
+
+// The server's own words for one of the meanings in native.hpp.
+std::optional<std::string> default_meaning(std::string_view meaning, const Column& column, const Dialect& dialect) {
+  constexpr std::int64_t kUuidLength = 36;
+  const Scalar& holds = column.type.holds;
+  if (column.type.kind != ColumnType::Kind::Scalar || column.type.is_array || meaning.empty()) return std::nullopt;
+  if (meaning == native::kNewUuid) {
+    const bool fits = holds.kind == Primitive::Uuid ||
+                      (holds.kind == Primitive::String && column.type.length.value_or(kUuidLength) >= kUuidLength);
+    return fits ? std::optional(dialect.pick("gen_random_uuid()", "(UUID())", "NEWID()")) : std::nullopt;
+  }
+  if (meaning == native::kToday) return dialect.pick("CURRENT_DATE", "(CURRENT_DATE)", "CAST(SYSDATETIME() AS DATE)");
+  if (holds.kind != Primitive::Timestamp) return std::nullopt;
+  if (holds.zoned) return dialect.pick("CURRENT_TIMESTAMP", "", "SYSDATETIMEOFFSET()");
+  // An instant in a column with no zone is written in UTC.
+  const bool is_utc = meaning == native::kUtcNow || column.element->shape.scalar.zoned;
+  const std::string digits = fmt::format("({})", holds.scale);
+  if (dialect.is(Server::MySql)) return is_utc ? "(UTC_TIMESTAMP" + digits + ")" : "CURRENT_TIMESTAMP" + digits;
+  if (dialect.is(Server::Postgres)) return is_utc ? "(CURRENT_TIMESTAMP AT TIME ZONE 'UTC')" : "CURRENT_TIMESTAMP";
+  return is_utc ? "SYSUTCDATETIME()" : "SYSDATETIME()";
+}
+
+class ColumnWriter {
+ public:
+  ColumnWriter(Layout& layout, Pieces& pieces, const Table& table, Column& column)
+      : layout_(layout),
+        tally_(layout.tally),
+        pieces_(pieces),
+        table_(table),
+        column_(column),
+        facts_(column.element != nullptr ? column.element->facts : table.type->facts),
+        shape_(column.element != nullptr ? column.element->shape : table.type->aliased),
+        spelled_(layout.own(facts_, native::kColumn)) {}
+
+  ColumnText write() {
+    const auto [leading, trailing] = own_clauses();
+    ColumnText text;
+    text.definition = spaced(column_.own_type.value_or(column_.type.name)) + leading + nullability();
+    text.definition += initial_value() + trailing;
+    text.checks = column_.own_type || column_.element == nullptr ? own_checks() : checks();
+    column_.is_checked |= !text.checks.empty();
+    return text;
+  }
+
+ private:
+  // MySQL wants a character set next to the type, then a formula, and the rest after the default.
+  std::pair<std::string, std::string> own_clauses() {
+    std::string leading;
+    std::string trailing;
+    for (const Fact& fact : facts_) {
+      if (!layout_.is_native || !native::is(fact, native::kClause)) continue;
+      const std::optional<std::string> sql = pieces_.text(fact.value["sql"], table_);
+      if (!sql) continue;
+      const std::string word = lower_case(sql->substr(0, sql->find(' ')));
+      const bool leads = !layout_.is(Server::MySql) || fact.feature == Feature::NativeConstraint ||
+                         is_one_of(word, {"character", "char", "charset", "binary", "ascii", "unicode", "collate"});
+      (leads ? leading : trailing) += spaced(*sql);
+      tally_.keep(fact);
+    }
+    return {leading, trailing};
+  }
+
+  std::string nullability() const {
+    const Value* stated = spelled_ != nullptr ? spelled_->value.find("nullable") : nullptr;
+    if (stated != nullptr && !stated->is_true()) return " NOT NULL";
+    const bool is_required = column_.element != nullptr && is_not_null(*column_.element);
+    if (!is_required) return stated != nullptr ? " NULL" : "";
+    // Its domain or its key says so, and a computed column may not.
+    const bool is_implied = column_.own_type == "" || layout_.schema.target_of(shape_, Type::Kind::Alias) != nullptr;
+    return is_implied ? "" : " NOT NULL";
+  }
+
+  std::string initial_value() {
+    const Fact* generated = find(facts_, Feature::Generated);
+    if (std::optional<std::string> own = own_initial_value()) {
+      if (generated != nullptr) tally_.keep(*generated);
+      return *own;
+    }
+    if (!column_.is_counter) return column_.element != nullptr ? default_clause() : "";
+    tally_.keep(*generated);
+    // Postgres's identity columns are integers that are never null.
+    const bool is_identity = column_.type.holds.kind == Primitive::Integer && is_not_null(*column_.element);
+    if (layout_.is(Server::Postgres) && !is_identity) return " DEFAULT " + pieces_.counter_for(table_, column_);
+    return " " + std::string(layout_.dialect.generated);
+  }
+
+  std::optional<std::string> own_initial_value() {
+    if (spelled_ != nullptr && spelled_->value["serial"].is_true()) return "";
+    const Fact* generator = layout_.own(facts_, native::kGenerator);
+    const Fact* initial = generator != nullptr ? generator : layout_.own(facts_, native::kInitial);
+    const auto sql = initial != nullptr ? pieces_.text(initial->value["sql"], table_, &column_) : std::nullopt;
+    if (!sql) return std::nullopt;
+    tally_.keep(*initial);
+    if (const Fact* constant = find(facts_, Feature::Default)) tally_.keep(*constant);
+    if (initial == generator) return spaced(*sql);
+    return spaced(layout_.constraint(table_, *initial, initial->value["name"].text(), "", "DEFAULT " + *sql));
+  }
+
+  std::string default_clause() {
+    const Element& element = *column_.element;
+    const Fact* given = find(facts_, Feature::Default);
+    if (given == nullptr) return computed_default();
+    if (given->value.is_null() && !is_not_null(element)) {
+      tally_.keep(*given);
+      return "";
+    }
+    // A default would set one alternative of a choice beside the one that is given.
+    if (!element.choice.empty()) return "";
+    const Type* taxonomy = layout_.schema.taxonomy_of(value_shape(shape_, column_.type));
+    const auto literal = default_literal(given->value, taxonomy, column_.type, layout_.dialect);
+    if (literal) tally_.keep(*given);
+    return literal ? " DEFAULT " + *literal : "";
+  }
+
+  std::string computed_default() {
+    const Fact* initial = layout_.is_from_sql ? native::find(facts_, native::kInitial) : nullptr;
+    const auto sql =
+        initial != nullptr ? default_meaning(initial->value["means"].text(), column_, layout_.dialect) : std::nullopt;
+    if (sql) tally_.keep(*initial);
+    return sql ? " DEFAULT " + *sql : "";
+  }
+
+  std::vector<std::string> checks() {
+    const std::vector<std::string> conditions = enforce(layout_, column_);
+    if (conditions.empty()) return {};
+    return {layout_.check(table_, *column_.element, "", join(conditions, " AND "))};
+  }
+
+  // The type and the checks as the source spelled them say all that the shape does.
+  std::vector<std::string> own_checks() {
+    if (!column_.own_type) return {};
+    tally_.keep_all(shape_);
+    walk(shape_, [&](const Shape& part) {
+      const Type* taxonomy = layout_.schema.taxonomy_of(part);
+      if (taxonomy != nullptr && taxonomy->anonymous) tally_.keep_all(*taxonomy);
+    });
+    std::vector<std::string> written;
+    for (const Value& check : spelled_->value["checks"].items()) {
+      // They name no other column, even where a plan gave this one's name to another.
+      const Table alone{.is_table = false};
+      const std::string condition = pieces_.text(check["sql"], alone, &column_).value();
+      written.push_back(layout_.check(table_, *spelled_, check["name"].text(), condition));
+    }
+    return written;
+  }
+
+  Layout& layout_;
+  Tally& tally_;
+  Pieces& pieces_;
+  const Table& table_;
+  Column& column_;
+  const Facts& facts_;
+  const Shape& shape_;
+  const Fact* spelled_;
+};
+
+}  // namespace
+
+ColumnText define_column(Layout& layout, Pieces& pieces, const Table& table, Column& column) {
+  return ColumnWriter(layout, pieces, table, column).write();
+}
+
+void choose_counters(const Layout& layout, Table& table) {
+  for (Column& column : table.columns) {
+    const Element* element = column.element;
+    if (!layout.is_exact() || element == nullptr || !has(element->facts, Feature::Generated)) continue;
+    column.is_counter = element->shape.is(Primitive::Integer) && element->choice.empty() &&
+                        (layout.is(Server::Postgres) || is_not_null(*element));
+    if (column.is_counter && !layout.is(Server::Postgres)) return;  // the others allow one in a table
+  }
+}
+
+}  // namespace coremodels::sql

@@ -1,0 +1,115 @@
+#include <fmt/core.h>
+
+#include <numeric>
+
+#include "core/text/strings.hpp"
+#include "formats/sql/native.hpp"
+#include "formats/sql/write/keys.hpp"
+
+namespace coremodels::sql {
+
+// Says why the one cannot refer to the other. MySQL and SQL Server want both in the order of the key, and get that.
+std::optional<std::string> KeyWriter::match_to_key(Columns& from, Columns& to, const Table& other) {
+  Columns sorted = to;
+  std::sort(sorted.begin(), sorted.end());
+  const auto key = written_for(other).referable.find(sorted);
+  if (from.size() != to.size() || key == written_for(other).referable.end()) {
+    return "the columns that it refers to are no key that the server can refer to";
+  }
+  Columns reordered;
+  for (const Column* part : key->second) {
+    const Column* column = from[static_cast<std::size_t>(std::find(to.begin(), to.end(), part) - to.begin())];
+    if (!can_refer(*column, *part, layout_.dialect)) {
+      return fmt::format("'{}' is {}, and '{}' is {}", column->plain_name, abbreviate(column->type.name, 40),
+                         part->plain_name, abbreviate(part->type.name, 40));
+    }
+    reordered.push_back(column);
+  }
+  if (layout_.is(Server::Postgres)) return std::nullopt;
+  from = std::move(reordered);
+  to = key->second;
+  return std::nullopt;
+}
+
+// SQL Server refuses an action that could reach a table twice, so the tables that actions connect must stay a forest.
+bool KeyWriter::joins_cascades(const std::string& event, TypeId one, TypeId other) {
+  std::vector<TypeId>& parents = cascades_[event];
+  if (parents.empty()) {
+    parents.resize(layout_.tables.size());
+    std::iota(parents.begin(), parents.end(), TypeId{0});
+  }
+  const auto root_of = [&](TypeId id) {
+    while (parents[id] != id) id = parents[id] = parents[parents[id]];
+    return id;
+  };
+  const TypeId root = root_of(one);
+  const TypeId other_root = root_of(other);
+  parents[root] = other_root;
+  return root != other_root;
+}
+
+bool KeyWriter::takes_action(const Value& action, const Table& table, const Columns& from, TypeId other) {
+  if (layout_.is_native) return true;
+  const std::string& event = action["event"].text();
+  const std::string& effect = action["effect"].text();
+  const auto any = [&](auto test) { return std::any_of(from.begin(), from.end(), test); };
+  if (effect == "RESTRICT" || layout_.is(Server::Postgres)) return true;
+  if (effect == "SET DEFAULT" || !action["columns"].items().empty()) return false;
+  if (effect == "SET NULL" && any([](const Column* column) { return is_not_null(*column->element); })) return false;
+  const bool rewrites = event == "UPDATE" || effect == "SET NULL";
+  if (layout_.is(Server::MySql)) return !rewrites || !any([](const Column* column) { return column->is_checked; });
+  if (rewrites && any([](const Column* column) { return column->is_counter; })) return false;
+  return joins_cascades(event, static_cast<TypeId>(&table - layout_.tables.data()), other);
+}
+
+std::string KeyWriter::actions_after(const Fact& key, const Table& table, const Columns& from) {
+  std::string text;
+  const Facts& facts = table.type->facts;
+  for (const Fact* next = &key + 1; layout_.is_from_sql && next <= &facts.back(); ++next) {
+    if (native::is(*next, native::kLayout)) continue;
+    const Value& action = next->value;
+    if (!native::is(*next, native::kAction) || action["of"].texts() != key.value["from"].texts()) break;
+    if (!takes_action(action, table, from, key.shapes.front().target)) continue;
+    layout_.tally.keep(*next);
+    // SQL Server checks at once anyway, and has no word for it.
+    if (layout_.is(Server::SqlServer) && action["effect"].is_text("RESTRICT")) continue;
+    const Columns only = table.columns_for(action["columns"]);
+    text += fmt::format(" ON {} {}{}", action["event"].text(), action["effect"].text(),
+                        only.empty() ? "" : " (" + list_of(only) + ")");
+  }
+  return text;
+}
+
+std::optional<std::string> KeyWriter::foreign_key(const Table& table, const Fact& key) {
+  const Table& other = layout_.tables[key.shapes.front().target];
+  Columns from = table.columns_for(key.value["from"]);
+  Columns to = other.columns_for(key.value["to"]);
+  std::optional<std::string> reason = obstacle(table, from);
+  if (!reason) reason = match_to_key(from, to, other);
+  layout_.tally.keep(key);
+  if (reason) {
+    layout_.tally.note(key, Cause::KeyDropped,
+                       fmt::format("The reference from ({}) to {} is no foreign key: {}.",
+                                   join(key.value["from"].texts(), ", "), other.plain_name, *reason));
+    return std::nullopt;
+  }
+  ++written_for(table).count;
+  const Form form = form_after(key, key.value["from"], table).value_or(Form{});
+  const std::string body = fmt::format("FOREIGN KEY ({}) REFERENCES {} ({}){}{}{}", list_of(from), other.name,
+                                       list_of(to), spaced(form.head), actions_after(key, table, from), spaced(form.tail));
+  return layout_.constraint(table, key, key.key, "fk", body);
+}
+
+std::string KeyWriter::foreign_keys_of(const Table& table) {
+  std::vector<std::string> clauses;
+  for (const Fact& key : table.type->facts) {
+    if (key.feature != Feature::ForeignKey) continue;
+    if (const std::optional<std::string> clause = foreign_key(table, key)) clauses.push_back("ADD " + *clause);
+  }
+  if (clauses.empty()) return "";
+  const std::string alter = fmt::format("ALTER TABLE {}\n  ", table.name);
+  // MySQL rebuilds the table for each statement; SQL Server takes one ADD in each.
+  return alter + join(clauses, layout_.is(Server::SqlServer) ? ";\n" + alter : ",\n  ") + ";\n";
+}
+
+}  // namespace coremodels::sql

@@ -1,0 +1,141 @@
+#include "formats/sql/write/keys.hpp"
+
+#include <fmt/core.h>
+
+#include "core/text/strings.hpp"
+#include "formats/sql/native.hpp"
+
+namespace coremodels::sql {
+
+KeyWriter::Written& KeyWriter::written_for(const Table& table) {
+  return written_[static_cast<std::size_t>(&table - layout_.tables.data())];
+}
+
+// Why the server would not index these columns together.
+std::optional<std::string> KeyWriter::obstacle(const Table& table, const Columns& columns) {
+  const Dialect& dialect = layout_.dialect;
+  if (!layout_.is_exact()) return "the portable style has none";
+  if (columns.empty()) return "its fields are not separate columns of one table";
+  if (layout_.is_native) return std::nullopt;
+  std::int64_t length = 0;
+  for (const Column* column : columns) {
+    const ColumnType& type = column->type;
+    const bool is_compound = type.is_array || type.kind == ColumnType::Kind::Json;
+    if (is_compound || (type.is_large && !dialect.is(Server::Postgres))) {
+      return fmt::format("'{}' is a {} column", column->plain_name, type.name);
+    }
+    length += type.length.value_or(kKeyLengthOfFixedType);
+  }
+  if (columns.size() > dialect.most_key_columns || (dialect.is(Server::MySql) && length > dialect.longest_key)) {
+    return "it is longer than the server allows";
+  }
+  if (written_for(table).count >= dialect.most_keys) return "the table is at the server's limit for keys";
+  return std::nullopt;
+}
+
+std::optional<KeyWriter::Form> KeyWriter::own_form(const Value& layout, const Table& table) {
+  const std::optional<std::string> head = pieces_.text(layout["head"], table);
+  const std::optional<std::string> tail = pieces_.text(layout["tail"], table);
+  if (!layout_.is_native || !head || !tail) return std::nullopt;
+  std::vector<std::string> parts;
+  for (const Value& part : layout["parts"].items()) {
+    const std::optional<std::string> text = pieces_.text(part, table);
+    if (!text) return std::nullopt;
+    parts.push_back(*text);
+  }
+  return Form{layout["lead"].text(), *head, join(parts, ", "), *tail, layout["index"].is_true()};
+}
+
+std::optional<KeyWriter::Form> KeyWriter::form_after(const Fact& key, const Value& names, const Table& table) {
+  const Fact* next = &key + 1;
+  if (!layout_.is_native || &key == &table.type->facts.back() || !native::is(*next, native::kLayout) ||
+      next->value["of"].texts() != names.texts()) {
+    return std::nullopt;
+  }
+  std::optional<Form> form = own_form(next->value, table);
+  if (form) layout_.tally.keep(*next);
+  return form;
+}
+
+void KeyWriter::write_index(const Table& table, const Fact& origin, const std::string& name, bool is_unique,
+                            const Form& form, KeyTexts& texts) {
+  std::string quoted = name.empty() ? "" : layout_.claim_name(table, name, &origin);
+  if (name.empty() && layout_.is(Server::SqlServer)) {
+    quoted = layout_.claim_name(table, (is_unique ? "ux_" : "ix_") + table.plain_name, nullptr);
+  }
+  const std::string kind = (is_unique ? " UNIQUE" : "") + spaced(form.lead);
+  const std::string body = fmt::format("{} ({}){}", spaced(form.head), form.parts, spaced(form.tail));
+  if (layout_.is(Server::MySql)) {
+    texts.lines.emplace_back(trim(fmt::format("{} KEY{}{}", kind, spaced(quoted), body)));
+  } else if (!table.is_table) {
+    texts.lines.push_back(fmt::format("INDEX {}{}{}", quoted, kind, body));
+  } else {
+    texts.statements += fmt::format("CREATE{} INDEX{} ON {}{};\n", kind, spaced(quoted), table.name, body);
+  }
+}
+
+void KeyWriter::add_key(const Table& table, const Fact& key, KeyTexts& texts) {
+  const Columns columns = table.columns_for(key.value);
+  if (const std::optional<std::string> reason = obstacle(table, columns)) {
+    layout_.tally.change(key, Cause::KeyDropped,
+                         fmt::format("The {} on ({}) is not enforced: {}.", describe(key.feature).noun,
+                                     join(key.value.texts(), ", "), *reason));
+    return;
+  }
+  layout_.tally.keep(key);
+  Written& written = written_for(table);
+  ++written.count;
+  written.leading.push_back(columns.front());
+  const bool is_primary = key.feature == Feature::PrimaryKey && !std::exchange(written.has_primary, true);
+  Form form = form_after(key, key.value, table).value_or(Form{.parts = list_of(columns)});
+  // SQL Server's UNIQUE allows one null only, and nothing can refer to the index that stands in for it.
+  const bool is_filtered = layout_.is(Server::SqlServer) && !is_primary && !layout_.is_native &&
+                           std::any_of(columns.begin(), columns.end(),
+                                       [](const Column* column) { return !is_not_null(*column->element); });
+  if (is_filtered) {
+    form.tail = fmt::format("WHERE {} IS NOT NULL", list_of(columns, " IS NOT NULL AND "));
+  } else {
+    Columns sorted = columns;
+    std::sort(sorted.begin(), sorted.end());
+    written.referable.try_emplace(sorted, columns);
+  }
+  const bool is_mysql = layout_.is(Server::MySql);
+  if (!is_primary && (is_filtered || form.is_index)) return write_index(table, key, key.key, true, form, texts);
+  const std::string body = fmt::format("{}{} ({}){}", is_primary ? "PRIMARY KEY" : "UNIQUE",
+                                       spaced(form.is_index ? "" : form.head), form.parts, spaced(form.tail));
+  texts.lines.push_back(layout_.constraint(table, key, is_mysql && is_primary ? "" : key.key, "", body));
+}
+
+void KeyWriter::add_index(const Table& table, const Fact& index, KeyTexts& texts) {
+  const Columns columns = table.columns_for(index.value["columns"]);
+  std::optional<Form> form = own_form(index.value, table);
+  if (!layout_.is_native && !obstacle(table, columns)) form = Form{.parts = list_of(columns)};
+  if (!form) return;
+  layout_.tally.keep(index);
+  ++written_for(table).count;
+  if (!columns.empty()) written_for(table).leading.push_back(columns.front());
+  write_index(table, index, index.value["name"].text(), index.value["unique"].is_true(), *form, texts);
+}
+
+KeyTexts KeyWriter::keys_of(const Table& table) {
+  KeyTexts texts;
+  for (const Feature feature : {Feature::PrimaryKey, Feature::UniqueKey}) {
+    for (const Fact& key : table.type->facts) {
+      if (key.feature == feature) add_key(table, key, texts);
+    }
+  }
+  for (const Fact& fact : table.type->facts) {
+    if (layout_.is_from_sql && native::is(fact, native::kIndex)) add_index(table, fact, texts);
+  }
+  // InnoDB numbers only a column that an index starts with.
+  const std::vector<const Column*>& leading = written_for(table).leading;
+  for (const Column& column : table.columns) {
+    const bool needs_index = layout_.is(Server::MySql) && column.is_counter && !layout_.is_native &&
+                             std::find(leading.begin(), leading.end(), &column) == leading.end();
+    if (needs_index) texts.lines.push_back(fmt::format("KEY ({})", column.name));
+    written_for(table).count += needs_index ? 1 : 0;
+  }
+  return texts;
+}
+
+}  // namespace coremodels::sql

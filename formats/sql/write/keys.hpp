@@ -1,0 +1,65 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "formats/sql/write/pieces.hpp"
+
+namespace coremodels::sql {
+
+// What a table's keys and indexes add to the script.
+struct KeyTexts {
+  std::vector<std::string> lines;  // of CREATE TABLE
+  std::string statements;          // that follow it
+};
+
+class KeyWriter {
+ public:
+  KeyWriter(Layout& layout, Pieces& pieces) : layout_(layout), pieces_(pieces), written_(layout.tables.size()) {}
+
+  // The primary key, the unique keys and the indexes.
+  KeyTexts keys_of(const Table& table);
+  // Statements; only once every table has its keys.
+  std::string foreign_keys_of(const Table& table);
+
+ private:
+  using Columns = std::vector<const Column*>;
+  // `lead INDEX name head (parts) tail`
+  struct Form {
+    std::string lead{};
+    std::string head{};
+    std::string parts{};
+    std::string tail{};
+    bool is_index = false;
+  };
+  struct Written {
+    std::size_t count = 0;
+    bool has_primary = false;
+    std::map<Columns, Columns> referable;  // the columns of each key in its own order, by the same in the table's
+    std::vector<const Column*> leading;
+  };
+
+  Written& written_for(const Table& table);
+  std::optional<std::string> obstacle(const Table& table, const Columns& columns);
+  std::optional<Form> own_form(const Value& layout, const Table& table);
+  std::optional<Form> form_after(const Fact& key, const Value& names, const Table& table);
+  void add_key(const Table& table, const Fact& key, KeyTexts& texts);
+  void add_index(const Table& table, const Fact& index, KeyTexts& texts);
+  void write_index(const Table& table, const Fact& origin, const std::string& name, bool is_unique, const Form& form,
+                   KeyTexts& texts);
+
+  std::optional<std::string> match_to_key(Columns& from, Columns& to, const Table& other);
+  std::optional<std::string> foreign_key(const Table& table, const Fact& key);
+  std::string actions_after(const Fact& key, const Table& table, const Columns& from);
+  bool takes_action(const Value& action, const Table& table, const Columns& from, TypeId other);
+  bool joins_cascades(const std::string& event, TypeId one, TypeId other);
+
+  Layout& layout_;
+  Pieces& pieces_;
+  std::vector<Written> written_;                         // by type id
+  std::map<std::string, std::vector<TypeId>> cascades_;  // by event, a forest of the tables that actions connect
+};
+
+}  // namespace coremodels::sql

@@ -1,0 +1,97 @@
+#include <fmt/core.h>
+
+#include <unordered_map>
+
+#include "core/model/lineage.hpp"
+#include "formats/sql/sql.hpp"
+#include "formats/sql/write/layout.hpp"
+
+namespace coremodels::sql {
+namespace {
+
+// Each heir gets a table of its own, where a foreign key to its parent does not look.
+void note_references_to_parents(const Schema& schema, Tally& tally) {
+  std::vector<bool> has_heirs(schema.types.size());
+  for (TypeId id = 0; id < schema.types.size(); ++id) {
+    for (const TypeId parent : parents_of(schema, id)) has_heirs[parent] = true;
+  }
+  for (const Type& type : schema.types) {
+    for (const Fact& key : type.facts) {
+      if (key.feature != Feature::ForeignKey || !has_heirs[key.shapes.front().target]) continue;
+      tally.note(key, Cause::ConstraintAdded,
+                 fmt::format("A foreign key finds only the rows of {0}, so an heir of {0} needs a row there too.",
+                             schema.types[key.shapes.front().target].name));
+    }
+  }
+}
+
+// No server indexes or refers to "anything": a key of no stated type is text, and a reference is what its key is.
+class KeyTyper {
+ public:
+  KeyTyper(Schema& schema, Tally& tally) : schema_(schema), tally_(tally), shapes_(schema.types.size()) {}
+
+  void run() {
+    for (const bool references : {false, true}) {
+      for (TypeId id = 0; id < schema_.types.size(); ++id) {
+        for (const Fact& key : schema_.types[id].facts) {
+          if ((key.feature == Feature::ForeignKey) == references) give_types(id, key);
+        }
+      }
+    }
+  }
+
+ private:
+  Shape* shape_of(TypeId id, const Value& name) {
+    std::unordered_map<std::string_view, Shape*>& shapes = shapes_[id];
+    if (shapes.empty()) {
+      for (Element& element : schema_.types[id].elements) shapes[element.name] = &element.shape;
+    }
+    return shapes[name.text()];
+  }
+
+  void give_types(TypeId id, const Fact& key) {
+    const std::vector<Value>& names = lowering::key_parts(key);
+    const std::vector<Value>& referred = key.value["to"].items();
+    for (std::size_t at = 0; at < names.size(); ++at) {
+      Shape* shape = shape_of(id, names[at]);
+      const Shape* model = at < referred.size() ? shape_of(key.shapes.front().target, referred[at]) : nullptr;
+      const bool has_model = model != nullptr && model->is(Shape::Kind::Scalar);
+      if (shape != nullptr && shape->is(Shape::Kind::Any)) {
+        *shape = as_scalar(std::move(*shape), has_model ? model->scalar : Scalar{});
+      } else if (shape != nullptr && has_model && shape->is(Primitive::String) && has(shape->facts, Feature::Untyped)) {
+        shape->scalar = model->scalar;
+      }
+    }
+  }
+
+  Shape as_scalar(Shape shape, const Scalar& scalar) {
+    tally_.note(shape, Cause::TypeApproximated,
+                fmt::format("It may hold any value, but as part of a key it is written as {}.", describe(scalar)));
+    shape.kind = Shape::Kind::Scalar;
+    shape.scalar = scalar;
+    shape.nullable = false;
+    return shape;
+  }
+
+  Schema& schema_;
+  Tally& tally_;
+  std::vector<std::unordered_map<std::string_view, Shape*>> shapes_;
+};
+
+}  // namespace
+
+void lower(Schema& schema, const EncodeOptions& options, Tally& tally) {
+  if (stays_native(schema, options)) return;
+  const bool has_keys = options.style == Style::Exact;
+  if (has_keys) note_references_to_parents(schema, tally);
+  lowering::reduce_to_records(schema, tally);
+  if (has_keys) KeyTyper(schema, tally).run();
+  lowering::make_tables(schema, tally);
+  const Dialect& dialect = dialect_of(options.vendor);
+  const TypeChooser types(schema, dialect, options.style);
+  lowering::split_wide_tables(schema, tally, [&](const Element& column, bool is_key) {
+    return types.share_of_row(types.choose(column.shape, is_key && has_keys ? dialect.longest_key : kNoKey));
+  });
+}
+
+}  // namespace coremodels::sql
