@@ -99,8 +99,7 @@ std::string Dialect::schema_name(std::string_view name) const {
   const std::string lower = lower_case(name);
   if (lower == default_schema) return lower;
   const bool is_system = lower == "information_schema" ||
-                         pick(false, is_one_of(lower, {"mysql", "sys", "performance_schema"}),
-                              is_one_of(lower, {"sys", "guest"}) || lower.starts_with("db_"));
+                         (is(Server::SqlServer) && (is_one_of(lower, {"sys", "guest"}) || lower.starts_with("db_")));
   return NameScope(table_names()).claim(std::string(name) + (is_system ? "_" : ""));
 }
 

@@ -20,7 +20,7 @@ struct Dialect {
   std::size_t longest_name;
   std::size_t most_columns;
   std::size_t most_key_columns;
-  std::size_t most_keys;  // of one table; MySQL gives each foreign key an index, and allows 64
+  std::size_t most_keys;     // of one table; MySQL gives each foreign key an index, and allows 64
   std::int64_t longest_key;  // in characters: of all of a MySQL key, of each column of one in SQL Server
   std::int64_t longest_varchar;
   int most_digits;
@@ -45,7 +45,7 @@ struct Dialect {
   // The nearest text that the server takes as a comment.
   std::string comment_text(std::string_view text, std::size_t longest) const;
 
-  // The nearest name for a schema, or in MySQL a database, that is not the server's own.
+  // The nearest name for a schema that is not the server's own.
   std::string schema_name(std::string_view name) const;
   NameRules table_names() const;
   NameRules column_names() const;

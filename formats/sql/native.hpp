@@ -13,6 +13,7 @@ namespace coremodels::sql::native {
 
 // Of the schema.
 constexpr std::string_view kDialect = "dialect";
+constexpr std::string_view kServerNames = "server names";      // a constraint has a name such as MySQL makes up
 constexpr std::string_view kPrerequisite = "prerequisite";     // a statement that tables rely on
 constexpr std::string_view kSchemaOptions = "schema options";  // {"scope", "options"}
 

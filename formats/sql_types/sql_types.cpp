@@ -93,7 +93,8 @@ class Reader {
     Shape shape = meaning->family < Family::Any ? scalar(parts, *meaning) : container(parts, *meaning, depth);
     const bool is_bit_field = meaning->family == Family::Bits && !shape.is(Primitive::Boolean);
     if (meaning->is_near || is_bit_field) {
-      shape.facts.emplace_back(Feature::NativeType, type_name, where_, std::string(kNativeKey));
+      shape.facts.emplace_back(Feature::NativeType, type_name, where_, std::string(kNativeKey)).explanation =
+          fmt::format("The type '{}' has no equal here, so the nearest stands in.", abbreviate(type_name, 80));
     }
     return shape;
   }

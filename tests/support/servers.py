@@ -25,7 +25,7 @@ def postgres_server():
         run("initdb", "-A", "trust", "-U", "tester", "-E", "UTF8", "--locale=C.UTF-8", "--no-sync")
         run("pg_ctl", "-o", f"-k {folder} -c listen_addresses='' -c fsync=off", "-l", "log", "-w", "start")
         try:
-            yield Postgres(psycopg2.connect(host=folder, user="tester", dbname="postgres"))
+            yield Postgres(programs, folder)
         finally:
             run("pg_ctl", "-m", "immediate", "stop")
 
@@ -33,13 +33,27 @@ def postgres_server():
 class Postgres:
     vendor = "postgres"
 
-    def __init__(self, connection):
+    def __init__(self, programs, folder):
+        self.programs, self.folder = programs, folder
+        connection = psycopg2.connect(host=folder, user="tester", dbname="postgres")
         connection.autocommit = True
         connection.set_client_encoding("UTF8")
         self.cursor = connection.cursor()
 
     def load(self, script):
-        self.cursor.execute("DROP SCHEMA public CASCADE; CREATE SCHEMA public;\n" + script)
+        """Runs the script through psql, in an empty database."""
+        schemas = self.query("SELECT oid::regnamespace FROM pg_namespace WHERE nspname !~ '^pg_|^information_schema$'")
+        self.cursor.execute("".join(f"DROP SCHEMA {name} CASCADE;" for (name,) in schemas) + "CREATE SCHEMA public")
+        self.run("psql", "-Xq", "-vON_ERROR_STOP=1", script=script)
+
+    def dump(self):
+        return self.run("pg_dump")
+
+    def run(self, program, *arguments, script=""):
+        command = [self.programs / program, "-h", self.folder, "-U", "tester", *arguments, "postgres"]
+        done = subprocess.run(command, input=script.encode(), capture_output=True, env=os.environ | {"PGCLIENTENCODING": "UTF8"})
+        assert done.returncode == 0, done.stderr.decode() + script
+        return done.stdout.decode()
 
     def query(self, statement):
         self.cursor.execute(statement)
@@ -66,7 +80,7 @@ def mysql_server(programs):
             try:
                 while process.poll() is None and not Path(folder, "socket").exists():
                     time.sleep(0.1)
-                yield MySql([programs / "mysql", "--no-defaults", "-N", "-S", f"{folder}/socket", "-uroot", "--default-character-set=utf8mb4"])
+                yield MySql(programs, ["--no-defaults", "-S", f"{folder}/socket", "-uroot", "--default-character-set=utf8mb4"])
             finally:
                 process.kill()
 
@@ -75,11 +89,20 @@ class MySql:
     vendor = "mysql"
     REFUSALS = ("1048", "1062", "1264", "1265", "1364", "1406", "1452", "3819")
 
-    def __init__(self, client):
-        self.client = client
+    def __init__(self, programs, connection):
+        self.programs, self.connection = programs, connection
 
     def run(self, script):
-        return subprocess.run(self.client, input=script, capture_output=True, text=True)
+        return subprocess.run([self.programs / "mysql", *self.connection, "-N"], input=script, capture_output=True, text=True)
+
+    def dump(self):
+        command = [self.programs / "mysqldump", *self.connection, "--routines", "--skip-dump-date", "--set-gtid-purged=OFF", "t"]
+        return subprocess.run(command, capture_output=True, text=True, check=True).stdout
+
+    def query(self, statement):
+        done = self.run("USE t; " + statement)
+        assert done.returncode == 0, done.stderr
+        return [tuple(line.split("\t")) for line in done.stdout.splitlines()]
 
     def load(self, script):
         done = self.run("DROP DATABASE IF EXISTS t; CREATE DATABASE t; USE t;\n" + script)

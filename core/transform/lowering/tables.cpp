@@ -208,8 +208,9 @@ class TableMaker {
       }
     }
     schema_.types[id].elements = std::move(columns);
-    std::erase_if(schema_.types[id].facts,
-                  [&](const Fact& fact) { return is_single_reference(fact) && linked.contains(key_parts(fact)[0].text()); });
+    std::erase_if(schema_.types[id].facts, [&](const Fact& fact) {
+      return is_single_reference(fact) && linked.contains(key_parts(fact)[0].text());
+    });
   }
 
   std::vector<Element> link_nested(TypeId id, Element& element) {
@@ -318,7 +319,12 @@ void give_unused_enums_a_table(Schema& schema, Tally& tally) {
 class TableSplitter {
  public:
   TableSplitter(Schema& schema, Tally& tally, Linker& linker, const ShareOfRow& share_of_row, TypeId id)
-      : schema_(schema), tally_(tally), linker_(linker), share_of_row_(share_of_row), id_(id), table_(schema.types[id]) {}
+      : schema_(schema),
+        tally_(tally),
+        linker_(linker),
+        share_of_row_(share_of_row),
+        id_(id),
+        table_(schema.types[id]) {}
 
   void run() {
     survey_keys();

@@ -1,8 +1,19 @@
 #include "core/text/error.hpp"
+#include "core/text/strings.hpp"
 #include "formats/sql/read/catalog.hpp"
 #include "formats/sql_types/sql_types.hpp"
 
 namespace coremodels::sql {
+namespace {
+
+// Postgres looks among its own types first. These are the ones that a script might name a type of its own after.
+bool is_built_into_postgres(std::string_view name) {
+  return is_one_of(
+      name, {"date", "time", "timestamp", "interval", "text",  "name", "char", "money", "numeric", "bool",   "bit",
+             "uuid", "json", "xml",       "inet",     "point", "line", "path", "box",   "circle",  "polygon"});
+}
+
+}  // namespace
 
 std::vector<std::string> parse_dotted_name(const std::string& text, const Grammar& grammar) {
   const Source source("", text);
@@ -34,7 +45,7 @@ std::size_t Catalog::bind_object(Snippet& snippet, std::size_t at) const {
   if (is_argument && tokens[at].is(Token::Kind::Text)) {
     const std::vector<std::string> parts = parse_dotted_name(cursor.text(), grammar_);
     name = qualified(parts, parts.size(), {});
-  } else if ((is_cast || follows_next) && tokens[at].is_name()) {
+  } else if ((is_cast || follows_next || (is_argument && grammar_.is(Server::MySql))) && tokens[at].is_name()) {
     const std::size_t start = cursor.mark();
     cursor.accept("@");
     name = Cursor(cursor.since(start), grammar_, {}).qualified_name();
@@ -68,7 +79,7 @@ void Catalog::bind(Snippet& snippet, const Object& table, bool only_enclosed) co
     const bool is_value = table.is(Object::Kind::Domain) && tokens[at].is("value");
     if (const ColumnId column = may_be_column ? id_of(table, is_value ? "VALUE" : name) : 0; column != 0) {
       snippet.mentions[at] = {.column = column};
-    } else if (is_missing(name) && (is_called || (at > 0 && tokens[at - 1].is(".|=|collate")))) {
+    } else if (is_missing(name) && ((is_called && has_search_path_) || (at > 0 && tokens[at - 1].is(".|=|collate")))) {
       snippet.missing = name;
     }
   }
@@ -81,7 +92,8 @@ void Catalog::bind(ColumnDefinition& column, const Object& table) const {
   if (column.type.is_empty() || column.user_type != nullptr) return;
   Cursor cursor(column.type.tokens, grammar_, column.where);
   const QualifiedName name = cursor.qualified_name();
-  column.user_type = grammar_.is(Server::MySql) ? nullptr : find_type(name);
+  const bool is_hidden = grammar_.is(Server::Postgres) && name.scope.empty() && is_built_into_postgres(name.name);
+  column.user_type = grammar_.is(Server::MySql) || is_hidden ? nullptr : find_type(name);
   if (column.user_type != nullptr) return;
   if (sql_types::shape_of(name.name, {}, dialect_of(grammar_.server).system)) return;
   // In Postgres each table is a type too.

@@ -39,7 +39,8 @@ std::string Catalog::plain_scope(const std::string& scope) const {
 }
 
 std::string Catalog::scope_for(const QualifiedName& name) const {
-  const std::string scope = name.scope.empty() ? search_path_.front() : plain_scope(name.scope);
+  const std::string& given = name.scope.empty() ? enclosing_scope : name.scope;
+  const std::string scope = given.empty() ? search_path_.front() : plain_scope(given);
   const auto met = by_scope_.find(grammar_.identity_of(scope));
   const bool has_spelling = met != by_scope_.end() && grammar_.identity_of(met->second[0]->scope) == met->first;
   return has_spelling ? met->second[0]->scope : scope;
@@ -47,6 +48,7 @@ std::string Catalog::scope_for(const QualifiedName& name) const {
 
 void Catalog::set_search_path(const std::vector<std::string>& scopes) {
   constexpr std::size_t kLongest = 64;
+  has_search_path_ = scopes != std::vector<std::string>{""};
   search_path_.clear();
   for (const std::string& scope : scopes) {
     if (!is_one_of(scope, {"", "$user", "pg_catalog", "pg_temp"}) && search_path_.size() < kLongest) {
@@ -61,6 +63,9 @@ std::string Catalog::key_of(std::string_view scope, std::string_view name, bool 
 }
 
 Object* Catalog::find(const QualifiedName& name, bool is_type) const {
+  if (name.scope.empty() && !enclosing_scope.empty()) {
+    if (Object* sibling = find({enclosing_scope, name.name}, is_type)) return sibling;
+  }
   for (const std::string& scope : name.scope.empty() ? search_path_ : std::vector{plain_scope(name.scope)}) {
     Object* found = nullptr;
     // MySQL may have two tables whose names differ only in case.
@@ -192,6 +197,17 @@ std::string Catalog::implied_name(Object& table, const Constraint& constraint) c
 }
 
 void Catalog::add_constraint(Object& table, Constraint constraint) {
+  if (constraint.is(Constraint::Kind::NotNull)) {
+    if (ColumnDefinition* column = find_column(table, constraint.parts.front().name)) column->is_nullable = false;
+    return;
+  }
+  // The script has dropped the last by a name that the server made up.
+  if (constraint.is(Constraint::Kind::Primary)) {
+    for (Constraint& last : table.constraints)
+      last.kind = last.is(constraint.kind) ? Constraint::Kind::Dropped : last.kind;
+  }
+  has_server_names |=
+      constraint.name.find("_chk_") != std::string::npos || constraint.name.find("_ibfk_") != std::string::npos;
   const bool is_condition = constraint.is(Constraint::Kind::Check);
   if (constraint.head.mentions.empty()) bind(constraint.head, table, !is_condition);
   if (constraint.tail.mentions.empty())

@@ -75,7 +75,7 @@ struct Action {
 };
 
 struct Constraint {
-  enum class Kind : std::uint8_t { Dropped, Primary, Unique, Index, Foreign, Check, Other };
+  enum class Kind : std::uint8_t { Dropped, Primary, Unique, Index, Foreign, Check, NotNull, Other };
 
   bool is(Kind wanted) const { return kind == wanted; }
 
@@ -194,6 +194,10 @@ class Catalog {
   bool is_missing(const std::string& name) const { return missing_.contains(grammar_.identity_of(name)); }
 
   std::map<std::string, SchemaDefinition> schemas;
+  std::string enclosing_scope;                             // of the CREATE SCHEMA that the statement is a part of
+  std::unordered_map<std::string, std::string> variables;  // those of SQL Server that are known to hold a text
+  std::deque<Source> texts;                                // strings that were run, which tokens point into
+  bool has_server_names = false;                           // a constraint has a name of the kind that MySQL makes up
 
  private:
   Object* find(const QualifiedName& name, bool is_type) const;
@@ -211,6 +215,7 @@ class Catalog {
   std::unordered_map<std::string, std::vector<Object*>> by_scope_;
   std::unordered_map<std::string, Object*> by_index_;
   std::vector<std::string> search_path_{""};
+  bool has_search_path_ = true;  // pg_dump has none, so a bare name in its scripts is built in
   ColumnId last_column_ = 0;
   std::deque<Aside> asides_;
   std::unordered_map<std::string, std::size_t> aside_at_;

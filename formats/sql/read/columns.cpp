@@ -31,7 +31,8 @@ bool parse_clause(Cursor& cursor, ColumnDefinition& column) {
   if (std::none_of(kClauses.begin(), kClauses.end(), [&](std::string_view one) { return cursor.accept(one); })) {
     return false;
   }
-  column.clauses.emplace_back(cursor.since(start));
+  Snippet& clause = column.clauses.emplace_back(cursor.since(start));
+  if (clause.tokens[0].is("options")) clause.missing = "SERVER";  // of a foreign table
   return true;
 }
 

@@ -7,7 +7,8 @@ namespace coremodels::sql {
 namespace {
 
 // The arguments of a system procedure in the order of `names`, whether given by position or by name.
-std::vector<std::string> parse_arguments(Cursor& cursor, std::span<const std::string_view> names) {
+std::vector<std::string> parse_arguments(const Catalog& catalog, Cursor& cursor,
+                                         std::span<const std::string_view> names) {
   std::vector<std::string> values(names.size());
   std::size_t at = 0;
   for (Cursor& item : cursor.items()) {
@@ -16,8 +17,10 @@ std::vector<std::string> parse_arguments(Cursor& cursor, std::span<const std::st
           static_cast<std::size_t>(std::find(names.begin(), names.end(), lower_case(item.skip().text)) - names.begin());
       item.skip();
     }
-    if (item.peek().is(Token::Kind::Word) && item.peek().text.starts_with('@')) {
-      // Only the schema is commonly a variable, which then holds the default one.
+    if (const auto known = catalog.variables.find(lower_case(item.peek().text)); known != catalog.variables.end()) {
+      if (at < values.size()) values[at] = known->second;
+    } else if (item.peek().is(Token::Kind::Word) && item.peek().text.starts_with('@')) {
+      // Only the schema is commonly worked out as the script runs, and is then the default one.
       if (at >= names.size() || names[at] != "@level0name") return std::vector<std::string>(names.size());
     } else if (at < values.size() && item.at("@") && !item.at("null")) {
       values[at] = content_of(item.peek(), Server::SqlServer);
@@ -37,7 +40,7 @@ Description* description_of(const Catalog& catalog, Object* object, const std::s
 bool set_property(Catalog& catalog, Cursor& cursor, Span where) {
   constexpr auto kNames = std::to_array<std::string_view>(
       {"@name", "@value", "@level0type", "@level0name", "@level1type", "@level1name", "@level2type", "@level2name"});
-  const std::vector<std::string> given = parse_arguments(cursor, kNames);
+  const std::vector<std::string> given = parse_arguments(catalog, cursor, kNames);
   const std::string& property = given[0];
   const std::string outer = lower_case(given[4]);
   const std::string inner = lower_case(given[6]);
@@ -55,7 +58,7 @@ bool set_property(Catalog& catalog, Cursor& cursor, Span where) {
 
 bool rename(Catalog& catalog, Cursor& cursor) {
   constexpr auto kNames = std::to_array<std::string_view>({"@objname", "@newname", "@objtype"});
-  const std::vector<std::string> given = parse_arguments(cursor, kNames);
+  const std::vector<std::string> given = parse_arguments(catalog, cursor, kNames);
   const std::vector<std::string> parts = parse_dotted_name(given[0], catalog.grammar());
   const std::string kind = lower_case(given[2]);
   if (given[1].empty()) return false;

@@ -115,6 +115,22 @@ bool starts_index(const Cursor& cursor) {
          (cursor.at("key|index|fulltext|spatial") || cursor.at("vector key|index"));
 }
 
+bool starts_inline_index(Cursor cursor) {
+  if (!cursor.grammar().is(Server::SqlServer) || !cursor.accept("index @")) return false;
+  cursor.accept("unique");
+  return cursor.at("(") || cursor.at("clustered|nonclustered (");
+}
+
+void parse_inline_index(Cursor& cursor, Constraint& index) {
+  cursor.expect("index");
+  index.name = cursor.name();
+  index.kind = cursor.accept("unique") ? Kind::Unique : Kind::Index;
+  index.is_index = true;
+  collect(cursor, kKeyHeads, index.lead);
+  index.parts = parse_key_parts(cursor);
+  index.tail = Snippet(cursor.take_rest());
+}
+
 bool starts_other_rule(const Cursor& cursor) {
   return cursor.at("exclude using|(") || cursor.at("period for") ||
          (cursor.grammar().is(Server::SqlServer) && (cursor.at("index") || cursor.at("connection (")));
@@ -140,8 +156,8 @@ std::vector<KeyPart> parse_key_parts(Cursor& cursor) {
 }
 
 bool starts_constraint(const Cursor& cursor) {
-  return cursor.at("constraint|unique|check") || cursor.at("primary|foreign key") || starts_index(cursor) ||
-         starts_other_rule(cursor);
+  return cursor.at("constraint|unique|check") || cursor.at("not null @") || cursor.at("primary|foreign key") ||
+         starts_index(cursor) || starts_other_rule(cursor);
 }
 
 Constraint parse_table_constraint(Cursor& cursor) {
@@ -162,7 +178,13 @@ Constraint parse_table_constraint(Cursor& cursor) {
     made.lead = Snippet(cursor.at("key|index") ? Tokens() : Tokens(&cursor.skip(), 1));
     cursor.accept("key|index");
     parse_key(cursor, made);
-  } else if (starts_other_rule(cursor) || cursor.at("not null @")) {
+  } else if (cursor.accept("not null")) {
+    made.kind = Kind::NotNull;
+    made.parts = {{cursor.name()}};
+    cursor.take_rest();
+  } else if (starts_inline_index(cursor)) {
+    parse_inline_index(cursor, made);
+  } else if (starts_other_rule(cursor)) {
     made.head = Snippet(cursor.take_rest());
   } else {
     cursor.refuse("PRIMARY KEY, UNIQUE, FOREIGN KEY or CHECK");

@@ -156,11 +156,24 @@ void read_table_body(Session& session, Object& table, Cursor body) {
     }
   }
   for (ColumnDefinition& column : table.columns) session.catalog.bind(column, table);
-  for (Constraint& constraint : constraints) session.catalog.add_constraint(table, std::move(constraint));
+  bool has_primary = false;
+  for (Constraint& constraint : constraints) {
+    if (constraint.is(Kind::Primary) && std::exchange(has_primary, true)) {
+      throw InputError(constraint.where, fmt::format("'{}' already has a primary key.", table.name));
+    }
+    session.catalog.add_constraint(table, std::move(constraint));
+  }
 }
 
 void read_table_options(Catalog& catalog, Object& table, Cursor& cursor) {
   constexpr std::string_view kStatementStart = "alter|drop|insert table|into";
+  // What follows the first is the server's own business; any of MySQL's may be written with `=`.
+  constexpr std::string_view kOptions =
+      "with|without|on|using|partition|tablespace|server|textimage_on|filestream_on|as|select|comment|engine|default|"
+      "charset|character|char|collate|auto_increment|row_format|key_block_size|max_rows|min_rows|avg_row_length|"
+      "pack_keys|checksum|compression|encryption|data|index|storage|stats_persistent|ignore|replace|(|"
+      "distributed|diststyle|distkey|sortkey|compound|interleaved|encode|backup|locality";
+  if (!cursor.is_done() && !cursor.at(kOptions) && !cursor.at("@ =")) cursor.refuse("an option of the table, or ';',");
   Snippet options;
   while (!cursor.is_done() && !starts_query(cursor)) {
     const std::size_t start = cursor.mark();
@@ -210,7 +223,7 @@ void create_table(Session& session, Cursor& cursor, Tokens lead) {
     cursor.refuse("'(' and the table's columns");
   }
   read_table_options(catalog, *table, cursor);
-  if (has_word(lead, "foreign|external")) table->options.missing = "its server";
+  if (has_word(lead, "foreign|external")) table->options.missing = "SERVER";
   if (!cursor.is_done()) read_query(session, *table, cursor);
 }
 

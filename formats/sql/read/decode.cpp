@@ -171,6 +171,7 @@ class Decoder {
     Facts& facts = model_.schema.facts;
     if (grammar_.is_settled)
       facts.push_back(native_fact(Feature::Spelling, native::kDialect, dialect_of(grammar_.server).vendor, {}));
+    if (catalog_.has_server_names) facts.push_back(native_fact(Feature::Spelling, native::kServerNames, true, {}));
     for (const auto& [scope, schema] : catalog_.schemas) {
       const Feature feature = schema.options.empty() ? Feature::Spelling : Feature::NativeNote;
       facts.push_back(native_fact(feature, native::kSchemaOptions,

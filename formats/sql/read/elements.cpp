@@ -1,7 +1,9 @@
 #include <fmt/core.h>
 
 #include <unordered_set>
+#include <utility>
 
+#include "core/model/bounds.hpp"
 #include "core/model/naming.hpp"
 #include "core/text/strings.hpp"
 #include "formats/sql/native.hpp"
@@ -95,6 +97,10 @@ class ElementMaker {
     if (column_.is_generated) add_generator();
     for (const Snippet& clause : column_.clauses) add_clause(clause);
     if (!column_.formula.is_empty() && !is_stale(column_.formula, table_)) add_formula();
+    if (names_xml_schemas()) {
+      element_.facts.push_back(lost_fact(Feature::NativeConstraint, column_.type.where(),
+                                         "The XML is not held to its collection of schemas, which is passed over."));
+    }
     add_spelling();
     return std::move(element_);
   }
@@ -110,8 +116,10 @@ class ElementMaker {
     taxonomy.path = table_.is(Object::Kind::Domain) ? owner_.path : owner_.path + "." + column_.name;
     taxonomy.anonymous = true;
     std::unordered_set<std::string_view> seen;
+    const std::int64_t longest = greatest_count(text.facts, Feature::MaxLength).value_or(INT64_MAX);
     for (const std::string& label : labels) {
-      if (seen.insert(label).second) taxonomy.terms.push_back({{.where = text.where}, label, {}});
+      if (std::cmp_less_equal(count_characters(label), longest) && seen.insert(label).second)
+        taxonomy.terms.push_back({{.where = text.where}, label, {}});
     }
     take(text.facts, Feature::MaxLength);
     text.kind = Shape::Kind::Reference;
@@ -139,12 +147,12 @@ class ElementMaker {
     const bool counts = bare(expression).is_call({"nextval"}, 1) && base.is(Primitive::Integer);
     if (counts) element_.facts.emplace_back(Feature::Generated, true, initial.where());
     if (!initial.missing.empty()) {
-      if (!counts) element_.facts.push_back(lost_fact(Feature::Unread, "default", initial));
+      element_.facts.push_back(lost_fact(Feature::Unread, "default", initial));
       return;
     }
     const std::string_view meaning = meaning_of_default(expression, base);
     Value spelled = Value::object({{"sql", initial_pieces(expression, meaning)}, {"name", column_.initial_name}});
-    if (constant)       element_.facts.emplace_back(Feature::Default, *constant, initial.where());
+    if (constant) element_.facts.emplace_back(Feature::Default, *constant, initial.where());
     if (!meaning.empty()) spelled.add("means", meaning);
     const Object* sequence = counts && !initial.mentions.empty() ? initial.mentions.begin()->second.object : nullptr;
     const bool is_said = constant || (sequence != nullptr && !counts_otherwise(sequence->options.tokens, grammar_));
@@ -201,9 +209,12 @@ class ElementMaker {
     const bool is_mariadb = is_mysql && type.tokens[0].is("uuid|inet4|inet6");
     const bool is_other_serial = is_serial(type) && (is_mysql || !column_.is_generated);
     if (column_.user_type != nullptr || !type.missing.empty() || is_mariadb || is_other_serial) return std::nullopt;
-    // The collection of schemas that an XML column names is passed over.
-    const bool is_xml = lower_case(grammar_.name_of(type.tokens[0])) == "xml";
-    return spelling_of(Tokens(type.tokens).first(is_xml && grammar_.is(Server::SqlServer) ? 1 : type.tokens.size()));
+    return spelling_of(Tokens(type.tokens).first(names_xml_schemas() ? 1 : type.tokens.size()));
+  }
+
+  bool names_xml_schemas() const {
+    const std::vector<Token>& type = column_.type.tokens;
+    return grammar_.is(Server::SqlServer) && type.size() > 1 && lower_case(grammar_.name_of(type[0])) == "xml";
   }
 
   void add_spelling() {

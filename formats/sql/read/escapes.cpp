@@ -57,7 +57,8 @@ std::string content_of(const Token& token, Server server) {
   }
   const std::size_t open = spelled.find_first_of("'\"`[");
   const std::string prefix = lower_case(spelled.substr(0, open));
-  const bool has_escapes = token.is(Token::Kind::Text) && (server == Server::MySql || prefix == "e" || prefix == "u&");
+  const bool has_escapes =
+      prefix == "u&" || (token.is(Token::Kind::Text) && (server == Server::MySql || prefix == "e"));
   std::string content;
   for (std::string_view text = std::string_view(spelled).substr(open + 1, spelled.size() - open - 2); !text.empty();) {
     const char first = text[0];

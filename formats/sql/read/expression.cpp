@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "core/text/error.hpp"
+#include "core/text/number.hpp"
 #include "core/text/strings.hpp"
 
 namespace coremodels::sql {
@@ -25,13 +25,6 @@ std::optional<Level> level_of(const Cursor& cursor) {
   if (token.is("*|/|%|mod")) return Product;
   return cursor.at("at time zone") || (token.is(Token::Kind::Symbol) && !token.is(",|(|)|[|]|.")) ? std::optional(Other)
                                                                                                   : std::nullopt;
-}
-
-std::string json_number(std::string_view text) {
-  std::string number(text.substr(std::min(text.find_first_not_of('0'), text.size())));
-  const std::size_t point = number.find('.');
-  if (point != std::string::npos && !is_digit(number[point + 1])) number.erase(point, 1);
-  return number.empty() || !is_digit(number[0]) ? "0" + number : number;
 }
 
 class Parser {
@@ -145,7 +138,7 @@ class Parser {
   Expression primary() {
     const Token& token = cursor_.peek();
     if (token.is(Token::Kind::Text)) return {Kind::Text, cursor_.text()};
-    if (token.is(Token::Kind::Number)) return {Kind::Number, json_number(cursor_.skip().text)};
+    if (token.is(Token::Kind::Number)) return {Kind::Number, json_number(cursor_.skip().text).value()};
     if (token.is(Token::Kind::Bits)) return {Kind::Bits, lower_case(cursor_.skip().text)};
     if (token.is("(")) return whole(cursor_.group(), depth_);
     if (cursor_.accept("null")) return {Kind::Null};
@@ -228,7 +221,9 @@ Expression parse_expression(Tokens tokens, const Grammar& grammar) {
 Tokens take_value(Cursor& cursor) {
   const std::size_t start = cursor.mark();
   Parser parser(cursor, 0, false);
-  parser.binary(Other);
+  do {
+    parser.binary(Other);
+  } while (cursor.grammar().is(Server::Postgres) && cursor.accept("=|<>|!=|<|<=|>|>="));
   if (parser.has_failed()) cursor.refuse("a value");
   return cursor.since(start);
 }

@@ -36,7 +36,7 @@ struct Expression {
 
 // All of the tokens as one expression.
 Expression parse_expression(Tokens tokens, const Grammar& grammar);
-// Passes a value that stands in no parentheses, as after DEFAULT. It ends before any comparison or keyword.
+// Passes a value that stands in no parentheses, as after DEFAULT. It ends before any keyword.
 Tokens take_value(Cursor& cursor);
 // Passes a type's name, with its arguments, modifiers and array brackets.
 Tokens take_type(Cursor& cursor);

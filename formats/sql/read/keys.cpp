@@ -63,7 +63,7 @@ class KeyReader {
  private:
   Feature feature_of_rest() const {
     const bool is_note =
-        key_.is(Kind::Index) || (key_.is(Kind::Other) && !key_.head.tokens[0].is("exclude|not|connection"));
+        key_.is(Kind::Index) || (key_.is(Kind::Other) && !key_.head.tokens[0].is("exclude|connection"));
     return is_note ? Feature::NativeNote : Feature::NativeConstraint;
   }
 

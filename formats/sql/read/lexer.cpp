@@ -24,10 +24,32 @@ bool starts_with_word(std::string_view text, std::string_view lower) {
          (text.size() == lower.size() || !is_word_character(text[lower.size()]));
 }
 
+bool ends_with_word(std::string_view text, std::string_view lower) {
+  return text.size() >= lower.size() && equals_lowered(text.substr(text.size() - lower.size()), lower);
+}
+
 bool is_go(std::string_view line) {
   if (!starts_with_word(line, "go")) return false;
   const std::size_t more = line.find_first_not_of("0123456789; \t\r", 2);
   return more == kNone || line.substr(more).starts_with("--");
+}
+
+// goose, sql-migrate and dbmate keep a migration and its undoing in one file.
+bool marks_migration(std::string_view line, std::string_view direction) {
+  constexpr std::size_t kLongest = 40;
+  const std::string words = lower_case(trim(line.substr(2, kLongest)));
+  for (const std::string_view tool : {"+goose ", "+migrate ", "migrate:"}) {
+    if (words.starts_with(tool)) return starts_with_word(std::string_view(words).substr(tool.size()), direction);
+  }
+  return false;
+}
+
+// The size of the part of a migration that undoes it, if that is how the text starts.
+std::size_t undoing_size(std::string_view text) {
+  if (!text.starts_with("--") || !marks_migration(text, "down")) return 0;
+  std::size_t end = text.find("\n--");
+  while (end != kNone && !marks_migration(text.substr(end + 1), "up")) end = text.find("\n--", end + 1);
+  return std::min(end, text.size());
 }
 
 }  // namespace
@@ -91,6 +113,7 @@ bool Lexer::skip_space() {
 }
 
 bool Lexer::skip_comment() {
+  if (rest_.starts_with("--") && marks_migration(rest_, "down")) return false;
   const bool is_hash = rest_[0] == '#' && (server_ == Server::MySql || (!server_ && starts_line()));
   if (is_hash || rest_.starts_with("--")) {
     has_met_mysql_comment_ |= is_hash;
@@ -129,13 +152,19 @@ void Lexer::skip_block_comment() {
   rest_.remove_prefix(at);
 }
 
-bool Lexer::starts_line() const {
+// Without the blanks at its end.
+std::string_view Lexer::text_before() const {
   const std::string_view before = std::string_view(source_->text()).substr(0, here().offset);
-  const std::size_t last = before.find_last_not_of(" \t");
-  return last == kNone || before[last] == '\n' || before[last] == '\r';
+  return before.substr(0, before.find_last_not_of(" \t") + 1);
+}
+
+bool Lexer::starts_line() const {
+  const std::string_view before = text_before();
+  return before.empty() || before.back() == '\n' || before.back() == '\r';
 }
 
 std::optional<Token> Lexer::client_line() {
+  if (const std::size_t size = undoing_size(rest_); size > 0) return take(Kind::Command, size);
   const char first = to_lower(rest_[0]);
   if (first == '\\' && may_be(Server::Postgres)) return take(Kind::Command, line().size());
   if ((first != 'g' && first != 'd' && first != ':') || !starts_line()) return std::nullopt;
@@ -155,7 +184,11 @@ std::optional<Token> Lexer::quotation() {
   const bool is_mysql = server_ == Server::MySql || has_met_mysql_comment_;
   switch (rest_[0]) {
     case '\'': return quoted(Kind::Text, 0, '\'', is_mysql);
-    case '"': return quoted(is_mysql ? Kind::Text : Kind::Name, 0, '"', is_mysql);
+    case '"': {
+      has_ansi_quotes_ |= ends_with_word(text_before(), "table") || ends_with_word(text_before(), "exists");
+      const bool is_text = is_mysql && !has_ansi_quotes_;
+      return quoted(is_text ? Kind::Text : Kind::Name, 0, '"', is_text);
+    }
     case '`': return may_be(Server::MySql) ? std::optional(quoted(Kind::Name, 0, '`', false)) : std::nullopt;
     default: break;
   }
@@ -168,7 +201,8 @@ std::optional<Token> Lexer::quotation() {
     if (end == kNone) throw InputError(here(), "The string is never closed.");
     return take(Kind::Text, end + tag);
   }
-  const std::size_t prefix = rest_.starts_with("U&") ? 2 : word_size();
+  if (equals_lowered(rest_.substr(0, 3), "u&\"")) return quoted(Kind::Name, 2, '"', false);
+  const std::size_t prefix = equals_lowered(rest_.substr(0, 2), "u&") ? 2 : word_size();
   if (prefix == 0 || prefix >= rest_.size() || rest_[prefix] != '\'') return std::nullopt;
   const std::string mark = lower_case(rest_.substr(0, prefix));
   if (mark == "x" || mark == "b") return quoted(Kind::Bits, prefix, '\'', false);

@@ -20,7 +20,7 @@ struct Token {
     Bits,  // X'1f', 0x1f, B'01'
     Number,
     Symbol,
-    Command,   // a line for the client: `\connect`, `:setvar`, `DELIMITER`
+    Command,   // a line for the client: `\connect`, `:setvar`, `DELIMITER`; or the part of a migration that undoes it
     BatchEnd,  // `GO`, or what `DELIMITER` chose
   };
 
@@ -63,6 +63,7 @@ class Lexer {
   bool skip_space();
   bool skip_comment();
   void skip_block_comment();
+  std::string_view text_before() const;
   bool starts_line() const;
   std::string_view line() const { return rest_.substr(0, rest_.find('\n')); }
   Token take(Token::Kind kind, std::size_t size);
@@ -80,6 +81,7 @@ class Lexer {
   std::string_view delimiter_;
   bool in_versioned_comment_ = false;  // MySQL runs what stands in /*!50001 ... */
   bool has_met_mysql_comment_ = false;
+  bool has_ansi_quotes_ = false;  // under which MySQL's double quotes hold a name
   std::optional<std::size_t> last_batch_end_;
 };
 

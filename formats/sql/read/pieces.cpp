@@ -13,7 +13,8 @@ namespace {
 Value column_piece(const Token& token, const ColumnDefinition& column, const Grammar& grammar) {
   Value piece = Value::object({{"column", column.name}});
   // The word may be a keyword that only looks like the column, as in EXTRACT(year FROM day), so it is left as it is.
-  if (grammar.identity_of(grammar.name_of(token)) == grammar.identity_of(column.name)) piece.add("text", token.text);
+  if (token.is(Token::Kind::Word) && grammar.identity_of(grammar.name_of(token)) == grammar.identity_of(column.name))
+    piece.add("text", token.text);
   return piece;
 }
 

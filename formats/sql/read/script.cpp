@@ -13,13 +13,14 @@ namespace {
 constexpr std::string_view kIdleVerbs =
     "set|reset|begin|start|commit|rollback|end|savepoint|release|lock|unlock|print|raiserror|throw|if|else|while|"
     "return|"
-    "declare|analyze|analyse|vacuum|checkpoint|flush|dbcc|show|discard";
+    "declare|analyze|analyse|vacuum|checkpoint|flush|dbcc|show|discard|stop|change|purge|xa|goto|waitfor";
 // They are reported together, by their first word.
 constexpr std::string_view kCountedVerbs =
     "insert|replace|update|delete|merge|truncate|copy|load|bulk|values|with|select|grant|revoke|deny|refresh|call";
 constexpr std::string_view kOtherVerbs =
     "create|alter|drop|comment|rename|do|exec|execute|prepare|deallocate|cluster|reindex|security|import|listen|notify|"
-    "explain|describe|desc|optimize|repair|check|checksum|source|install|reassign|table|abort|fetch|close|signal|(";
+    "explain|describe|desc|optimize|repair|check|checksum|source|install|reassign|table|abort|fetch|close|signal|"
+    "uninstall|unlisten|move|handler|cache|kill|(";
 
 class Runner {
  public:
@@ -30,26 +31,33 @@ class Runner {
         is_block_(is_block),
         session_{catalog, is_block || grammar_.is(Server::SqlServer)} {}
 
-  void run(std::string_view text) {
+  // With `origin`, the text is that of a string in the script, and all in it is located there.
+  void run(std::string_view text, std::optional<Span> origin = std::nullopt) {
     Statements statements(Lexer(source_, grammar_.server, text), grammar_.server, is_block_);
     while (statements.read(statement_)) {
+      if (origin) {
+        statement_.end = *origin;
+        for (Token& token : statement_.tokens) token.where = *origin;
+      }
       Cursor cursor(statement_.tokens, grammar_, statement_.end);
       if (!apply(cursor) && !is_block_) pass_over();
+      if (!statement_.runs_on) catalog_.enclosing_scope.clear();
     }
   }
 
  private:
   bool apply(Cursor& cursor) {
     const Token& verb = cursor.peek();
-    if (verb.is(Token::Kind::Command)) return !includes_file(verb);
+    if (verb.is(Token::Kind::Command)) return !includes_file(verb) && !verb.text.starts_with("--");
     if (statement_.kind_at > 0) return define();
     if (cursor.accept("comment")) return comment_on(catalog_, cursor);
     if (is_block_) return false;
     if (cursor.accept("rename table|tables")) return rename_tables(cursor);
     if (cursor.accept("do")) return run_block(cursor);
     if (grammar_.is(Server::SqlServer) && (cursor.accept("exec|execute") || verb.text.starts_with("sp_"))) {
-      return call_procedure(catalog_, cursor);
+      return run_string(cursor) || call_procedure(catalog_, cursor);
     }
+    if (grammar_.is(Server::SqlServer) && cursor.at("set|declare @")) set_variable(cursor);
     return choose_schema(cursor) || verb.is(kIdleVerbs);
   }
 
@@ -63,6 +71,8 @@ class Runner {
     if (cursor.accept("use")) {
       if (grammar_.is(Server::SqlServer)) return true;
       scopes.push_back(cursor.name());
+    } else if (cursor.accept("reset search_path|all")) {
+      scopes.emplace_back("$user");
     } else if (cursor.accept("set search_path to|=") || cursor.accept("set local|session search_path to|=")) {
       for (Cursor& item : cursor.items()) {
         const bool is_text = item.peek().is(Token::Kind::Text);
@@ -89,6 +99,35 @@ class Runner {
     Runner(source_, catalog_, true).run(body.substr(tag, body.size() - 2 * tag));
     catalog_.pass_over("procedural code of a DO block", statement_.tokens[0].where);
     return true;
+  }
+
+  // Management Studio and migration tools put in a string what must be alone in its batch.
+  bool run_string(Cursor cursor) {
+    if (cursor.at("()")) {
+      cursor = cursor.group();
+    } else if (!cursor.peek().is_name() || lower_case(cursor.qualified_name().name) != "sp_executesql") {
+      return false;
+    }
+    cursor.accept("@ =");
+    const Span where = cursor.peek().where;
+    if (!cursor.peek().is(Token::Kind::Text) || !cursor.peek(1).is(Token::Kind::End)) return false;
+    const Source& text = catalog_.texts.emplace_back("", cursor.text());
+    try {
+      Runner(text, catalog_, false).run(text.text(), where);
+    } catch (const InputError& error) {
+      throw InputError(where, error.what());
+    }
+    return true;
+  }
+
+  void set_variable(Cursor cursor) {
+    cursor.skip();
+    const std::string name = lower_case(cursor.skip().text);
+    cursor.take_until("=");
+    catalog_.variables.erase(name);
+    if (cursor.accept("=") && cursor.peek().is(Token::Kind::Text) && cursor.peek(1).is(Token::Kind::End)) {
+      catalog_.variables[name] = cursor.text();
+    }
   }
 
   bool rename_tables(Cursor& cursor) {
@@ -142,6 +181,7 @@ class Runner {
       cursor.accept("authorization");
       const QualifiedName name = cursor.qualified_name();
       catalog_.schemas[name.name] = {name.where, grammar_.is(Server::MySql) ? spelling_of(cursor.take_rest()) : ""};
+      if (!grammar_.is(Server::MySql)) catalog_.enclosing_scope = name.name;
     } else {
       return false;
     }
@@ -205,10 +245,12 @@ class Runner {
     cursor.accept("if not exists");
     const bool selects_into = tokens[0].is("select") && std::any_of(tokens.begin(), tokens.end(),
                                                                     [](const Token& one) { return one.is("into"); });
-    if (tokens[0].is(kCountedVerbs) && !selects_into) {
+    if (tokens[0].text.starts_with("--")) {
+      catalog_.pass_over("part that undoes a migration", tokens[0].where);
+    } else if (tokens[0].is(kCountedVerbs) && !selects_into) {
       catalog_.pass_over(upper_case(tokens[0].text) + " statement", tokens[0].where);
-    } else if (tokens[0].is("create") && statement_.kind_at > 0 && !kind().is("search|operator") &&
-               cursor.peek().is_name()) {
+    } else if (tokens[0].is("create") && statement_.kind_at > 0 && !kind().is("search|operator|schema") &&
+               !cursor.at("trigger|mapping @") && cursor.peek().is_name()) {
       pass_over_object(cursor);
     } else {
       session_.pass_over(tokens);
@@ -257,7 +299,14 @@ class Runner {
 }  // namespace
 
 void Session::pass_over(Tokens tokens) const {
-  catalog.pass_over(fmt::format("statement \"{}\"", excerpt_of(tokens)), tokens[0].where);
+  // A ledger is posted and kept where a password must not be.
+  const auto is_secret = [](const Token& token) {
+    return token.is("password|identified|secret|connection|options|sp_addlinkedsrvlogin|sp_addlogin|sp_password");
+  };
+  const auto secret = std::find_if(tokens.begin(), tokens.end(), is_secret);
+  const std::string excerpt =
+      secret == tokens.end() ? excerpt_of(tokens) : excerpt_of({tokens.begin(), secret + 1}) + " …";
+  catalog.pass_over(fmt::format("statement \"{}\"", excerpt), tokens[0].where);
 }
 
 Object* Session::create(Object::Kind kind, Cursor& cursor) const {

@@ -49,6 +49,7 @@ bool Statements::read(Statement& statement) {
     read_plain(statement);
   }
   statement.end = current_.is(Kind::End) ? previous_.where : current_.where;
+  statement.runs_on = !is_at_end() && !current_.is(";");
   pair_brackets(statement.tokens);
   return true;
 }
@@ -96,7 +97,7 @@ void Statements::read_routine(Statement& statement) {
 }
 
 bool Statements::starts_another(bool is_nested) const {
-  if (!current_.is(Kind::Word) || previous_.is("grant|revoke|deny|show|for|,|.")) return false;
+  if (!current_.is(Kind::Word) || previous_.is("grant|revoke|deny|show|for|bulk|,|.")) return false;
   if (current_.is("create")) return true;
   if (is_nested) return false;
   if (is_block_) return previous_.is("begin|then|else");

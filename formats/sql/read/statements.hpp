@@ -10,6 +10,7 @@ struct Statement {
   std::vector<Token> tokens;  // of rows of data and of a routine, only the first few
   std::size_t kind_at = 0;    // after CREATE, ALTER or DROP: the word for the kind of object; 0 if there is none
   Span end{};
+  bool runs_on = false;  // the next starts with nothing between them
 };
 
 // Cuts a script into statements, which in SQL Server need nothing between them.

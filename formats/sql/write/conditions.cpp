@@ -65,8 +65,7 @@ class Enforcer {
       enforced = scalar;
     }
     if (scalar.kind == Primitive::Boolean && dialect_.is(Server::MySql)) add(name_ + " IN (0, 1)");
-    if (scalar.kind == Primitive::Uuid && enforced != scalar &&
-        add(matches(kUuidPattern))) {
+    if (scalar.kind == Primitive::Uuid && enforced != scalar && add(matches(kUuidPattern))) {
       enforced = scalar;
     }
     account_for_scalar(values_, enforced, type_.name, tally_);
@@ -204,8 +203,6 @@ class Enforcer {
 
 }  // namespace
 
-std::vector<std::string> enforce(const Layout& layout, const Column& column) {
-  return Enforcer(layout, column).run();
-}
+std::vector<std::string> enforce(const Layout& layout, const Column& column) { return Enforcer(layout, column).run(); }
 
 }  // namespace coremodels::sql

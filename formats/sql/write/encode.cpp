@@ -67,9 +67,8 @@ class Encoder {
     const std::vector<Table*> order = Ordering(layout_).run();
     std::vector<std::string> sections;
     for (Table* table : order) {
-      sections.push_back(create(*table));
+      sections.push_back(create(*table) + (table->is_table ? "" : end_of_batch()));
       sections.push_back(std::exchange(afterwards_, {}));
-      if (!table->is_table) sections.back() += end_of_batch();
     }
     for (const Table* table : order) sections.push_back(table->is_table ? keys_.foreign_keys_of(*table) : "");
     sections.push_back(join(pieces_.ownerships, ""));
@@ -94,9 +93,9 @@ class Encoder {
     std::string text;
     for (const auto& [scope, said] : options) {
       if (scope.empty() || scope == dialect_.default_schema) continue;
-      text += fmt::format("CREATE {} {}{};\n{}",
-                          dialect_.pick("SCHEMA IF NOT EXISTS", "DATABASE IF NOT EXISTS", "SCHEMA"),
-                          dialect_.quote(scope), spaced(said), end_of_batch());
+      text +=
+          fmt::format("CREATE {} {}{};\n{}", dialect_.pick("SCHEMA IF NOT EXISTS", "DATABASE IF NOT EXISTS", "SCHEMA"),
+                      dialect_.quote(scope), spaced(said), end_of_batch());
     }
     return text;
   }

@@ -95,8 +95,9 @@ std::optional<std::string> KeyWriter::foreign_key(const Table& table, const Fact
   }
   ++written_for(table).count;
   const Form form = form_after(key, key.value["from"], table).value_or(Form{});
-  const std::string body = fmt::format("FOREIGN KEY ({}) REFERENCES {} ({}){}{}{}", list_of(from), other.name,
-                                       list_of(to), spaced(form.head), actions_after(key, table, from), spaced(form.tail));
+  const std::string body =
+      fmt::format("FOREIGN KEY ({}) REFERENCES {} ({}){}{}{}", list_of(from), other.name, list_of(to),
+                  spaced(form.head), actions_after(key, table, from), spaced(form.tail));
   return layout_.constraint(table, key, key.key, "fk", body);
 }
 

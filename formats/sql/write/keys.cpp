@@ -89,9 +89,9 @@ void KeyWriter::add_key(const Table& table, const Fact& key, KeyTexts& texts) {
   const bool is_primary = key.feature == Feature::PrimaryKey && !std::exchange(written.has_primary, true);
   Form form = form_after(key, key.value, table).value_or(Form{.parts = list_of(columns)});
   // SQL Server's UNIQUE allows one null only, and nothing can refer to the index that stands in for it.
-  const bool is_filtered = layout_.is(Server::SqlServer) && !is_primary && !layout_.is_native &&
-                           std::any_of(columns.begin(), columns.end(),
-                                       [](const Column* column) { return !is_not_null(*column->element); });
+  const bool is_filtered =
+      layout_.is(Server::SqlServer) && !is_primary && !layout_.is_native &&
+      std::any_of(columns.begin(), columns.end(), [](const Column* column) { return !is_not_null(*column->element); });
   if (is_filtered) {
     form.tail = fmt::format("WHERE {} IS NOT NULL", list_of(columns, " IS NOT NULL AND "));
   } else {

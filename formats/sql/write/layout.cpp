@@ -115,7 +115,8 @@ Layout::Layout(const Schema& written, const EncodeOptions& options, Tally& accou
       tally(account),
       is_from_sql(schema.format == kName && is_exact()),
       is_native(stays_native(schema, options)),
-      tables(schema.types.size()) {
+      tables(schema.types.size()),
+      has_server_names_(is_from_sql && native::find(schema.facts, native::kServerNames) != nullptr) {
   name_tables();
   for (Table& table : tables) {
     if (table.type != nullptr) lay_out_columns(table);
@@ -129,7 +130,9 @@ const Fact* Layout::own(const Facts& facts, std::string_view key) const {
 
 // Only a database's schemas are schemas again: a package or a namespace IRI is no place for tables.
 std::string Layout::scope_of(const Type& type) const {
-  const Fact* stated = is_from_sql ? find(type.facts, Feature::Namespace) : nullptr;
+  // MySQL's are databases, and a key in one of them has no name for the database that the script is run in.
+  const Fact* stated =
+      is_native || (is_from_sql && !is(Server::MySql)) ? find(type.facts, Feature::Namespace) : nullptr;
   if (stated == nullptr) return "";
   const std::string& wanted = stated->value.text();
   const std::string scope = is_native ? wanted : dialect.schema_name(wanted);
@@ -161,7 +164,8 @@ void Layout::name_tables() {
   for (const auto& [scope, ids] : by_scope) {
     std::vector<NameRequest> requests;
     for (const TypeId id : ids) {
-      requests.push_back(is_from_sql ? NameRequest{schema.types[id].name, schema.types[id].anonymous} : flat[id]);
+      const bool keeps_place = !scope.empty() || (is_from_sql && schema.types[id].scope.empty());
+      requests.push_back(keeps_place ? NameRequest{schema.types[id].name, schema.types[id].anonymous} : flat[id]);
     }
     NameRules rules = dialect.table_names();
     if (is_native) rules.identity = nullptr;
@@ -191,8 +195,8 @@ void Layout::lay_out_columns(Table& table) const {
                              own_type_of(element.shape, element.facts)});
   }
   if (record.is(Type::Kind::Alias)) {
-    table.columns.push_back({nullptr, "VALUE", "VALUE", types.choose(record.aliased, kNoKey),
-                             own_type_of(record.aliased, record.facts)});
+    table.columns.push_back(
+        {nullptr, "VALUE", "VALUE", types.choose(record.aliased, kNoKey), own_type_of(record.aliased, record.facts)});
   }
 }
 
@@ -251,7 +255,7 @@ std::string Layout::constraint(const Table& table, const Node& origin, const std
   // MySQL makes a name from the table's, and fails when that is too long or is one that the source gives.
   constexpr std::size_t kLongestUnnamed = 50;
   const bool needs_name =
-      is(Server::MySql) && !prefix.empty() && (is_from_sql || table.plain_name.size() > kLongestUnnamed);
+      is(Server::MySql) && !prefix.empty() && (has_server_names_ || table.plain_name.size() > kLongestUnnamed);
   if (name.empty() && !needs_name) return body;
   return fmt::format("CONSTRAINT {} {}",
                      name.empty() ? claim_name(table, fmt::format("{}_{}", prefix, table.plain_name), nullptr)

@@ -69,6 +69,7 @@ class Layout {
   std::optional<std::string> own_type_of(const Shape& shape, const Facts& facts) const;
   void give_references_the_type_of_their_key();
 
+  bool has_server_names_;
   std::map<std::string, NameScope> names_in_scope_;
 };
 

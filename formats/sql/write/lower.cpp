@@ -56,9 +56,11 @@ class KeyTyper {
       Shape* shape = shape_of(id, names[at]);
       const Shape* model = at < referred.size() ? shape_of(key.shapes.front().target, referred[at]) : nullptr;
       const bool has_model = model != nullptr && model->is(Shape::Kind::Scalar);
-      if (shape != nullptr && shape->is(Shape::Kind::Any)) {
+      if (shape == nullptr) continue;
+      // In SQL, a column that holds anything is JSON by choice.
+      if (shape->is(Shape::Kind::Any) && (schema_.format != kName || has(shape->facts, Feature::Unresolved))) {
         *shape = as_scalar(std::move(*shape), has_model ? model->scalar : Scalar{});
-      } else if (shape != nullptr && has_model && shape->is(Primitive::String) && has(shape->facts, Feature::Untyped)) {
+      } else if (has_model && shape->is(Primitive::String) && has(shape->facts, Feature::Untyped)) {
         shape->scalar = model->scalar;
       }
     }
