@@ -5,14 +5,17 @@
 #include <array>
 
 #include "connectors/airbyte/airbyte.hpp"
+#include "connectors/airflow/airflow.hpp"
 #include "connectors/dbt/dbt.hpp"
+#include "connectors/snowflake/snowflake.hpp"
 #include "core/text/error.hpp"
 #include "core/text/strings.hpp"
 
 namespace coremodels {
 
 std::span<const Connector> all_connectors() {
-  static const std::array connectors{airbyte::connector(), dbt::connector()};
+  static const std::array connectors{airbyte::connector(), airflow::connector(), snowflake::connector(),
+                                     dbt::connector()};
   return connectors;
 }
 

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "core/audit/connector.hpp"
+
+namespace coremodels::snowflake {
+
+constexpr const char* kVendor = "snowflake";
+
+Connector connector();
+std::span<const Rule> rules();
+// What a loader or an unquoted identifier makes of a name.
+std::string landed_name(std::string_view name);
+
+// A table's or a column's mixin.
+const Value& metadata_of(const Facts& facts);
+bool is_view(const Type& table);
+
+// What not every export tells of a table. Its mixin lists, under "told", those that did.
+namespace evidence {
+constexpr const char* kTables = "tables";
+constexpr const char* kPrimaryKeys = "primary_keys";
+constexpr const char* kForeignKeys = "foreign_keys";
+constexpr const char* kNullability = "columns with IS_NULLABLE";
+}  // namespace evidence
+
+bool is_told(const Type& table, std::string_view evidence);
+void mark_told(Type& table, std::string_view evidence);
+Value& edit_metadata(Type& table);
+
+}  // namespace coremodels::snowflake
