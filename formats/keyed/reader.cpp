@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "core/text/error.hpp"
+#include "core/text/number.hpp"
 #include "core/text/strings.hpp"
 
 namespace coremodels::keyed {
@@ -30,6 +31,15 @@ std::optional<Value> as_text(const Value& value) {
   Value text = value.is_boolean() ? Value(value.is_true() ? "true" : "false") : Value(value.text());
   text.where = value.where;
   return text;
+}
+
+std::optional<Value> as_number(const Value& value) {
+  if (value.is_number()) return value;
+  std::optional<std::string> digits = value.is_string() ? json_number(value.text()) : std::nullopt;
+  if (!digits) return std::nullopt;
+  Value number = Value::number(std::move(*digits));
+  number.where = value.where;
+  return number;
 }
 
 std::optional<bool> as_flag(const Value& value) {

@@ -20,6 +20,8 @@ constexpr std::string_view kAs = "as";
 
 // A scalar as text, since YAML makes a number of `2024` and `1.0`; none for anything else.
 std::optional<Value> as_text(const Value& value);
+// Also one in quotes.
+std::optional<Value> as_number(const Value& value);
 // Also in the words of YAML 1.1, such as `yes`.
 std::optional<bool> as_flag(const Value& value);
 

@@ -17,14 +17,19 @@ bool is_native_key(const Fact& fact) {
 
 }  // namespace
 
-Writer::Writer(const Facts& facts, bool is_native, Tally& tally, std::string prefix)
+Writer::Writer(std::span<const Fact> facts, bool is_native, Tally& tally, std::string prefix)
     : facts_(facts), tally_(tally), prefix_(std::move(prefix)) {
-  const Fact* layout = is_native ? find(facts, Feature::Spelling, prefix_ + std::string(kLayout)) : nullptr;
-  if (layout == nullptr) return;
-  layout_ = &layout->value;
+  if (!is_native) return;
+  const std::string layout = prefix_ + std::string(kLayout);
   for (const Fact& fact : facts) {
-    if (fact.feature == Feature::Spelling && fact.value[kSays].is_string()) spelled_.insert(fact.value[kSays].text());
+    if (fact.feature != Feature::Spelling) continue;
+    if (fact.key == layout) {
+      if (layout_ == nullptr) layout_ = &fact.value;
+    } else if (fact.value[kSays].is_string()) {
+      spelled_.insert(fact.value[kSays].text());
+    }
   }
+  if (layout_ == nullptr) spelled_.clear();
 }
 
 void Writer::put(std::string_view key, Value value) {

@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <unordered_set>
@@ -24,7 +25,7 @@ using Adapt = std::function<std::optional<Adapted>(std::string_view key, const V
 // unknown keys.
 class Writer {
  public:
-  Writer(const Facts& facts, bool is_native, Tally& tally, std::string prefix = {});
+  Writer(std::span<const Fact> facts, bool is_native, Tally& tally, std::string prefix = {});
 
   bool has_layout() const { return layout_ != nullptr; }
   bool source_has(std::string_view key) const { return has_layout() && layout_->find(key) != nullptr; }
@@ -45,7 +46,7 @@ class Writer {
   std::optional<Value> take_native(const Fact& fact, std::string_view key, const Value& value, const Adapt& adapt);
   Value entries_of(const std::string& key, const Adapt& adapt);
 
-  const Facts& facts_;
+  std::span<const Fact> facts_;
   Tally& tally_;
   std::string prefix_;
   const Value* layout_ = nullptr;

@@ -13,8 +13,6 @@ namespace {
 
 constexpr std::string_view kAnyCharacters = "^[\\s\\S]{";
 
-bool is_digits(std::string_view text) { return std::all_of(text.begin(), text.end(), is_digit); }
-
 bool has_term(const Type& taxonomy, const std::string& name) {
   return std::any_of(taxonomy.terms.begin(), taxonomy.terms.end(), [&](const Term& term) { return term.name == name; });
 }
@@ -60,18 +58,8 @@ std::size_t replace_start(std::string_view rest, std::string_view from, std::str
 
 std::optional<Value> number_of(const Value& value) {
   if (value.is_number()) return value;
-  if (!value.is_string()) return std::nullopt;
-  std::string text = replace_all(value.text(), "_", "");
-  const bool is_negative = text.starts_with('-');
-  if (is_negative || text.starts_with('+')) text.erase(0, 1);
-  const std::size_t point = std::min(text.find('.'), text.size());
-  const std::string whole = text.substr(0, point);
-  const std::string fraction = text.substr(std::min(point + 1, text.size()));
-  if ((whole.empty() && fraction.empty()) || !is_digits(whole) || !is_digits(fraction)) return std::nullopt;
-  const std::size_t first = whole.find_first_not_of('0');
-  return Value::number(fmt::format("{}{}{}{}", is_negative ? "-" : "",
-                                   first == std::string::npos ? "0" : whole.substr(first), fraction.empty() ? "" : ".",
-                                   fraction));
+  std::optional<std::string> text = json_number(replace_all(value.text(), "_", ""));
+  return value.is_string() && text ? std::optional(Value::number(std::move(*text))) : std::nullopt;
 }
 
 std::size_t weight_of(const Value& value) {

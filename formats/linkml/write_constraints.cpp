@@ -99,6 +99,7 @@ void write_cardinalities(const Shape& container, Tally& tally, Value& body) {
 }
 
 void write_uniqueness(const Shape& list, Tally& tally, Value& body) {
+  if (!list.is(Shape::Kind::List)) return;
   for (const Fact& fact : list.facts) {
     if (fact.feature != Feature::UniqueItems) continue;
     if (fact.value.is_true()) body.slot("list_elements_unique") = true;

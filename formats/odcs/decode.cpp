@@ -60,7 +60,8 @@ void pass_over_defaults(keyed::Reader& keys, const std::string& name) {
 std::vector<std::size_t> key_ranks(const std::vector<Value>& properties) {
   std::vector<std::pair<std::int64_t, std::size_t>> parts;
   for (std::size_t at = 0; at < properties.size(); ++at) {
-    const std::int64_t position = properties[at]["primaryKeyPosition"].integer().value_or(-1);
+    const Value stated = keyed::as_number(properties[at]["primaryKeyPosition"]).value_or(Value());
+    const std::int64_t position = stated.integer().value_or(-1);
     if (keyed::as_flag(properties[at]["primaryKey"]) == true)
       parts.emplace_back(position < 0 ? INT64_MAX : position, at);
   }
@@ -131,6 +132,11 @@ class Decoder {
     }
     read_definitions(keys, facts);
     read_custom_properties(keys, facts);
+    if (!keys.peek("slaProperties").is_array()) return;
+    // One by one, so that a promise about a field which a plan drops does not take the others with it.
+    for (const Value& promise : keys.take_entries("slaProperties")) {
+      keyed::note_entry(Feature::NativeNote, "slaProperties", promise, facts);
+    }
   }
 
   void read_object(const Value& node, TypeId id) {

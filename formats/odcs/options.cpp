@@ -18,15 +18,15 @@ int custom_number(const Value& properties, std::string_view name) {
 }
 
 // The physical type may have given a length too. A bare `CHAR` only implies one, and else the tighter counts.
-void read_max_length(keyed::Reader& options, const TypeKeys& type, Facts& facts) {
-  const Value& stated = options.peek("maxLength");
+void read_max_length(keyed::Reader& options, const Value& stated, const TypeKeys& type, Facts& facts) {
   const Fact* physical = find(facts, Feature::MaxLength);
   const bool is_spelled = std::any_of(type.physical.begin(), type.physical.end(), is_digit);
   if (physical != nullptr && is_spelled && physical->value.integer() < stated.integer()) {
     return options.stands_for("maxLength", physical->value);
   }
   take(facts, Feature::MaxLength);
-  facts.emplace_back(Feature::MaxLength, *options.take("maxLength", Value::Kind::Number), stated.where);
+  options.take_text("maxLength");
+  facts.emplace_back(Feature::MaxLength, stated, stated.where);
 }
 
 // In 3.0 an exclusive bound is a flag on the inclusive one.
@@ -48,14 +48,16 @@ void read_constraints(keyed::Reader& options, const TypeKeys& type, Shape& shape
   read_flagged_bound(options, "exclusiveMinimum", "minimum", Feature::ExclusiveMinimum, facts, done);
   read_flagged_bound(options, "exclusiveMaximum", "maximum", Feature::ExclusiveMaximum, facts, done);
   for (const Option& option : kOptionTable) {
-    const Value& value = options.peek(option.key);
-    if (value.is_null() || done.contains(option.key)) continue;
+    const Value& given = options.peek(option.key);
+    if (given.is_null() || done.contains(option.key)) continue;
+    const Value value = option.kind == Value::Kind::Number ? keyed::as_number(given).value_or(given) : given;
     if (describe(option.feature).domain != domain || !is_legal(option, value)) {
       options.leave_as(Feature::NativeConstraint, option.key, facts);  // the bounds of a date, above all
     } else if (option.feature == Feature::MaxLength) {
-      read_max_length(options, type, facts);
+      read_max_length(options, value, type, facts);
     } else if (!value.is_boolean() || options.take_flag(option.key)) {
-      facts.emplace_back(option.feature, *options.take(option.key, option.kind), value.where);
+      options.take_text(option.key);
+      facts.emplace_back(option.feature, value, value.where);
     }
   }
 }

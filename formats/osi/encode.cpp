@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <span>
 #include <unordered_map>
 #include <unordered_set>
 
@@ -62,6 +63,16 @@ bool mentions_any(const Value& metric, const Names& datasets) {
   return false;
 }
 
+// From the first to the last of the facts whose keys are the same up to a dot, as those of one model are.
+std::unordered_map<std::string_view, std::span<const Fact>> runs_by_prefix(const Facts& facts) {
+  std::unordered_map<std::string_view, std::span<const Fact>> runs;
+  for (const Fact& fact : facts) {
+    std::span<const Fact>& run = runs[std::string_view(fact.key).substr(0, fact.key.find('.') + 1)];
+    run = {run.empty() ? &fact : run.data(), &fact + 1};
+  }
+  return runs;
+}
+
 bool has_list_among(const Value& columns, const Names& lists) {
   return std::any_of(columns.items().begin(), columns.items().end(),
                      [&](const Value& column) { return lists.contains(column.text()); });
@@ -85,9 +96,11 @@ class Encoder {
     const Value& models = spelling(schema_.facts, kModels);
     if (is_native_ && models.is_null()) return write_flat();
     Value written = Value::array();
+    auto runs = runs_by_prefix(schema_.facts);
     for (std::size_t at = 0; at < datasets_.size(); ++at) {
       if (datasets_[at].empty()) continue;
-      keyed::Writer model(schema_.facts, is_native_, tally_, prefix_of_model(at));
+      const std::string prefix = prefix_of_model(at);
+      keyed::Writer model(runs[prefix], is_native_, tally_, prefix);
       fill_model(at, at == 0 ? schema_.name : models.items()[at].text(), model);
       written.push(finish(model));
     }

@@ -114,6 +114,11 @@ def test_a_schema_survives_json_schema(cli):
     assert back["prefixes"].items() >= source["prefixes"].items()
 
 
+def test_unique_items_are_reported_where_the_value_need_not_be_a_list(cli):
+    result = cli.convert("jsonschema", probe({"uniqueItems": True}), "linkml")
+    assert "list_elements_unique" not in result.schema and result.codes() == ["cardinality-dropped"]
+
+
 def test_a_name_that_linkml_cannot_have_is_the_alias(cli):
     result = cli.convert("jsonschema", record("T", ["self"], self={"type": "string"}), "linkml")
     assert yaml.safe_load(result.schema)["classes"]["T"]["attributes"]["self_"]["alias"] == "self"

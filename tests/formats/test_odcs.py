@@ -54,6 +54,13 @@ def test_a_stated_length_yields_only_to_a_tighter_one_that_the_type_spells(cli, 
     assert written(cli, "odcs", source) == load(source)
 
 
+def test_a_number_in_quotes_is_a_number(cli):
+    source = table("{name: a, logicalType: string, logicalTypeOptions: {maxLength: '5'}, primaryKey: yes, primaryKeyPosition: '2'},"
+                   "{name: b, logicalType: number, logicalTypeOptions: {minimum: '.5'}, primaryKey: yes, primaryKeyPosition: '1'}")  # fmt: skip
+    script = cli.convert("odcs", source, "postgres").schema
+    assert all(clause in script for clause in ("VARCHAR(5)", '"b" >= 0.5', 'PRIMARY KEY ("b", "a")'))
+
+
 LEGS = table("{name: legs, logicalType: array, items: {logicalType: object, properties: ["
              "{name: gate, logicalType: object, properties: [{name: code, logicalType: string}]}]}}")  # fmt: skip
 
@@ -173,6 +180,12 @@ def test_a_contract_comes_back_as_it_was(cli, source):
     result = cli.convert("odcs", source, "odcs")
     assert json.dumps(load(result.schema)) == json.dumps(load(source))
     assert result.ledger == []
+
+
+def test_a_plan_drops_only_the_promises_about_its_field(cli):
+    source = table("{name: a}, {name: b}") + "slaProperties: [{property: p, value: 1, element: t.a}, {property: q, value: 2}]"
+    document = written(cli, "odcs", source, "--guide", cli.write("guide.json", {"drops": ["t.a"]}))
+    assert document["slaProperties"] == [{"property": "q", "value": 2}]
 
 
 def test_a_saved_file_reads_the_same_with_a_mark_and_windows_line_ends_or_as_json(cli):

@@ -1,5 +1,4 @@
 #include <unordered_map>
-#include <unordered_set>
 
 #include "core/model/walk.hpp"
 #include "core/text/limits.hpp"
