@@ -10,6 +10,7 @@
 #include "formats/keyed/reader.hpp"
 #include "formats/osi/osi.hpp"
 #include "formats/osi/vocabulary.hpp"
+#include "formats/sql_types/identifier.hpp"
 #include "formats/repeated_keys.hpp"
 
 namespace coremodels::osi {
@@ -204,7 +205,7 @@ class Decoder {
     Type& dataset = schema_.types[id];
     dataset.path = dataset.name = name.text();
     dataset.where = name.where;
-    if (column_of(keys.peek("source").text()) == dataset.name) keys.stands_for("source", sql_identifier(dataset.name));
+    if (column_of(keys.peek("source").text()) == dataset.name) keys.stands_for("source", sql_types::identifier(dataset.name));
     read_annotations(keys, dataset.facts);
     Columns& columns = columns_.emplace_back();
     keys.take("fields", Value::Kind::Array);

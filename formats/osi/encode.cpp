@@ -14,6 +14,7 @@
 #include "formats/keyed/writer.hpp"
 #include "formats/osi/osi.hpp"
 #include "formats/osi/vocabulary.hpp"
+#include "formats/sql_types/identifier.hpp"
 
 namespace coremodels::osi {
 namespace {
@@ -196,9 +197,9 @@ class Encoder {
   std::string source_of(const Type& type, const std::string& name) {
     const Fact* space = find(type.facts, Feature::Namespace);
     const bool names_database_schema = space != nullptr && is_identifier(space->value.text());
-    if (!names_database_schema) return sql_identifier(name);
+    if (!names_database_schema) return sql_types::identifier(name);
     tally_.keep(*space);
-    return sql_identifier(space->value.text()) + "." + sql_identifier(type.name);
+    return sql_types::identifier(space->value.text()) + "." + sql_types::identifier(type.name);
   }
 
   Value write_dataset(TypeId id) {

@@ -3,11 +3,11 @@
 #include <fmt/core.h>
 
 #include <array>
-#include <unordered_set>
 
 #include "core/model/naming.hpp"
 #include "core/text/json.hpp"
 #include "core/text/strings.hpp"
+#include "formats/sql_types/identifier.hpp"
 
 namespace coremodels::osi {
 namespace {
@@ -23,19 +23,6 @@ constexpr auto kDatatypes = std::to_array<Datatype>({
     {"DateTime", Scalar::temporal(Primitive::Timestamp, false)},
     {"DateTimeTz", Scalar::temporal(Primitive::Timestamp, true)},
 });
-
-// The words that the common SQL engines and parsers do not take for a column.
-constexpr std::string_view kReservedWords =
-    "all alter analyze and any array as asc begin between both by cache call case cast check collate column comment "
-    "commit constraint copy create cross cube current current_catalog current_date current_datetime current_role "
-    "current_schema current_time current_timestamp current_user declare default delete desc describe distinct div "
-    "drop else end escape except execute exists explain false fetch for foreign from full glob grant group having if "
-    "ilike in inner insert install intersect interval into is isnull join kill lateral leading left like limit load "
-    "localtime localtimestamp lock merge natural not notnull null offset on only optimize or order out outer over "
-    "overlaps partition partitioned_by pivot pragma prepare primary qualify references refresh regexp rename replace "
-    "returning revoke right rlike rollback rollup row rows select session_user set show some straight_join table "
-    "tablesample then to trailing true truncate uncache union unique unnest unpivot update use user using vacuum "
-    "values when where window with xor";
 
 }  // namespace
 
@@ -64,14 +51,6 @@ bool is_temporal(const Shape& shape) {
   return shape.is(Primitive::Date) || shape.is(Primitive::Time) || shape.is(Primitive::Timestamp);
 }
 
-std::string sql_identifier(std::string_view name) {
-  static const auto kReserved = [] {
-    const std::vector<std::string> words = split(kReservedWords, ' ');
-    return std::unordered_set<std::string>(words.begin(), words.end());
-  }();
-  return is_identifier(name) && !kReserved.contains(lower_case(name)) ? std::string(name) : enclose(name, '"', '"');
-}
-
 std::optional<std::string> column_of(std::string_view expression) {
   expression = trim(expression);
   if (is_identifier(expression)) return std::string(expression);
@@ -84,7 +63,7 @@ std::optional<std::string> column_of(std::string_view expression) {
 Value expression_of(std::string_view column) {
   Value dialect;
   dialect.add("dialect", "ANSI_SQL");
-  dialect.add("expression", sql_identifier(column));
+  dialect.add("expression", sql_types::identifier(column));
   Value expression;
   expression.slot("dialects").push(std::move(dialect));
   return expression;

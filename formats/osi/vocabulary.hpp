@@ -38,8 +38,6 @@ const Datatype& nearest_datatype(const Scalar& scalar);
 bool is_temporal(const Shape& shape);
 inline Value time_dimension() { return Value::object({{"is_time", true}}); }
 
-// A name as SQL spells it, quoted if it has to be.
-std::string sql_identifier(std::string_view name);
 // The column that an expression is, if it is no more than that.
 std::optional<std::string> column_of(std::string_view expression);
 // The `expression` of a field that is the column of this name.

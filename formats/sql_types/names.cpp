@@ -37,6 +37,7 @@ constexpr auto kMeanings = std::to_array<Meaning>({
     {"int|integer|smallint|tinyint|byteint", Fixed, Scalar::integer(64), BigQuery},
     {"int|integer|bigint|smallint|tinyint|byteint", Fixed, Scalar::integer(0), Snowflake},
     {"int|integer|smallint", Fixed, Scalar::integer(0), Oracle},
+    {"hugeint|int128", Fixed, Scalar::integer(0)},
     {"uint8|utinyint", Fixed, Scalar::integer(8, true)},
     {"uint16|usmallint", Fixed, Scalar::integer(16, true)},
     {"uint32|uinteger", Fixed, Scalar::integer(32, true)},
