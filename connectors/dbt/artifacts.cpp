@@ -66,7 +66,9 @@ std::string require_kind(const Value& document, std::string_view kind, std::stri
   }
   const std::filesystem::path path = address.text();
   if (const std::string found = path.parent_path().filename(); found != kind) {
-    throw InputError(address.where, fmt::format("This is a dbt '{}' file, given as the {}. {}", found, kind, advice));
+    const std::string_view hint = found == "catalog" ? " A catalog goes after it, as catalog=PATH." : "";
+    throw InputError(address.where,
+                     fmt::format("This is a dbt '{}' file, given as the {}. {}{}", found, kind, advice, hint));
   }
   if (document["nodes"].is_null()) throw InputError(document.where, fmt::format("The {} has no 'nodes'.", kind));
   for (const char* section : {"nodes", "sources", "exposures"}) require_entries(document[section], section);

@@ -11,6 +11,8 @@ using sql_types::System;
 
 bool stores_upper_case(System system) { return system == System::Snowflake || system == System::Oracle; }
 
+}  // namespace
+
 std::optional<std::string> unquoted(std::string_view written) {
   if (written.size() < 3 || std::string_view("\"`[").find(written.front()) == std::string_view::npos)
     return std::nullopt;
@@ -18,8 +20,6 @@ std::optional<std::string> unquoted(std::string_view written) {
   std::string name = replace_all(written.substr(1, written.size() - 2), std::string(2, close), {&close, 1});
   return enclose(name, written.front(), close) == written ? std::optional(std::move(name)) : std::nullopt;
 }
-
-}  // namespace
 
 bool is_column_name(std::string_view written) {
   const auto is_plain = [](char c) { return is_word_character(c) || !is_ascii(c) || c == '$' || c == '.'; };

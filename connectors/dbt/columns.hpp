@@ -12,6 +12,8 @@
 // How the manifest, the tests and the catalog each name a column.
 namespace coremodels::dbt {
 
+// The name between quotes of any engine; none if it is not so written.
+std::optional<std::string> unquoted(std::string_view written);
 // Whether a test's `column_name` is one, bare or quoted, and no expression.
 bool is_column_name(std::string_view written);
 // An entry of a node's `columns` as SQL would have it: in quotes if it asks for them.

@@ -148,6 +148,7 @@ class Builder {
     Element& column = found ? type_.elements[*found] : add_column(name, entry.where);
     column.where = entry.where;
     declared_.insert(column.name);
+    if (entry.value["quote"].is_true()) edit_metadata(column.facts).slot("quotedName") = written_name(entry);
     Facts comment = take(column.facts, Feature::Description);
     add_annotations(entry.value, column.facts);
     if (!has(column.facts, Feature::Description)) append(column.facts, std::move(comment));

@@ -90,7 +90,8 @@ Connector connector() {
           .read = read,
           .rules = rules(),
           .fill_gaps = fill_gaps,
-          .table_of = table_of};
+          .table_of = table_of,
+          .generate = generate};
 }
 
 }  // namespace coremodels::dbt

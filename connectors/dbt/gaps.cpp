@@ -101,8 +101,11 @@ class Filler {
     const Witness witness = witness_of(ours);
     if (witness == Witness::None) return true;
     const Shape told = shape_told(ours, witness, system_of(partial_), {});
-    if (!type_told(theirs, witness).empty()) return are_same(told, shape_told(theirs, witness, system_of(fuller_), {}));
-    return are_of_one_kind(told, shape_told(theirs, witness_of(theirs), system_of(fuller_), {}));
+    const bool fits = are_of_one_kind(told, shape_told(theirs, witness_of(theirs), system_of(fuller_), {}));
+    if (type_told(theirs, witness).empty()) return fits;
+    // Documentation may simply be wrong; a contract that contradicts a catalog is a change that is yet to be built.
+    return (fits || witness == Witness::Documentation) &&
+           are_same(told, shape_told(theirs, witness, system_of(fuller_), {}));
   }
 
   void fill_column(Element& column, const Element& known) {

@@ -77,8 +77,9 @@ bool has_jinja(std::string_view text) {
   return false;
 }
 
-std::string as_jinja_text(std::string_view text) {
-  if (!has_jinja(text)) return std::string(text);
+std::string as_jinja_text(std::string_view text) { return has_jinja(text) ? as_raw_block(text) : std::string(text); }
+
+std::string as_raw_block(std::string_view text) {
   return "{% raw %}" + replace_all(text, "endraw", "end{% endraw %}{% raw %}raw") + "{% endraw %}";
 }
 

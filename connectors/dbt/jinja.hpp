@@ -18,7 +18,8 @@ std::optional<Call> find_call(std::string_view jinja);
 std::string to_jinja(const Call& call);
 
 bool has_jinja(std::string_view text);
-// The template that gives `text`.
+// Templates that give `text`: the first is `text` itself where that will do.
 std::string as_jinja_text(std::string_view text);
+std::string as_raw_block(std::string_view text);
 
 }  // namespace coremodels::dbt

@@ -9,6 +9,7 @@ FOLDERS = {
     "COREMODELS_MYSQL_BIN": "mysqld",
     "COREMODELS_TOOLS_BIN": "buf, and a python with linkml and sqlglot",
     "COREMODELS_NODE_MODULES": "the npm packages @shexjs/parser, jsonld, avsc and ajv",
+    "COREMODELS_DBT_BIN": "dbt, of dbt-core 1.10.5 or later",
     "COREMODELS_METASCHEMAS": "the official JSON Schemas of ODCS and OSI",
 }
 

@@ -1,0 +1,2 @@
+name: dbt_offline
+config-version: 2
