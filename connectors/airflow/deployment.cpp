@@ -153,6 +153,17 @@ class Reader {
     reading_.lossiness.push_back({Cause::InputIgnored, subject, std::move(explanation), where.position()});
   }
 
+  // A rule that could not be checked is not one that held.
+  void note_untold(const char* key, const char* what, const char* rule) {
+    const std::deque<Type>& dags = reading_.estate.schema.types;
+    const auto count =
+        std::count_if(dags.begin(), dags.end(), [&](const Type& dag) { return metadata_of(dag)[key].is_null(); });
+    if (count == 0) return;
+    note("dags", {},
+         fmt::format("The list has no {} for {} DAG(s), so {} is not checked for them. The REST API gives them.", what,
+                     count, rule));
+  }
+
   // Returns the number of tasks.
   std::size_t add_dags(std::vector<Row> rows, TasksByDag tasks) {
     std::map<std::string, const Row*> by_id;
@@ -161,7 +172,6 @@ class Reader {
       if (kept == nullptr || (row.is_from_api && !kept->is_from_api)) kept = &row;
     }
     std::size_t task_count = 0;
-    std::size_t undescribed = 0;
     for (const auto& [id, row] : by_id) {
       const auto own = tasks.extract(id);
       if (flag_of(row->value["is_active"]) == false || flag_of(row->value["is_stale"]) == true) {
@@ -170,17 +180,12 @@ class Reader {
       }
       Type dag = read_dag(*row, own ? &own.mapped() : nullptr);
       task_count += dag.elements.size();
-      undescribed += row->tells("description") ? 0U : 1U;
       dags_.insert(id);
       reading_.estate.datasets.push_back({reading_.estate.schema.add(std::move(dag))});
     }
     for (const auto& [id, unused] : tasks) note(id, {}, "Tasks were given for a DAG that 'dags' does not list.");
-    if (undescribed > 0) {
-      note("dags", {},
-           fmt::format("The list has no descriptions for {} DAG(s), so dag-no-description is not checked for them. "
-                       "The REST API gives them.",
-                       undescribed));
-    }
+    note_untold("description_known", "descriptions", "dag-no-description");
+    note_untold("owners", "owners", "dag-no-owner");
     return task_count;
   }
 

@@ -77,7 +77,7 @@ class Pages {
     for (const auto& [total, reply] : replies_) {
       if (reply.seen.size() >= total) continue;
       throw InputError(reply.where, fmt::format("The export is partial: it holds {} of {} {}s{}. {}", reply.seen.size(),
-                                                total, listing_.noun, whose_, how_to_complete(reply.seen.size())));
+                                                total, listing_.noun, whose_, how_to_complete()));
     }
     return std::move(rows_);
   }
@@ -97,12 +97,12 @@ class Pages {
     rows_.push_back({std::move(row), is_from_api});
   }
 
-  std::string how_to_complete(std::size_t held) const {
+  std::string how_to_complete() const {
     if (!whose_.empty()) return "Fetch that DAG's tasks again.";
     return fmt::format(
-        "{0}Fetch the other pages with `limit` and `offset` (after the first pages, ?limit=100&offset={1}), and give "
-        "each: {2}=page1.json {2}=page2.json.",
-        replies_.size() > 1 ? "The pages disagree on 'total_entries', so the list changed between them. " : "", held,
+        "{0}Fetch the other pages, raising `offset` by the rows of each (?limit=100&offset=N), and give them all: "
+        "{1}=page1.json {1}=page2.json.",
+        replies_.size() > 1 ? "The pages disagree on 'total_entries', so the list changed between them. " : "",
         listing_.artifact);
   }
 

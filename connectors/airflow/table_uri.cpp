@@ -27,12 +27,12 @@ std::optional<TableName> table_of(const Type& dataset) {
   const std::string_view rest = uri.substr(colon + 3);
   std::vector<std::string> parts = split(rest.substr(0, rest.find_first_of("?#")), '/');
   while (!parts.empty() && parts.back().empty()) parts.pop_back();
-  // The authority is a server, except in BigQuery, where it is the project.
-  if (parts.size() > 1 && (scheme != "bigquery" || parts.size() == 2)) {
-    const std::string authority = parts.front();
-    parts.erase(parts.begin());
-    if (parts.size() == 1) parts = split(parts.front(), '.');  // as OpenLineage writes it
-    if (scheme == "bigquery" && parts.size() == 2) parts.insert(parts.begin(), authority);
+  // The authority is a server, unless it is all there is, or BigQuery's project.
+  if (parts.size() > 1 && scheme != "bigquery") parts.erase(parts.begin());
+  if (!parts.empty() && parts.size() < 3) {  // the dotted form, as OpenLineage writes it
+    const std::vector<std::string> dotted = split(parts.back(), '.');
+    parts.pop_back();
+    parts.insert(parts.end(), dotted.begin(), dotted.end());
   }
   if (has_no_schemas && parts.size() == 2) parts.insert(parts.begin(), "");
   if (parts.size() != 3) return std::nullopt;

@@ -17,7 +17,7 @@
 namespace coremodels::snowflake {
 namespace {
 
-// The key of a mixin that tells the encoder which records are tables, and where: [database, schema, table].
+// The key of a mixin that tells the encoder where a dataset goes: [database, schema, table], or null for no table.
 constexpr const char* kPlace = "snowflake-table";
 
 // Each name is quoted, so none is a keyword. One in upper case is the same name unquoted.
@@ -99,13 +99,21 @@ class Encoder {
       const Type& type = schema_.types[id];
       const Fact* place = find(type.facts, Feature::Mixin, kPlace);
       if (place == nullptr || !type.is(Type::Kind::Record)) continue;
-      if (type.elements.empty()) {
-        tally_.note(type, Cause::TypeDropped, "No column of the dataset is known, and a table needs one.");
+      if (place->value.is_null() || type.elements.empty()) {
+        tally_.note(type, Cause::TypeDropped,
+                    place->value.is_null() ? "The dataset is no table."
+                                           : "No column of the dataset is known, and a table needs one.");
         continue;
       }
       const std::vector<std::string> parts = place->value.texts();
       const auto part = [&](std::size_t at) { return identifier(NameScope(rules_).claim(parts[at])); };
       by_schema[parts[1].empty() ? "" : parts[0].empty() ? part(1) : part(0) + "." + part(1)].push_back(id);
+    }
+    // Creating a schema makes it the session's, so a table with none would land in whichever came last.
+    if (by_schema.size() > 1 && by_schema.contains("")) {
+      const std::vector<TypeId> homeless = std::move(by_schema.extract("").mapped());
+      std::vector<TypeId>& usual = by_schema[identifier("PUBLIC")];
+      usual.insert(usual.end(), homeless.begin(), homeless.end());
     }
     for (const auto& [schema, ids] : by_schema) {
       std::vector<NameRequest> requests;
@@ -250,9 +258,8 @@ Generated generate_ddl(const Estate& estate, const Connector& origin) {
     Type& type = schema.types[dataset.type];
     const std::optional<TableName> place =
         origin.table_of != nullptr ? origin.table_of(type) : TableName{"", type.scope, type.name};
-    if (!place) continue;
-    type.facts.emplace_back(Feature::Mixin, Value::strings({place->database, place->schema, place->table}), Span{},
-                            kPlace);
+    Value parts = place ? Value::strings({place->database, place->schema, place->table}) : Value();
+    type.facts.emplace_back(Feature::Mixin, std::move(parts), Span{}, kPlace);
   }
   Conversion conversion = convert(std::move(schema), kDdl, {});
   return {{{"schema.sql", conversion.text()}}, std::move(conversion.ledger)};

@@ -9,6 +9,7 @@
 #include "core/text/error.hpp"
 #include "core/text/json.hpp"
 #include "core/text/json_records.hpp"
+#include "core/text/number.hpp"
 #include "core/text/strings.hpp"
 
 namespace coremodels::snowflake {
@@ -200,7 +201,10 @@ std::string plain_digits(std::string_view text) {
     const bool groups = at > 0 && (text.size() - at) % 4 == 0 && is_one_of(text.substr(at, 1), {",", ".", " ", "'"});
     if (!groups) digits += text[at];
   }
-  return digits;
+  // It also rounds a large number that it writes with an exponent, so only a small one is taken.
+  const std::optional<std::string> scientific =
+      digits.find_first_of("eE") != std::string::npos ? json_number(text) : std::nullopt;
+  return scientific && Number(*scientific).integer_digits() <= 3 ? Number(*scientific).plain().value_or("") : digits;
 }
 
 }  // namespace

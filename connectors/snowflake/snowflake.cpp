@@ -1,5 +1,7 @@
 #include "connectors/snowflake/snowflake.hpp"
 
+#include <utf8proc.h>
+
 #include <algorithm>
 #include <array>
 #include <unordered_map>
@@ -60,7 +62,9 @@ std::optional<TableName> table_of(const Type& dataset) {
 }  // namespace
 
 std::string landed_name(std::string_view name) {
-  const std::string folded = upper_case(name);
+  std::string folded;
+  for (const char32_t code : code_points(name))
+    append_code_point(folded, static_cast<char32_t>(utf8proc_toupper(static_cast<utf8proc_int32_t>(code))));
   const bool names_no_column = is_one_of(folded, {"CONSTRAINT", "CURRENT_DATE", "CURRENT_TIME", "CURRENT_TIMESTAMP",
                                                   "CURRENT_USER", "LOCALTIME", "LOCALTIMESTAMP"});
   return names_no_column ? "_" + folded : folded;

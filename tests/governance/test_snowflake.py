@@ -143,7 +143,7 @@ def test_types_are_compared_by_meaning(snowflake):
         *((typed(name), typed("TEXT", length=16777216), None) for name in ("VARCHAR", "STRING", "VARCHAR(134217728)")),
         *((typed(name), typed("FLOAT"), None) for name in ("DOUBLE", "REAL", "FLOAT4", "DOUBLE PRECISION")),
         (typed("VARCHAR(1000)"), typed("TEXT", length="1,000"), None),
-        (typed("NUMERIC(10,2)"), typed("NUMBER", "10.0", "2"), None),
+        (typed("NUMERIC(10,2)"), typed("NUMBER", "10.0", "2.0E+00"), None),
         (typed("DATETIME"), typed("TIMESTAMP_NTZ", seconds=9), None),
         (typed("VARBINARY"), typed("BINARY", length=8388608), None),
         (typed("INT"), typed("NUMBER", 38, 2), "field-type-widened"),
