@@ -18,12 +18,6 @@ constexpr std::array kArtifacts{
 
 }  // namespace
 
-const Value& metadata_of(const Type& dataset) {
-  static const Value none;
-  const Fact* mixin = find(dataset.facts, Feature::Mixin, kVendor);
-  return mixin != nullptr ? mixin->value : none;
-}
-
 Connector connector() {
   return {.name = kVendor,
           .title = "Apache Airflow",

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "connectors/metadata.hpp"
 #include "core/audit/connector.hpp"
 
 namespace coremodels::airflow {
@@ -12,6 +13,6 @@ std::span<const Rule> rules();
 std::optional<TableName> table_of(const Type& dataset);
 
 // A DAG's or an asset's mixin. What the artifacts did not tell has no key in it.
-const Value& metadata_of(const Type& dataset);
+inline const Value& metadata_of(const Type& dataset) { return vendor_metadata(dataset.facts, kVendor); }
 
 }  // namespace coremodels::airflow

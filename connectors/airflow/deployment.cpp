@@ -256,9 +256,7 @@ std::vector<std::string> fill_gaps(Type& partial, const Type& fuller, Graft& gra
   if (told["kind"].text() != metadata_of(partial)["kind"].text()) return {};
   const auto take_over = [&](const char* key) {
     if (told[key].is_null() || !metadata_of(partial)[key].is_null()) return false;
-    for (Fact& fact : partial.facts) {
-      if (fact.feature == Feature::Mixin && fact.key == kVendor) fact.value.add(key, told[key]);
-    }
+    edit_vendor_metadata(partial.facts, kVendor).add(key, told[key]);
     return true;
   };
   std::vector<std::string> missing;

@@ -132,7 +132,7 @@ class ColumnReader {
     column.required = nullable == false;
     draft.tells_nullability &= nullable.has_value();
     add_annotations(row, column.facts);
-    column.facts.emplace_back(Feature::Mixin, Value(), row.where, kVendor).value.add("nativeType", std::move(native));
+    edit_vendor_metadata(column.facts, kVendor).add("nativeType", std::move(native));
     draft.ordinals.push_back(row.number(Ordinal).value_or(INT32_MAX));
   }
 

@@ -70,19 +70,6 @@ std::string landed_name(std::string_view name) {
   return names_no_column ? "_" + folded : folded;
 }
 
-const Value& metadata_of(const Facts& facts) {
-  static const Value none;
-  const Fact* mixin = find(facts, Feature::Mixin, kVendor);
-  return mixin != nullptr ? mixin->value : none;
-}
-
-Value& edit_metadata(Type& table) {
-  for (Fact& fact : table.facts) {
-    if (fact.feature == Feature::Mixin && fact.key == kVendor) return fact.value;
-  }
-  return table.facts.emplace_back(Feature::Mixin, Value::object(), table.where, kVendor).value;
-}
-
 bool is_view(const Type& table) { return metadata_of(table.facts)["table_type"].text().ends_with("VIEW"); }
 
 bool is_told(const Type& table, std::string_view evidence) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "connectors/metadata.hpp"
 #include "core/audit/connector.hpp"
 
 namespace coremodels::snowflake {
@@ -12,7 +13,8 @@ std::span<const Rule> rules();
 std::string landed_name(std::string_view name);
 
 // A table's or a column's mixin.
-const Value& metadata_of(const Facts& facts);
+inline const Value& metadata_of(const Facts& facts) { return vendor_metadata(facts, kVendor); }
+inline Value& edit_metadata(Type& table) { return edit_vendor_metadata(table.facts, kVendor); }
 bool is_view(const Type& table);
 
 // What not every export tells of a table. Its mixin lists, under "told", those that did.
@@ -25,6 +27,5 @@ constexpr const char* kNullability = "columns with IS_NULLABLE";
 
 bool is_told(const Type& table, std::string_view evidence);
 void mark_told(Type& table, std::string_view evidence);
-Value& edit_metadata(Type& table);
 
 }  // namespace coremodels::snowflake
