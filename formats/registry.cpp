@@ -56,6 +56,44 @@ bool has_extension(std::string_view path, const Format& format) {
                      [name = lower_case(path)](std::string_view extension) { return name.ends_with(extension); });
 }
 
+// Such as `.schema.json`.
+bool has_long_extension(std::string_view path, const Format& format) {
+  const std::string_view own = format.extensions.front();
+  return own.rfind('.') > 0 && lower_case(path).ends_with(own);
+}
+
+bool ends_with_any(std::string_view path, std::initializer_list<std::string_view> extensions) {
+  return std::any_of(extensions.begin(), extensions.end(),
+                     [name = lower_case(path)](std::string_view extension) { return name.ends_with(extension); });
+}
+
+bool is_named_as_tree(std::string_view path) { return ends_with_any(path, {".json", ".yaml", ".yml"}); }
+
+std::vector<std::string> sources_by_extension(std::string_view path) {
+  return names_of([&](const Format& format) { return is_source(format) && has_extension(path, format); });
+}
+
+// The formats that take the content for theirs. Malformed JSON, or a malformed file named as YAML, is an error.
+std::vector<std::string> recognising(const Source& source) {
+  const bool is_named = !sources_by_extension(source.name()).empty();
+  const auto with = [&](const Value& tree) {
+    return names_of([&](const Format& format) {
+      const bool may_be = !is_named || !tree.is_null() || has_extension(source.name(), format);
+      return is_source(format) && may_be && format.recognises(source, tree);
+    });
+  };
+  if (is_named_as_tree(source.name())) return with(parse_json_or_yaml(source));
+  const std::string_view text = trim(source.text());
+  if (!is_named && text.starts_with('{')) return with(parse_json_or_yaml(source));
+  std::vector<std::string> names = with({});
+  if (is_named || !names.empty()) return names;
+  try {
+    return with(parse_json_or_yaml(source));
+  } catch (const InputError&) {
+    return {};
+  }
+}
+
 std::string checked_option(std::string_view given, const std::vector<std::string>& known, std::string_view noun,
                            const Format& format) {
   std::string wanted = lower_case(given);
@@ -81,20 +119,25 @@ bool has_source_extension(std::string_view path, const Format* only) {
 
 const Format& detect_format(const Source& source, std::string_view flag) {
   if (trim(source.text()).empty()) throw InputError({&source, 0}, "The file is empty.");
-  std::vector<std::string> candidates =
-      names_of([&](const Format& format) { return is_source(format) && has_extension(source.name(), format); });
-  const bool is_yaml = lower_case(source.name()).ends_with(".yaml") || lower_case(source.name()).ends_with(".yml");
-  if (candidates.size() == 1 && !is_yaml) return source_format(candidates.front());
-
-  const auto recognising = [&](const Value& tree) {
-    return names_of([&](const Format& format) { return is_source(format) && format.recognises(source, tree); });
-  };
-  candidates = candidates.empty() ? recognising({}) : std::vector<std::string>();
-  if (candidates.empty()) candidates = recognising(parse_json_or_yaml(source));
+  const std::vector<std::string> by_extension = sources_by_extension(source.name());
+  if (by_extension.size() == 1) return source_format(by_extension.front());
+  const std::vector<std::string> candidates = recognising(source);
   if (candidates.size() == 1) return source_format(candidates.front());
-  throw InputError::in_file(source.name(),
-                            fmt::format("Cannot tell the file's format. Name it with {}: {}.", flag,
-                                        join(candidates.empty() ? names_of(is_source) : candidates, " | ")));
+  if (has_long_extension(source.name(), jsonschema::kFormat)) return jsonschema::kFormat;
+  const std::vector<std::string> others = by_extension.empty() ? names_of(is_source) : by_extension;
+  throw InputError::in_file(source.name(), fmt::format("Cannot tell the file's format. Name it with {}: {}.", flag,
+                                                       join(candidates.empty() ? others : candidates, " | ")));
+}
+
+bool may_be_unrelated(std::string_view path, const Format* only) {
+  if (ends_with_any(path, {".md", ".xml"})) return true;
+  const auto tells = [&](const Format& format) { return has_long_extension(path, format); };
+  return only == nullptr && is_named_as_tree(path) && names_of(tells).empty();
+}
+
+bool is_recognised(const Source& source, const Format* only) {
+  const std::vector<std::string> names = recognising(source);
+  return only == nullptr ? !names.empty() : std::find(names.begin(), names.end(), only->name) != names.end();
 }
 
 std::string checked_vendor(const Format& format, std::string_view vendor) {

@@ -6,6 +6,7 @@
 #include <map>
 
 #include "core/text/error.hpp"
+#include "core/text/files.hpp"
 #include "formats/registry.hpp"
 
 namespace coremodels {
@@ -18,7 +19,17 @@ bool is_folder(const std::string& path) {
   return fs::is_directory(path, ignored);
 }
 
-std::vector<fs::path> schema_files_in(const fs::path& folder, const fs::path& output, const Format* source) {
+// A README.md, a package.json or a pom.xml. A file that cannot be read may be a broken schema, and its job says so.
+bool is_unrelated(const std::string& path, const Format* source) {
+  try {
+    return may_be_unrelated(path, source) && !is_recognised(*read_source(path), source);
+  } catch (const InputError&) {
+    return false;
+  }
+}
+
+std::vector<fs::path> schema_files_in(const fs::path& folder, const fs::path& output, const Format* source,
+                                      std::vector<std::string>& passed_over) {
   std::vector<fs::path> files;
   for (auto entry = fs::recursive_directory_iterator(folder); entry != fs::recursive_directory_iterator(); ++entry) {
     std::error_code ignored;
@@ -28,8 +39,13 @@ std::vector<fs::path> schema_files_in(const fs::path& folder, const fs::path& ou
       files.push_back(entry->path());
     }
   }
-  if (files.empty()) throw InputError::in_file(folder.string(), "The folder holds no schema file.");
   std::sort(files.begin(), files.end());
+  std::erase_if(files, [&](const fs::path& file) {
+    if (!is_unrelated(file.string(), source)) return false;
+    passed_over.push_back(file.string());
+    return true;
+  });
+  if (files.empty()) throw InputError::in_file(folder.string(), "The folder holds no schema file.");
   return files;
 }
 
@@ -56,25 +72,26 @@ bool is_batch(const std::vector<std::string>& inputs, const std::string& output)
   return inputs.size() > 1 || is_folder(inputs.front()) || is_folder(output) || output.ends_with('/');
 }
 
-std::vector<Job> batch_jobs(const std::vector<std::string>& inputs, const std::string& output, const Format* source,
-                            std::string_view extension) {
+Batch batch_jobs(const std::vector<std::string>& inputs, const std::string& output, const Format* source,
+                 std::string_view extension) {
   if (output.empty() || output == "-")
     throw InputError("Several inputs, or a folder, need -o with a folder to write to.");
   const auto output_for = [&](const fs::path& relative) {
     return (output / relative.parent_path() / (stem_of(relative.string()) + std::string(extension))).string();
   };
-  std::vector<Job> jobs;
+  Batch batch;
+  std::vector<Job>& jobs = batch.jobs;
   for (const std::string& input : inputs) {
     if (!is_folder(input)) {
       jobs.push_back({input, output_for(input == "-" ? "stdin" : fs::path(input).filename())});
       continue;
     }
-    for (const fs::path& file : schema_files_in(input, output, source)) {
+    for (const fs::path& file : schema_files_in(input, output, source, batch.passed_over)) {
       jobs.push_back({file.string(), output_for(file.lexically_relative(input)), input});
     }
   }
   refuse_overwrites(jobs);
-  return jobs;
+  return batch;
 }
 
 }  // namespace coremodels

@@ -15,10 +15,15 @@ struct Job {
   std::filesystem::path folder_given{};  // the folder that it was found in, which is an import root too
 };
 
+struct Batch {
+  std::vector<Job> jobs;
+  std::vector<std::string> passed_over;  // files in a folder that are named like a schema, and hold none
+};
+
 // Whether `output` is to be a folder with a file for each input.
 bool is_batch(const std::vector<std::string>& inputs, const std::string& output);
 // A folder stands for the schema files below it, whose layout is kept in the output.
-std::vector<Job> batch_jobs(const std::vector<std::string>& inputs, const std::string& output, const Format* source,
-                            std::string_view extension);
+Batch batch_jobs(const std::vector<std::string>& inputs, const std::string& output, const Format* source,
+                 std::string_view extension);
 
 }  // namespace coremodels

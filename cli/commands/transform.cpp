@@ -51,9 +51,12 @@ class Command {
     if (is_batch_ && arguments_.save_plan)
       throw InputError("--save-plan takes one input, because a plan is for one source.");
     if (transformer_.calls_out()) print_to_stderr("The schema leaves this machine: it is sent to the Anthropic API.\n");
-    const std::vector<Job> jobs =
+    const auto [jobs, passed_over] =
         is_batch_ ? batch_jobs(arguments_.inputs, console_.output, transformer_.source(), extension())
-                  : std::vector<Job>{{arguments_.inputs.front(), console_.has_output_file() ? console_.output : ""}};
+                  : Batch{{{arguments_.inputs.front(), console_.has_output_file() ? console_.output : ""}}, {}};
+    for (const std::string& file : passed_over) {
+      console_.inform(fmt::format("{} is passed over: it holds no schema that can be recognised.\n", printable(file)));
+    }
     const std::vector<Outcome> outcomes = run_all(jobs);
 
     std::vector<InputError> errors;

@@ -36,6 +36,11 @@ class XmlReader {
     XML_SetStartNamespaceDeclHandler(parser_.get(), [](void* self, const char* prefix, const char* iri) {
       of(self).prefixes_.push_back({"", prefix != nullptr ? prefix : "", iri != nullptr ? iri : ""});
     });
+    // Left to itself, the parser would drop such a reference in silence.
+    XML_SetExternalEntityRefHandler(parser_.get(), [](XML_Parser parser, const char* /*context*/, const char* /*base*/,
+                                                      const char* /*system*/, const char* /*public*/) {
+      return static_cast<int>(of(XML_GetUserData(parser)).skipped_depth_ > 0);
+    });
   }
 
   XmlElement read() {
@@ -47,6 +52,9 @@ class XmlReader {
       return std::move(open_.front().children.front());
     }
     if (open_.size() > kMaxDepth) refuse_nesting(open_.back().where);
+    if (XML_GetErrorCode(parser_.get()) == XML_ERROR_EXTERNAL_ENTITY_HANDLING) {
+      throw InputError(here(), "An external entity is never opened. Put its text in the document.");
+    }
     throw InputError(
         here(), fmt::format("The document is not valid XML: {}.", XML_ErrorString(XML_GetErrorCode(parser_.get()))));
   }

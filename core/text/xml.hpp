@@ -32,8 +32,8 @@ struct XmlElement {
 
 constexpr std::string_view kXmlNamespace = "http://www.w3.org/XML/1998/namespace";
 
-// Internal entities are expanded, within a limit; an external one is never opened. An element for which `is_skipped`
-// holds stays in the tree with nothing inside it.
+// Internal entities are expanded, within a limit; a reference to an external one is an error. An element for which
+// `is_skipped` holds stays in the tree with nothing inside it.
 XmlElement parse_xml(const Source& source, const std::function<bool(const XmlElement&)>& is_skipped = {});
 
 }  // namespace coremodels

@@ -4,7 +4,7 @@
 
 #include "core/text/error.hpp"
 #include "core/text/strings.hpp"
-#include "formats/rdf/graph.hpp"
+#include "formats/semantic/prefixes.hpp"
 
 namespace coremodels::jsonld {
 namespace {
@@ -45,7 +45,8 @@ void Context::load(const Value& local) {
     throw InputError(local.where, fmt::format("A context is an object or an address, not {}.", describe(local.kind())));
   }
   if (const Value* imported = local.find("@import"); imported != nullptr && imported->is_string()) load(*imported);
-  if (const Value* base = local.find("@base")) base_ = base->is_null() ? "" : rdf::resolve_iri(base_, base->text());
+  if (const Value* base = local.find("@base"))
+    base_ = base->is_null() ? "" : semantic::resolve_iri(base_, base->text());
   if (const Value* language = local.find("@language")) language_ = language->text();
   const Value* vocabulary = local.find("@vocab");
   for (int pass = 0; pass < kPasses; ++pass) {
@@ -90,7 +91,7 @@ std::string Context::expand(const std::string& text, bool is_term) const {
   if (const Definition* term = is_term ? find(text) : nullptr) return term->iri.empty() ? text : term->iri;
   const std::size_t colon = text.find(':');
   if (colon == std::string::npos) {
-    if (!is_term) return rdf::resolve_iri(base_, text);
+    if (!is_term) return semantic::resolve_iri(base_, text);
     return text.starts_with('$') ? text : vocabulary_ + text;
   }
   const std::string prefix = text.substr(0, colon);

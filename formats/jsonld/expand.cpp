@@ -40,6 +40,7 @@ class Expander {
     if (const Value* context = tree.find("@context")) result_.layout.add("@context", *context);
     root_ = &tree;
     read_nodes(tree, {});
+    if (graph_.triples().empty()) note_terms(tree["@context"]);
     for (const std::string_view prefix : {"rdf", "rdfs", "owl", "xsd", "skos", "schema"}) {
       const std::string_view space = semantic::customary_space(prefix);
       if (graph_.prefixes.space_of(prefix) == nullptr && graph_.prefixes.prefix_of(space) == nullptr) {
@@ -83,6 +84,17 @@ class Expander {
       }
     }
     return context;
+  }
+
+  void note_terms(const Value& context) {
+    for (const Value& part : each(context)) {
+      for (const Member& term : part.members()) {
+        if (term.key.starts_with('@') || graph_.prefixes.space_of(term.key) != nullptr) continue;
+        note(
+            Feature::NativeNote, "@context", term.where,
+            fmt::format("The context gives '{}' an IRI, but no node says that it is a class or a property.", term.key));
+      }
+    }
   }
 
   void read_nodes(const Value& nodes, const Context& context) {

@@ -9,6 +9,7 @@
 #include "formats/rdf/emitter.hpp"
 #include "formats/rdf/spellings.hpp"
 #include "formats/rdf/values.hpp"
+#include "formats/semantic/terms.hpp"
 
 namespace coremodels::jsonld {
 namespace {
@@ -44,7 +45,7 @@ class SageReader {
 
  private:
   bool is_sage(AtomId id) const { return graph_.first(id, Word::DisplayName) != nullptr; }
-  std::string local_name(AtomId id) const { return rdf::local_name(graph_[id].text); }
+  std::string name_of(AtomId id) const { return semantic::local_name(graph_[id].text); }
   Span place_of(AtomId id, Span otherwise) const {
     return graph_.about(id).empty() ? otherwise : graph_.about(id)[0]->where;
   }
@@ -65,7 +66,7 @@ class SageReader {
     if (links == links_.end()) return false;
     return (!fields_.contains(id) && !values_.contains(id)) ||
            std::any_of(links->second.begin(), links->second.end(), [&](const Triple* link) {
-             return link->word == Word::DomainIncludes || local_name(link->object) == "Component";
+             return link->word == Word::DomainIncludes || name_of(link->object) == "Component";
            });
   }
 
@@ -77,7 +78,7 @@ class SageReader {
       case Word::Required: return object.text.ends_with("false");
       case Word::SubClassOf:
         return fields_.contains(triple.object) ||
-               is_one_of(local_name(triple.object), {"Thing", "DataType", "DataProperty", "ValidValue"});
+               is_one_of(name_of(triple.object), {"Thing", "DataType", "DataProperty", "ValidValue"});
       default: return rdf::name_in_schema_org(graph_[triple.predicate].text) == "isPartOf" || object.says_nothing();
     }
   }
@@ -136,7 +137,7 @@ class SageReader {
   void read_field(AtomId id, const Type& owner, Span used_at) {
     auto& [field, brings] = prototypes_[id];
     field.where = place_of(id, used_at);
-    field.name = reading_.annotations.stated_name(id).value_or(local_name(id));
+    field.name = reading_.annotations.stated_name(id).value_or(name_of(id));
     field.facts = describe(id, field.name);
     SageRules rules(field.where);
     for (const Triple* rule : claims_.unclaimed(id, Word::ValidationRules)) {

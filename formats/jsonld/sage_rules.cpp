@@ -2,10 +2,8 @@
 
 #include <array>
 
+#include "core/text/number.hpp"
 #include "core/text/strings.hpp"
-#include "formats/rdf/document.hpp"
-#include "formats/rdf/values.hpp"
-#include "formats/semantic/xsd.hpp"
 
 namespace coremodels::jsonld {
 namespace {
@@ -64,15 +62,12 @@ bool SageRules::apply_one(const std::vector<std::string>& words, Span where) {
 
 bool SageRules::apply_range(const std::vector<std::string>& words, Span where) {
   if (words.size() != 3) return false;
-  const auto number = [](const std::string& text) {
-    return rdf::value_of(rdf::literal(text, std::string(semantic::kXsd) + "double"));
-  };
-  const Value least = number(words[1]);
-  const Value greatest = number(words[2]);
-  if (!least.is_number() || !greatest.is_number()) return false;
+  const std::optional<std::string> least = json_number(words[1]);
+  const std::optional<std::string> greatest = json_number(words[2]);
+  if (!least || !greatest) return false;
   if (!values.scalar.is_numeric()) values.scalar = {Primitive::Float};
-  values.facts.emplace_back(Feature::Minimum, least, where);
-  values.facts.emplace_back(Feature::Maximum, greatest, where);
+  values.facts.emplace_back(Feature::Minimum, Value::number(*least), where);
+  values.facts.emplace_back(Feature::Maximum, Value::number(*greatest), where);
   return true;
 }
 

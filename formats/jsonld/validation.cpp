@@ -89,7 +89,10 @@ class Validation {
       constrain(element_named(property.key, property.where), property.value, record);
     }
     for (const Value& name : schema["required"].items()) {
-      if (name.is_string()) element_named(name.text(), name.where).required = true;
+      if (!name.is_string()) continue;
+      Element& element = element_named(name.text(), name.where);
+      if (std::exchange(element.required, true) || !element.shape.is(Shape::Kind::List)) continue;
+      element.shape.facts.emplace_back(Feature::MinItems, 1, name.where);
     }
   }
 

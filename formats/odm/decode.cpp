@@ -7,8 +7,10 @@
 namespace coremodels::odm {
 namespace {
 
-// Markdown may open with an HTML comment too.
-bool is_xml(std::string_view text) {
+// Markdown may open with an HTML comment or a logo too.
+bool is_xml(const Source& source) {
+  std::string_view text = source.text();
+  if (lower_case(source.name()).ends_with(".md") && text.find("<ODM") == std::string_view::npos) return false;
   while (trim(text).starts_with("<!--") && text.find("-->") != std::string_view::npos) {
     text.remove_prefix(text.find("-->") + 3);
   }
@@ -19,12 +21,12 @@ bool is_xml(std::string_view text) {
 
 bool recognises(const Source& source, const Value& tree) {
   if (!tree.is_null()) return false;
-  return is_xml(source.text()) ? is_cdisc(source) : is_mach(source);
+  return is_xml(source) ? is_cdisc(source) : is_mach(source);
 }
 
 Schema decode(const Source& source, DecodeContext& /*context*/) {
   if (trim(source.text()).empty()) throw InputError({&source, 0}, "The file is empty.");
-  return is_xml(source.text()) ? read_cdisc(source) : read_mach(source);
+  return is_xml(source) ? read_cdisc(source) : read_mach(source);
 }
 
 }  // namespace coremodels::odm

@@ -6,8 +6,8 @@
 #include <array>
 
 #include "core/model/bounds.hpp"
+#include "core/text/number.hpp"
 #include "core/text/strings.hpp"
-#include "formats/shex/notation.hpp"
 
 namespace coremodels::odm {
 namespace {
@@ -65,7 +65,7 @@ std::optional<Value> values_of(const std::vector<std::string>& texts, const Shap
       values.push(text);
       continue;
     }
-    std::optional<std::string> number = shex::json_number(text);
+    std::optional<std::string> number = json_number(text);
     if (!number || (shape.is(Integer) && !Number(*number).is_integer())) return std::nullopt;
     values.push(Value::number(std::move(*number)));
   }

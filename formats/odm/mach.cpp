@@ -51,6 +51,7 @@ struct Outline {
   }
 
   std::string entity;
+  bool names_entity = false;  // in backticks in its title, or in a heading "Object: X"
   const Block* purpose = nullptr;
   std::vector<Object> objects;
   std::vector<const Block*> schemas;
@@ -65,6 +66,7 @@ struct Outline {
     if (schema_level_ == 0 && starts_schemas) schema_level_ = heading.level;
     const bool names_object =
         identity_of(plain_text(heading.text).substr(0, plain_text(heading.text).find(':'))) == "object";
+    names_entity |= names_object || (heading.level == 1 && (heading.text.ends_with('`') || mentions(heading, "mach ")));
     if (names_object || heading.level <= object_level_) object_level_ = names_object ? heading.level : 0;
     if (names_object)
       object_ = heading.text.find_first_of(":`") != std::string::npos ? subject_of(heading.text) : entity;
@@ -145,9 +147,13 @@ class Reader {
 bool is_mach(const Source& source) {
   const std::vector<Block> blocks = read_blocks(source);
   const Outline outline(blocks);
-  // In YAML a comment looks like a heading, and a description may hold a table.
-  return !outline.entity.empty() && blocks.front().kind == Kind::Heading &&
-         (!outline.objects.empty() || !outline.schemas.empty());
+  // Any README may have a table of options or a YAML schema, and a guide may quote an entity.
+  const bool has_practices = std::any_of(outline.objects.begin(), outline.objects.end(),
+                                         [](const Object& object) { return is_field_table(*object.table, false); });
+  const bool has_definitions = !outline.schemas.empty() && std::any_of(blocks.begin(), blocks.end(), [](auto& block) {
+    return block.kind == Kind::Heading && mentions(block, "yaml schema definition");
+  });
+  return outline.names_entity && (has_practices || has_definitions);
 }
 
 Schema read_mach(const Source& source) {

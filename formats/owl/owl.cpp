@@ -35,12 +35,13 @@ void refuse_other_syntaxes(const Source& source) {
 bool recognises(const Source& source, const Value& tree) {
   if (!tree.is_null()) return false;
   const std::string_view text = without_leading_comments(source.text());
-  const auto mentions = [&](std::string_view part) { return text.find(part) != std::string_view::npos; };
-  if (rdf::starts_as_xml(text)) return mentions(rdf::kRdf) && !mentions("cdisc.org/ns/odm");
+  if (rdf::starts_as_xml(text)) return rdf::is_rdf_xml(source);
   if (text.starts_with("@prefix") || text.starts_with("@base")) return true;
-  // ShExC starts with the same directives, and has its shapes in braces.
-  const std::string start = lower_case(text.substr(0, text.find(' ')));
-  return (is_one_of(start, {"prefix", "base"}) || text.starts_with("<http")) && mentions(rdf::kRdfs) && !mentions("{");
+  try {  // ShExC may start with the same directives
+    return !rdf::parse_turtle(source).triples().empty();
+  } catch (const InputError&) {
+    return false;
+  }
 }
 
 Schema decode(const Source& source, DecodeContext& /*context*/) {

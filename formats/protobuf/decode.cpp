@@ -235,7 +235,8 @@ class Decoder {
 
 }  // namespace
 
-bool recognises(const Source& source, const Value& /*tree*/) {
+bool recognises(const Source& source, const Value& tree) {
+  if (!tree.is_null()) return false;
   const std::vector<std::string> lines = lines_of(source.text());
   return std::any_of(lines.begin(), lines.end(), [](const std::string& line) {
     const std::string compact = replace_all(trim(line), " ", "");

@@ -7,6 +7,7 @@
 #include "formats/rdf/spellings.hpp"
 #include "formats/rdf/values.hpp"
 #include "formats/rdf/vocabulary.hpp"
+#include "formats/semantic/terms.hpp"
 
 namespace coremodels::rdf {
 namespace {
@@ -61,11 +62,17 @@ Emitter::Emitter(const Schema& schema, Document& document, Tally& tally, bool is
       is_native_(is_native),
       is_from_rdf_(is_from_rdf(schema)) {}
 
+std::string Emitter::in_own_scheme(const std::string& iri) const {
+  const semantic::Prefixes& bound = document_.prefixes;
+  const bool is_older = bound.prefix_of(kSchemaOrg) == nullptr && bound.prefix_of(kOlderSchemaOrg) != nullptr;
+  return is_older && iri.starts_with(kSchemaOrg) ? std::string(kOlderSchemaOrg) + iri.substr(kSchemaOrg.size()) : iri;
+}
+
 Description Emitter::describe(const Facts& facts, const std::string& iri) {
   Description out;
   for (std::size_t at = 0; at < facts.size(); ++at) {
     const Fact& fact = facts[at];
-    const bool is_own_iri = fact.feature == Feature::Mapping && fact.value.is_text(escape_iri(iri));
+    const bool is_own_iri = fact.feature == Feature::Mapping && fact.value.is_text(semantic::escape_iri(iri));
     const bool is_statement = is_native_fact(fact) || (is_native_ && spelled::is(fact, spelled::kStatement));
     if (is_statement ? !is_about_another(fact) && add_native(fact.value, out)
                      : is_own_iri || annotate(fact, form_after(facts, at), out)) {
@@ -97,11 +104,12 @@ bool Emitter::annotate(const Fact& fact, const Value& form, Description& out) {
     state(out, Word::Note, fact.value, fact.where);
     object = literal_for(true);
   } else if (form.is_null() && fact.feature <= Feature::Comment && fact.value.is_string() &&
-             is_language_tag(fact.key)) {
+             semantic::is_language_tag(fact.key)) {
     object = literal(fact.value.text(), {}, fact.key);
   }
   if (!object) return false;
-  state(out, is_native_ && !form.is_null() ? form["predicate"].text() : iri_of(*predicate), *object, fact.where);
+  state(out, is_native_ && !form.is_null() ? form["predicate"].text() : in_own_scheme(iri_of(*predicate)), *object,
+        fact.where);
   return true;
 }
 
@@ -142,7 +150,7 @@ std::optional<Value> Emitter::made_portable(Value object) const {
 
 std::string Emitter::made_whole(const std::string& iri) const {
   if (is_native_ || iri.starts_with("_:")) return iri;
-  std::string legal = escape_iri(iri);
+  std::string legal = semantic::escape_iri(iri);
   return semantic::is_absolute_iri(legal) ? legal : home + legal.substr(legal.starts_with('#') ? 1 : 0);
 }
 

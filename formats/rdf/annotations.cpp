@@ -6,6 +6,7 @@
 #include "core/text/strings.hpp"
 #include "formats/rdf/spellings.hpp"
 #include "formats/rdf/values.hpp"
+#include "formats/semantic/terms.hpp"
 
 namespace coremodels::rdf {
 namespace {
@@ -19,12 +20,6 @@ bool is_english(const Atom& text) {
 }
 
 }  // namespace
-
-std::string local_name(std::string_view iri) {
-  const std::string_view whole = iri.substr(0, iri.find_last_not_of("/#") + 1);
-  const std::string_view local = semantic::split_iri(whole).local;
-  return local.empty() ? "resource" : semantic::unescape_local_name(local);
-}
 
 bool is_opaque(std::string_view local) {
   constexpr std::size_t kLeastDigits = 5;
@@ -43,7 +38,7 @@ std::optional<std::string> Annotations::stated_name(AtomId id) const {
 
 std::string Annotations::claim_name(AtomId id, NameScope& scope) const {
   const std::optional<std::string> stated = stated_name(id);
-  std::string name = stated.value_or(local_name(graph_[id].text));
+  std::string name = stated.value_or(semantic::local_name(graph_[id].text));
   if (!stated && is_opaque(name)) {
     const std::vector<const Triple*> labels = texts(id, Word::Label);
     if (!labels.empty()) name = graph_[labels.front()->object].text;
@@ -58,10 +53,10 @@ Facts Annotations::describe(AtomId id, const std::string& name) {
   const std::string& iri = graph_[id].text;
   const Span where = graph_.about(id).empty() ? Span{} : graph_.about(id).front()->where;
   Facts facts;
-  const std::string legal = escape_iri(iri);
+  const std::string legal = semantic::escape_iri(iri);
   if (semantic::is_absolute_iri(legal)) semantic::add_mapping(facts, legal, where, graph_.prefixes);
   if (facts.empty() || legal != iri) facts.push_back(spelled::as(spelled::kIri, iri, where));
-  if (name != local_name(iri)) facts.push_back(spelled::as(spelled::kReadAs, name, where));
+  if (name != semantic::local_name(iri)) facts.push_back(spelled::as(spelled::kReadAs, name, where));
   read_matches(id, facts);
   coremodels::append(facts, read(id, name));
   claims_.spell_types(id,
@@ -105,7 +100,7 @@ void Annotations::add_texts(Feature feature, const std::vector<const Triple*>& t
 }
 
 void Annotations::read_labels(AtomId id, const std::string& name, Facts& facts) {
-  const std::string local = local_name(graph_[id].text);
+  const std::string local = semantic::local_name(graph_[id].text);
   std::unordered_set<AtomId> labels;
   for (const Word word : {Word::DisplayName, Word::Notation, Word::Label, Word::Title}) {
     std::vector<const Triple*> found = texts(id, word);

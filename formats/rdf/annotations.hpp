@@ -9,8 +9,6 @@
 
 namespace coremodels::rdf {
 
-// The last part of an IRI, as a name.
-std::string local_name(std::string_view iri);
 // A serial number such as `BFO_0000050`, for which the label is the better name.
 bool is_opaque(std::string_view local);
 

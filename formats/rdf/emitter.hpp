@@ -21,6 +21,8 @@ class Emitter {
   Emitter(const Schema& schema, Document& document, Tally& tally, bool is_native);
 
   // annotate.cpp
+  // A term of schema.org goes under the scheme that the document has bound; any other IRI stays as it is.
+  std::string in_own_scheme(const std::string& iri) const;
   // The annotations and native statements of the node that is written as `iri`.
   Description describe(const Facts& facts, const std::string& iri);
   // `schema.facts`, with what is said of resources that are no part of the model.

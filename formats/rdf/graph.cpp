@@ -1,7 +1,6 @@
 #include "formats/rdf/graph.hpp"
 
 #include <fmt/core.h>
-#include <serd/serd.h>
 
 #include <algorithm>
 #include <numeric>
@@ -9,13 +8,12 @@
 
 #include "core/text/json.hpp"
 #include "core/text/strings.hpp"
+#include "formats/semantic/terms.hpp"
 
 namespace coremodels::rdf {
 namespace {
 
 constexpr int kDeepestInline = 64;
-
-const std::uint8_t* bytes_of(const std::string& text) { return reinterpret_cast<const std::uint8_t*>(text.c_str()); }
 
 }  // namespace
 
@@ -46,7 +44,7 @@ AtomId Graph::blank(std::string_view label) {
 
 AtomId Graph::literal(std::string_view text, std::string_view datatype, std::string_view language) {
   std::string tag = replace_all(language, "_", "-");
-  if (!is_language_tag(tag)) tag.clear();
+  if (!semantic::is_language_tag(tag)) tag.clear();
   std::string key = fmt::format("@{} {} {}", tag, datatype, text);
   return make_once(std::move(key), {Atom::Kind::Literal, std::string(text), std::string(datatype), std::move(tag)});
 }
@@ -167,41 +165,6 @@ std::string Graph::short_name(AtomId id) const {
   const auto [space, local] = semantic::split_iri(atoms_[id].text);
   const std::string* prefix = prefixes.prefix_of(space);
   return prefix != nullptr ? fmt::format("{}:{}", *prefix, local) : atoms_[id].text;
-}
-
-std::string resolve_iri(const std::string& base, const std::string& reference) {
-  if (base.empty() || serd_uri_string_has_scheme(bytes_of(reference))) return reference;
-  if (reference.empty() || reference[0] == '#') return base.substr(0, base.find('#')) + reference;
-  SerdURI parts;
-  serd_uri_parse(bytes_of(base), &parts);
-  SerdNode node = serd_node_new_uri_from_string(bytes_of(reference), &parts, nullptr);
-  std::string resolved(reinterpret_cast<const char*>(node.buf), node.n_bytes);
-  serd_node_free(&node);
-  return resolved;
-}
-
-std::string escape_iri(std::string_view iri) {
-  constexpr std::string_view kForbidden = " <>\"{}|^`\\";
-  std::string escaped;
-  for (const char letter : iri) {
-    if (is_control(letter) || kForbidden.find(letter) != std::string_view::npos) {
-      escaped += fmt::format("%{:02X}", letter);
-    } else {
-      escaped += letter;
-    }
-  }
-  return replace_all(escaped, "\u00A0", "%C2%A0");
-}
-
-bool is_language_tag(std::string_view text) {
-  constexpr std::size_t kLongestPart = 8;
-  const std::vector<std::string> parts = split(text, '-');
-  const auto is_part = [](const std::string& part) {
-    return !part.empty() && part.size() <= kLongestPart &&
-           std::all_of(part.begin(), part.end(), [](char c) { return is_letter(c) || is_digit(c); });
-  };
-  return !text.empty() && std::all_of(parts.begin(), parts.end(), is_part) &&
-         std::all_of(parts[0].begin(), parts[0].end(), is_letter);
 }
 
 }  // namespace coremodels::rdf

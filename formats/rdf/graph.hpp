@@ -92,10 +92,4 @@ class Graph {
   std::vector<std::vector<const Triple*>> about_;
 };
 
-// `reference` as it stands where there is no base.
-std::string resolve_iri(const std::string& base, const std::string& reference);
-// With the characters that no IRI may hold percent-encoded.
-std::string escape_iri(std::string_view iri);
-bool is_language_tag(std::string_view text);
-
 }  // namespace coremodels::rdf

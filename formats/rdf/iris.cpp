@@ -8,6 +8,7 @@
 #include "formats/rdf/emitter.hpp"
 #include "formats/rdf/spellings.hpp"
 #include "formats/rdf/values.hpp"
+#include "formats/semantic/terms.hpp"
 #include "formats/semantic/xsd.hpp"
 
 namespace coremodels::rdf {
@@ -20,20 +21,21 @@ bool is_namespace(std::string_view space) {
   return (space.ends_with('/') || space.ends_with('#')) && semantic::is_absolute_iri(space) && !space.ends_with("//");
 }
 
-std::string local_for(std::string_view name) { return name.empty() ? "_" : semantic::escape_local_name(name); }
+std::string local_for(std::string_view name) { return semantic::escape_local_name(semantic::as_local_name(name)); }
 
 }  // namespace
 
 Iris::Iris(const Schema& schema, semantic::Prefixes& prefixes) : is_from_rdf_(is_from_rdf(schema)) {
   const std::vector<const Fact*> mappings = semantic::iri_mappings(schema.facts);
   if (!mappings.empty()) {
-    ontology_ = escape_iri(mappings.front()->value.text());
+    ontology_ = semantic::escape_iri(mappings.front()->value.text());
   } else {
     const Fact* package = find(schema.facts, Feature::Namespace);
     if (package == nullptr && !schema.types.empty()) package = find(schema.types.front().facts, Feature::Namespace);
     if (package != nullptr) package_ = package->value.text();
-    ontology_ = kPlaceholder;
-    ontology_ += replace_all(local_for(package_.empty() ? schema.name : package_), "%2E", "/");
+    std::vector<std::string> steps = split(package_.empty() ? schema.name : package_, '.');
+    for (std::string& step : steps) step = local_for(step);
+    ontology_ = std::string(kPlaceholder) + join(steps, "/");
   }
   home_ = ontology_.ends_with('/') || ontology_.ends_with('#') ? ontology_ : ontology_ + "/";
   kinds_[ontology_];
@@ -53,14 +55,14 @@ void Iris::bind_prefixes(const Schema& schema, semantic::Prefixes& prefixes) con
       if (fact.feature == Feature::Mapping) bind(semantic::split_iri(fact.value.text()).space, fact.key);
     });
   }
-  bind(kSchemaOrg, {});
+  if (prefixes.prefix_of(kOlderSchemaOrg) == nullptr) bind(kSchemaOrg, {});
   bind(home_, snake_case(schema.name));
 }
 
 std::optional<std::string> Iris::own(const Facts& facts) const {
   const std::vector<const Fact*> mappings = semantic::iri_mappings(facts);
   if (mappings.empty()) return std::nullopt;
-  std::string iri = escape_iri(mappings.front()->value.text());
+  std::string iri = semantic::escape_iri(mappings.front()->value.text());
   const bool is_reserved = is_one_of(semantic::split_iri(iri).space, {kRdf, kRdfs, kOwl}) ||
                            shape_of_datatype(iri, {}) || word_for(iri) == Word::Enumeration;
   return is_reserved && !is_from_rdf_ ? std::nullopt : std::optional(std::move(iri));
@@ -69,7 +71,7 @@ std::optional<std::string> Iris::own(const Facts& facts) const {
 bool Iris::claim(const std::string& iri, const std::string& kind) {
   const auto [entry, is_new] = kinds_.try_emplace(iri, kind);
   if (is_new) {
-    ++bearers_[local_name(iri)];
+    ++bearers_[semantic::local_name(iri)];
     if (iri.starts_with(home_)) minted_.reserve(std::string_view(iri).substr(home_.size()));
   }
   return is_new || (!kind.empty() && entry->second == kind);
@@ -85,8 +87,9 @@ std::string Iris::mint(std::string_view name, std::string_view otherwise) {
 Description Iris::naming(const std::string& name, const std::string& iri, const Facts& facts) const {
   Description out;
   if (!has(facts, Feature::Label)) state(out, Word::Label, name);
-  const std::string local = local_name(iri);
-  if (name != local || is_opaque(local) || bearers_.at(local) > 1) state(out, Word::Notation, name);
+  const std::string local = semantic::local_name(iri);
+  const bool is_spelled = semantic::split_iri(iri).local == name && local == name;
+  if (!is_spelled || is_opaque(local) || bearers_.at(local) > 1) state(out, Word::Notation, name);
   return out;
 }
 

@@ -79,13 +79,14 @@ void Reader::declare_types() {
 // The axiom that gives all of a class's or a datatype's values, where a shape or a taxonomy can say that.
 const Triple* Reader::definition_of(AtomId id) const {
   if (survey_.has_fields(id)) return nullptr;
+  const bool is_datatype = graph_.is_a(id, Word::Datatype);
   for (const Triple* triple : graph_.about(id)) {
+    if (triple->word == Word::OnDatatype && survey_.is_datatype(triple->object)) return triple;
     if (triple->word == Word::OneOf && lists_terms(graph_.items(id, Word::OneOf))) return triple;
     if (triple->word != Word::EquivalentClass && triple->word != Word::SubClassOf) continue;
     const AtomId content = triple->object;
-    const bool is_data = graph_[content].is_iri()
-                             ? survey_.is_datatype(content)
-                             : graph_.is_a(id, Word::Datatype) || graph_.first(content, Word::OneOf) != nullptr;
+    const bool is_data = graph_[content].is_iri() ? survey_.is_datatype(content)
+                                                  : is_datatype || graph_.first(content, Word::OneOf) != nullptr;
     if (is_data && is_range(content)) return triple;
   }
   return nullptr;
@@ -135,6 +136,12 @@ void Reader::read_definition(AtomId id, TypeId type) {
   }
   const bool is_direct = definition->word == Word::OneOf;
   const Span where = definition->where;
+  if (definition->word == Word::OnDatatype && has_facets(id)) {
+    claims_.claim(*graph_.first(id, Word::WithRestrictions));
+    defined.aliased = read_faceted(id, where);
+    defined.aliased.facts.push_back(spelled::as(spelled::kTypes, Value::array(), where));
+    return;
+  }
   if (!is_direct) defined.facts.push_back(spelled::as(spelled::kDefinedBy, graph_[definition->predicate].text, where));
   if (defined.is(Type::Kind::Alias)) {
     defined.aliased = read_range(definition->object, {defined.name + "Value", defined.path}, where);

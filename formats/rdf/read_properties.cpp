@@ -4,7 +4,6 @@
 #include <algorithm>
 
 #include "core/model/walk.hpp"
-
 #include "formats/rdf/reader.hpp"
 #include "formats/rdf/spellings.hpp"
 
@@ -70,10 +69,10 @@ Reader::Property& Reader::property(AtomId id, const std::string& owner_name) {
 
 // Several rdfs:range are an intersection, of which the first is read. Several rangeIncludes are a union.
 void Reader::read_global_range(AtomId id, Property& property, const Place& place) {
-  std::vector<const Triple*> ranges = nearest_said(id, Word::Range, Word::RangeIncludes);
+  std::vector<const Triple*> ranges = nearest_said(id, Word::Range);
   std::erase_if(ranges, [&](const Triple* triple) { return !is_range(triple->object); });
-  const auto strict =
-      std::find_if(ranges.begin(), ranges.end(), [](const Triple* triple) { return triple->word == Word::Range; });
+  const auto strict = std::find_if(ranges.begin(), ranges.end(),
+                                   [](const Triple* triple) { return triple->word != Word::RangeIncludes; });
   if (strict != ranges.end()) ranges = {*strict};
   if (ranges.empty()) {
     const Span where = graph_.about(id).empty() ? Span{} : graph_.about(id).front()->where;
@@ -96,11 +95,13 @@ void Reader::read_global_range(AtomId id, Property& property, const Place& place
 void Reader::attach(AtomId id) {
   const Span declared_at = graph_.about(id).front()->where;
   std::vector<Attachment> attachments;
-  for (const Triple* triple : nearest_said(id, Word::Domain, Word::DomainIncludes)) {
+  for (const Triple* triple : nearest_said(id, Word::Domain)) {
     for (Attachment& attachment : attachments_of(*triple, claims_, says_only(triple->object, {Word::UnionOf}))) {
       if (triple->subject == id) {
         claims_.claim(*triple);
       } else {
+        // The range of an inverse may be an enum, whose values have no fields.
+        if (survey_.is_datatype(attachment.domain) || kind_of(attachment.domain) != Type::Kind::Record) continue;
         attachment.spelling = {};
       }
       attachments.push_back(std::move(attachment));
@@ -148,14 +149,20 @@ const Element* Reader::find_element(AtomId property_id, AtomId class_id, bool in
   return nullptr;
 }
 
-// The property's triples with either predicate; where it has none, those of the property that it specialises.
-std::vector<const Triple*> Reader::nearest_said(AtomId property_id, Word predicate, Word or_else) const {
+// The triples that give the property's Domain or Range. Where it has none, those of its inverse's other end, and then
+// those of the property that it specialises.
+std::vector<const Triple*> Reader::nearest_said(AtomId property_id, Word end) const {
   constexpr int kMostSteps = 16;
+  const bool is_domain = end == Word::Domain;
   std::vector<const Triple*> said;
   for (int step = 0; step < kMostSteps; ++step) {
     for (const Triple* triple : graph_.about(property_id)) {
-      if (triple->word == predicate || triple->word == or_else) said.push_back(triple);
+      if (triple->word == end || triple->word == (is_domain ? Word::DomainIncludes : Word::RangeIncludes)) {
+        said.push_back(triple);
+      }
     }
+    const std::optional<AtomId> inverse = survey_.inverse_of(property_id);
+    if (said.empty() && inverse) said = graph_.about(*inverse, is_domain ? Word::Range : Word::Domain);
     const Triple* parent = graph_.first(property_id, Word::SubPropertyOf);
     if (!said.empty() || parent == nullptr) break;
     property_id = parent->object;

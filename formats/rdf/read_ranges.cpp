@@ -44,10 +44,22 @@ bool Reader::is_range(AtomId id) const {
     return lists_terms(graph_.items(id, Word::OneOf)) ||
            all_of(Word::OneOf, [&](AtomId member) { return graph_[member].is_literal(); });
   }
-  if (!says_only(id, {Word::OnDatatype, Word::WithRestrictions})) return false;
-  const AtomId base = graph_.first(id, Word::OnDatatype)->object;
-  return survey_.is_datatype(base) &&
-         all_of(Word::WithRestrictions, [&](AtomId facet) { return facts_of_facet(facet).has_value(); });
+  return says_only(id, {Word::OnDatatype, Word::WithRestrictions}) && has_facets(id);
+}
+
+bool Reader::has_facets(AtomId node) const {
+  const Triple* base = graph_.first(node, Word::OnDatatype);
+  const std::vector<AtomId> facets = graph_.items(node, Word::WithRestrictions);
+  return base != nullptr && survey_.is_datatype(base->object) && !facets.empty() &&
+         std::all_of(facets.begin(), facets.end(), [&](AtomId facet) { return facts_of_facet(facet).has_value(); });
+}
+
+Shape Reader::read_faceted(AtomId node, Span where) {
+  Shape shape = read_named_range(graph_.first(node, Word::OnDatatype)->object, where);
+  for (const AtomId facet : graph_.items(node, Word::WithRestrictions)) {
+    coremodels::append(shape.facts, facts_of_facet(facet).value_or(Facts()));
+  }
+  return shape;
 }
 
 std::optional<Facts> Reader::facts_of_facet(AtomId node) const {
@@ -79,11 +91,8 @@ Shape Reader::read_range(AtomId id, const Place& place, Span where) {
   Shape shape = Shape::any_of({}, where);
   if (graph_.first(id, Word::OneOf) != nullptr) {
     shape = read_one_of(id, place, where);
-  } else if (const Triple* base = graph_.first(id, Word::OnDatatype)) {
-    shape = read_named_range(base->object, where);
-    for (const AtomId facet : graph_.items(id, Word::WithRestrictions)) {
-      coremodels::append(shape.facts, facts_of_facet(facet).value_or(Facts()));
-    }
+  } else if (graph_.first(id, Word::OnDatatype) != nullptr) {
+    shape = read_faceted(id, where);
   }
   for (const AtomId member : graph_.items(id, Word::UnionOf)) shape.members.push_back(read_range(member, place, where));
   shape.facts.push_back(spelled::as(spelled::kTypes, claims_.types_of(id), where));

@@ -83,6 +83,27 @@ void Reader::read_restrictions(AtomId id, TypeId type) {
     }
   }
   for (const std::vector<Restriction>& group : groups) restrict(id, type, group);
+  for (const Triple* axiom : claims_.unclaimed(id, Word::SubClassOf)) read_none_or_several(*axiom, type);
+}
+
+// "At most 0, or at least n" is a list that may be absent.
+void Reader::read_none_or_several(const Triple& axiom, TypeId type) {
+  if (!says_only(axiom.object, {Word::UnionOf})) return;
+  const std::vector<AtomId> sides = graph_.items(axiom.object, Word::UnionOf);
+  if (sides.size() != 2 || !says_only(sides[0], {Word::OnProperty, Word::MaxCardinality}) ||
+      !says_only(sides[1], {Word::OnProperty, Word::MinCardinality})) {
+    return;
+  }
+  const std::optional<Restriction> none = restriction_at(sides[0], axiom);
+  const std::optional<Restriction> several = restriction_at(sides[1], axiom);
+  if (!none || !several || none->property != several->property || none->count.most != 0) return;
+  const std::unordered_map<AtomId, std::size_t>& places = fields_[type].places;
+  const auto place = places.find(none->property);
+  if (place == places.end()) return;
+  Element& element = schema_.types[type].elements[place->second];
+  if (element.required || !element.shape.is(Shape::Kind::List)) return;
+  element.shape.facts.emplace_back(Feature::MinItems, several->count.least, axiom.where);
+  claims_.spell(axiom, schema_.types[type].facts);
 }
 
 // What all values are; else what some are, unless the restrictions differ on that.

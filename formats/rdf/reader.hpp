@@ -60,6 +60,8 @@ class Reader {
   bool lists_terms(const std::vector<AtomId>& members) const;
   std::optional<Facts> facts_of_facet(AtomId node) const;
   Shape read_range(AtomId id, const Place& place, Span where);
+  bool has_facets(AtomId node) const;
+  Shape read_faceted(AtomId node, Span where);
   Shape read_named_range(AtomId id, Span where);
   Shape read_one_of(AtomId node, const Place& place, Span where);
 
@@ -69,11 +71,12 @@ class Reader {
   void attach(AtomId id);
   Element& element_for(AtomId property_id, TypeId type, Span where);
   const Element* find_element(AtomId property_id, AtomId class_id, bool inherited_only) const;
-  std::vector<const Triple*> nearest_said(AtomId property_id, Word predicate, Word or_else) const;
+  std::vector<const Triple*> nearest_said(AtomId property_id, Word end) const;
 
   // read_restrictions.cpp
   std::optional<Restriction> restriction_at(AtomId node, const Triple& axiom) const;
   void read_restrictions(AtomId id, TypeId type);
+  void read_none_or_several(const Triple& axiom, TypeId type);
   const Triple* choose_values(const std::vector<Restriction>& restrictions) const;
   void restrict(AtomId class_id, TypeId type, const std::vector<Restriction>& restrictions);
   void spell_restriction(const Restriction& restriction, TypeId type, Element& element);

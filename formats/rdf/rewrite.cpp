@@ -7,6 +7,7 @@
 #include "formats/rdf/spellings.hpp"
 #include "formats/rdf/values.hpp"
 #include "formats/rdf/vocabulary.hpp"
+#include "formats/semantic/terms.hpp"
 
 namespace coremodels::rdf {
 namespace {
@@ -58,7 +59,7 @@ class Rewriter {
     const std::string iri = spelled_iri(facts, name);
     Description out = emitter_.describe(facts, iri);
     const Fact* read_as = spelled::in(facts, spelled::kReadAs);
-    const bool is_renamed = name != (read_as != nullptr ? read_as->value.text() : local_name(iri));
+    const bool is_renamed = name != (read_as != nullptr ? read_as->value.text() : semantic::local_name(iri));
     if (!add_name(facts, name, out) && is_renamed) state(out, Word::Notation, name);
     tally_.keep(node);
     return out;
@@ -87,6 +88,13 @@ class Rewriter {
     if (listed != nullptr) {
       content = typed(listed->value);
       state(content, Word::OneOf, emitter_.list_terms(type), listed->where);
+    }
+    if (by == nullptr && type.is(Type::Kind::Alias)) {  // its facets stand on the datatype itself
+      const Value range = emitter_.express_or_top(type.aliased);
+      if (range.find("@id") != nullptr) state(content, Word::OnDatatype, range);
+      for (const Member& part : range.members()) {
+        for (const Value& object : part.value.items()) state(content, part.key, object, type.aliased.where);
+      }
     }
     if (by == nullptr) {
       append(document_.about(iri), std::move(content));

@@ -22,12 +22,17 @@ void Survey::note(const Triple& triple) {
     case Word::Type: note_type(triple); break;
     case Word::SubClassOf:
     case Word::EquivalentClass: note_axiom(triple); break;
+    case Word::OnDatatype:
     case Word::OneOf: roles.is_class = true; break;
     case Word::Domain:
     case Word::DomainIncludes:
       roles.is_property = true;
       roles_[triple.object].has_fields = true;
       for (const AtomId member : graph_.items(triple.object, Word::UnionOf)) roles_[member].has_fields = true;
+      break;
+    case Word::InverseOf:
+      inverses_.try_emplace(triple.subject, triple.object);
+      inverses_.try_emplace(triple.object, triple.subject);
       break;
     case Word::Range:
     case Word::RangeIncludes: roles.is_property = true; break;
@@ -128,6 +133,11 @@ const std::vector<const Triple*>& Survey::members_of(AtomId id) const {
   static const std::vector<const Triple*> none;
   const auto found = members_.find(id);
   return found != members_.end() ? found->second : none;
+}
+
+std::optional<AtomId> Survey::inverse_of(AtomId property) const {
+  const auto found = inverses_.find(property);
+  return found != inverses_.end() ? std::optional(found->second) : std::nullopt;
 }
 
 bool Survey::is_enumeration(AtomId id) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string_view>
 #include <unordered_map>
 #include <vector>
@@ -23,6 +24,8 @@ class Survey {
   bool is_at_home(AtomId id) const;
   // The triples that make individuals members of a class or of a SKOS scheme.
   const std::vector<const Triple*>& members_of(AtomId id) const;
+  // The property that either of the two declares to be the other's inverse.
+  std::optional<AtomId> inverse_of(AtomId property) const;
   // The restrictions and classes that an axiom's object says its subject is.
   std::vector<AtomId> conjuncts_of(AtomId expression) const;
 
@@ -49,6 +52,7 @@ class Survey {
   const Graph& graph_;
   std::vector<Roles> roles_;
   std::unordered_map<AtomId, std::vector<const Triple*>> members_;
+  std::unordered_map<AtomId, AtomId> inverses_;
   std::string_view home_;
 };
 

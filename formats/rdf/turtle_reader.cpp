@@ -55,6 +55,7 @@ class TurtleReader {
   static std::size_t feed(void* buffer, std::size_t /*size*/, std::size_t /*count*/, void* handle) {
     auto& self = *static_cast<TurtleReader*>(handle);
     if (self.failure_ || self.fed_ == self.text_.size()) return 0;
+    if (self.text_.substr(self.fed_).starts_with("\r\n")) ++self.fed_;  // also inside a long string
     *static_cast<char*>(buffer) = self.text_[self.fed_++];
     return 1;
   }
@@ -62,14 +63,14 @@ class TurtleReader {
   static SerdStatus on_base(void* handle, const SerdNode* iri) {
     return guarded(handle, [&](TurtleReader& self) {
       self.next_start();
-      self.base_ = resolve_iri(self.base_, text_of(iri));
+      self.base_ = semantic::resolve_iri(self.base_, text_of(iri));
     });
   }
 
   static SerdStatus on_prefix(void* handle, const SerdNode* name, const SerdNode* iri) {
     return guarded(handle, [&](TurtleReader& self) {
       self.next_start();
-      self.graph_.prefixes.bind(text_of(name), resolve_iri(self.base_, text_of(iri)));
+      self.graph_.prefixes.bind(text_of(name), semantic::resolve_iri(self.base_, text_of(iri)));
     });
   }
 
@@ -123,7 +124,7 @@ class TurtleReader {
   std::string iri_text(const SerdNode* node, Span where) const {
     const std::string text = text_of(node);
     if (node == nullptr || node->type == SERD_NOTHING) return "";
-    if (node->type != SERD_CURIE) return resolve_iri(base_, text);
+    if (node->type != SERD_CURIE) return semantic::resolve_iri(base_, text);
     const std::string prefix = text.substr(0, text.find(':'));
     const std::string* space = graph_.prefixes.space_of(prefix);
     if (space != nullptr && prefix.size() < text.size()) return *space + text.substr(prefix.size() + 1);

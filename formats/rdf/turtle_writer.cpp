@@ -5,6 +5,7 @@
 
 #include "core/text/strings.hpp"
 #include "formats/rdf/syntax.hpp"
+#include "formats/semantic/terms.hpp"
 
 namespace coremodels::rdf {
 namespace {
@@ -28,21 +29,6 @@ bool is_prefix(std::string_view name) {
   return name.empty() || (is_letter(name[0]) && is_plain_name(name) && name.find('%') == std::string_view::npos);
 }
 
-std::string string_literal(std::string_view text) {
-  const bool is_long = text.find('\n') != std::string_view::npos;
-  const std::string_view quotes = is_long ? R"(""")" : "\"";
-  std::string out(quotes);
-  for (const char letter : text) {
-    if (letter == '"' || letter == '\\') out += '\\';
-    if (is_control(letter) && letter != '\n' && letter != '\t') {
-      out += letter == '\r' ? "\\r" : fmt::format("\\u{:04X}", letter);
-    } else {
-      out += letter;
-    }
-  }
-  return out.append(quotes);
-}
-
 // On one line if the parts fit there, and otherwise one a line.
 std::string laid_out(const std::vector<std::string>& parts, std::string_view mark, std::size_t indent) {
   std::size_t width = indent;
@@ -63,7 +49,7 @@ class TurtleWriter {
     std::string head;
     for (const auto& [prefix, space] : document_.prefixes.bindings()) {
       if (!is_prefix(prefix) || !(document_.keeps_unused_prefixes || used_.contains(prefix))) continue;
-      head += fmt::format("@prefix {}: <{}> .\n", prefix, escape_iri(space));
+      head += fmt::format("@prefix {}: <{}> .\n", prefix, semantic::escape_iri(space));
     }
     return head.empty() && body.empty() ? "# No statements.\n" : head + body;
   }
@@ -73,7 +59,7 @@ class TurtleWriter {
     if (iri.starts_with("_:")) return iri;
     const auto [space, local] = semantic::split_iri(iri);
     const std::string* prefix = document_.prefixes.prefix_of(space);
-    if (prefix == nullptr || !is_prefix(*prefix) || !is_plain_name(local)) return "<" + escape_iri(iri) + ">";
+    if (prefix == nullptr || !is_prefix(*prefix) || !is_plain_name(local)) return "<" + semantic::escape_iri(iri) + ">";
     used_.insert(*prefix);
     return fmt::format("{}:{}", *prefix, local);
   }
@@ -99,12 +85,12 @@ class TurtleWriter {
   }
 
   std::string object(const Value& value, std::size_t indent) {
-    if (value.is_string()) return string_literal(value.text());
+    if (value.is_string()) return semantic::string_literal(value.text());
     if (const Value* id = value.find("@id")) return name(id->text());
     if (const std::string* bare = bare_text(value)) return *bare;
     if (const Value* text = value.find("@value")) {
       const Value* language = value.find("@language");
-      return string_literal(text->text()) +
+      return semantic::string_literal(text->text()) +
              (language != nullptr ? "@" + language->text() : "^^" + name(value["@type"].text()));
     }
     indent += kIndent;

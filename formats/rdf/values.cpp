@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/model/bounds.hpp"
+#include "core/text/number.hpp"
 #include "core/text/strings.hpp"
 #include "formats/rdf/words.hpp"
 #include "formats/semantic/prefixes.hpp"
@@ -38,39 +39,6 @@ std::optional<Shape> shape_in_schema_org(std::string_view name, Span where) {
     if (type.name == name) return Shape::of(type.holds, where);
   }
   return std::nullopt;
-}
-
-// XSD allows `+5`, `007`, `.5` and `5.`; JSON does not.
-std::optional<std::string> as_json_number(std::string_view text) {
-  const auto take_sign = [&] {
-    const bool is_negative = text.starts_with('-');
-    if (is_negative || text.starts_with('+')) text.remove_prefix(1);
-    return std::string(is_negative ? "-" : "");
-  };
-  const auto take_digits = [&] {
-    const std::string_view digits = text.substr(0, text.find_first_not_of("0123456789"));
-    text.remove_prefix(digits.size());
-    return std::string(digits);
-  };
-  const auto take_mark = [&](std::string_view marks) {
-    const bool is_there = text.find_first_of(marks) == 0;
-    if (is_there) text.remove_prefix(1);
-    return is_there;
-  };
-  std::string number = take_sign();
-  const std::string whole = take_digits();
-  const std::string fraction = take_mark(".") ? take_digits() : "";
-  if (whole.empty() && fraction.empty()) return std::nullopt;
-  const std::size_t first_digit = whole.find_first_not_of('0');
-  number += first_digit != std::string::npos ? whole.substr(first_digit) : "0";
-  if (!fraction.empty()) number += "." + fraction;
-  if (take_mark("eE")) {
-    number += "e" + take_sign();
-    const std::string exponent = take_digits();
-    if (exponent.empty()) return std::nullopt;
-    number += exponent;
-  }
-  return text.empty() ? std::optional(number) : std::nullopt;
 }
 
 }  // namespace
@@ -138,7 +106,7 @@ Value value_of(const Value& literal) {
   const std::optional<Shape> shape = shape_of_datatype(literal["@type"].text(), {});
   if (shape && shape->is(Boolean) && is_one_of(text, {"true", "false", "1", "0"}))
     return is_one_of(text, {"true", "1"});
-  const auto number = shape && shape->scalar.is_numeric() ? as_json_number(trim(text)) : std::nullopt;
+  const auto number = shape && shape->scalar.is_numeric() ? json_number(trim(text)) : std::nullopt;
   return number ? Value::number(*number) : text;
 }
 

@@ -57,6 +57,7 @@ constexpr auto kWords = std::to_array<Row>({
     {InScheme, kSkos, "inScheme"},
     {InScheme, kSkos, "topConceptOf"},
     {SubPropertyOf, kRdfs, "subPropertyOf"},
+    {InverseOf, kOwl, "inverseOf"},
     {Domain, kRdfs, "domain"},
     {DomainIncludes, kSchemaOrg, "domainIncludes", true},
     {Range, kRdfs, "range"},
@@ -138,7 +139,7 @@ Word word_for(std::string_view iri) {
 const std::string& iri_of(Word word) { return index().iris.at(word); }
 
 std::string_view name_in_schema_org(std::string_view iri) {
-  for (const std::string_view space : {kSchemaOrg, std::string_view("http://schema.org/")}) {
+  for (const std::string_view space : {kSchemaOrg, kOlderSchemaOrg}) {
     if (iri.starts_with(space)) return iri.substr(space.size());
   }
   return {};

@@ -11,6 +11,7 @@ constexpr std::string_view kRdfs = "http://www.w3.org/2000/01/rdf-schema#";
 constexpr std::string_view kOwl = "http://www.w3.org/2002/07/owl#";
 constexpr std::string_view kSkos = "http://www.w3.org/2004/02/skos/core#";
 constexpr std::string_view kSchemaOrg = "https://schema.org/";
+constexpr std::string_view kOlderSchemaOrg = "http://schema.org/";
 
 // The IRIs that mean something to the reader. Several may be one word.
 enum class Word : std::uint8_t {
@@ -43,6 +44,7 @@ enum class Word : std::uint8_t {
   HasKey,
   InScheme,
   SubPropertyOf,
+  InverseOf,
   Domain,
   DomainIncludes,
   Range,

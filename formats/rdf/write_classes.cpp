@@ -6,8 +6,13 @@
 #include "core/text/json.hpp"
 #include "core/transform/lowering/families.hpp"
 #include "formats/rdf/writer.hpp"
+#include "formats/semantic/graphs.hpp"
 
 namespace coremodels::rdf {
+
+void lower_to_vocabulary(Schema& schema, Tally& tally) {
+  if (!is_from_rdf(schema)) semantic::lower_to_graph(schema, tally);
+}
 
 void write_vocabulary(const Schema& schema, Idiom idiom, Document& document, Tally& tally) {
   Writer(schema, idiom, document, tally).run();
@@ -112,7 +117,7 @@ void Writer::write_terms(TypeId id) {
     members.push_back(link(iri));
   }
   if (idiom_ == Idiom::SchemaOrg) {
-    state(document_.about(enum_iri), Word::SubClassOf, link(Word::Enumeration));
+    state(document_.about(enum_iri), Word::SubClassOf, link(emitter_.in_own_scheme(iri_of(Word::Enumeration))));
     return;
   }
   Description listed;

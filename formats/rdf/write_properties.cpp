@@ -116,7 +116,7 @@ void Writer::write_includes(Property& property, Description& out) const {
   Description ranges;
   bool is_exact = true;
   for (const Use* use : property.uses) {
-    state(out, Word::DomainIncludes, link(emitter_.type_iris[use->owner]));
+    state(out, emitter_.in_own_scheme(iri_of(Word::DomainIncludes)), link(emitter_.type_iris[use->owner]));
     is_exact &= use->range_text == first.range_text;
     if (use->range) is_exact &= include_range(values_of(*use->element), *use->range, ranges);
   }
@@ -135,13 +135,14 @@ bool Writer::include_range(const Shape& shape, const Value& expressed, Descripti
     }
     return is_exact;
   }
+  const std::string includes = emitter_.in_own_scheme(iri_of(Word::RangeIncludes));
   if (!shape.is(Shape::Kind::Scalar)) {
     const bool is_reference = shape.is(Shape::Kind::Reference);
-    state(out, Word::RangeIncludes, is_reference ? link(emitter_.type_iris[shape.target]) : link(Word::Thing));
+    state(out, includes, is_reference ? link(emitter_.type_iris[shape.target]) : link(Word::Thing));
     return !named.empty();
   }
   const std::string iri = fmt::format("{}{}", kSchemaOrg, schema_org_datatype(shape));
-  state(out, Word::RangeIncludes, link(iri));
+  state(out, includes, link(emitter_.in_own_scheme(iri)));
   const Shape nearest = shape_of_datatype(iri, {}).value_or(Shape());
   const std::optional<Shape> exact = shape_of_datatype(named, {});
   return exact && exact->facts.size() == nearest.facts.size() &&

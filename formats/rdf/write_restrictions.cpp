@@ -1,15 +1,27 @@
 // What one class demands of a property.
 #include <fmt/core.h>
 
+#include "core/model/bounds.hpp"
 #include "formats/rdf/writer.hpp"
+#include "formats/semantic/graphs.hpp"
 #include "formats/semantic/xsd.hpp"
 
 namespace coremodels::rdf {
+namespace {
+
+Description restriction_on(const std::string& property) {
+  Description restriction;
+  state(restriction, Word::Type, link(Word::Restriction));
+  state(restriction, Word::OnProperty, link(property));
+  return restriction;
+}
+
+}  // namespace
 
 void Writer::write_restrictions(const Use& use) {
   Property& property = *use.property;
   write_property(property);
-  account_for_element(use);
+  semantic::account_for_arcs(schema_, *use.element, tally_);
   if (is_top(use.owner)) return;
 
   Description demands = counts_for(use);
@@ -23,9 +35,7 @@ void Writer::write_restrictions(const Use& use) {
     state(demands, Word::MinCardinality, number(count_of(*use.element).least));
   }
   for (Statement& demand : demands) {
-    Description restriction;
-    state(restriction, Word::Type, link(Word::Restriction));
-    state(restriction, Word::OnProperty, link(property.iri));
+    Description restriction = restriction_on(property.iri);
     restriction.push_back(std::move(demand));
     if (std::exchange(is_described, false)) {
       state(restriction, Word::Notation, use.element->name);
@@ -33,6 +43,21 @@ void Writer::write_restrictions(const Use& use) {
     }
     state(document_.about(emitter_.type_iris[use.owner]), Word::SubClassOf, node_of(std::move(restriction)));
   }
+  write_none_or_several(use);
+}
+
+// A list that may be absent, and otherwise has several items.
+void Writer::write_none_or_several(const Use& use) {
+  const std::int64_t least = least_count(use.element->shape.facts, Feature::MinItems).value_or(0);
+  if (least < 2 || count_of(*use.element).least > 0) return;
+  Description none = restriction_on(use.property->iri);
+  Description several = none;
+  state(none, Word::MaxCardinality, number(0));
+  state(several, Word::MinCardinality, number(least));
+  Description either;
+  state(either, Word::Type, link(Word::OwlClass));
+  state(either, Word::UnionOf, list_of({node_of(std::move(none)), node_of(std::move(several))}));
+  state(document_.about(emitter_.type_iris[use.owner]), Word::SubClassOf, node_of(std::move(either)));
 }
 
 Description Writer::counts_for(const Use& use) {
@@ -59,40 +84,6 @@ Description Writer::counts_for(const Use& use) {
 Value Writer::number(std::int64_t count) const {
   return literal(std::to_string(count),
                  fmt::format("{}{}", semantic::kXsd, idiom_ == Idiom::Owl ? "nonNegativeInteger" : "integer"));
-}
-
-void Writer::account_for_element(const Use& use) {
-  const Element& element = *use.element;
-  const Shape& shape = element.shape;
-  tally_.keep(element);
-  tally_.keep(shape);
-  if (shape.nullable && !shape.is(Shape::Kind::Any) && (schema_.tells_absent_from_null || element.required)) {
-    tally_.note(element, Cause::AbsentAsNull, "RDF has no null: the property is left out instead.");
-  }
-  if (shape.is(Shape::Kind::List)) account_for_list(element);
-}
-
-void Writer::account_for_list(const Element& element) {
-  const Shape& list = element.shape;
-  const Count count = count_of(element);
-  for (const Fact& fact : list.facts) {
-    // Absent and empty are one, so a property that is there has a value.
-    const bool is_met =
-        fact.feature == Feature::MinItems && fact.value.integer() <= std::max<std::int64_t>(count.least, 1);
-    const bool is_written = fact.feature == Feature::MaxItems && fact.value.integer();
-    if (is_met || is_written || fact.feature == Feature::UniqueItems) tally_.keep(fact);
-  }
-  if (is_from_rdf(schema_)) return;
-  if (!has(list.facts, Feature::UniqueItems) && !element.invented) {
-    tally_.note(list, Cause::Reshaped, "The items become values of one property, which have no order and no repeats.");
-  }
-  if (count.least == 0 && !element.invented && (element.required || schema_.tells_absent_from_null)) {
-    tally_.note(element, Cause::AbsentAsEmpty, "RDF does not tell an empty list from an absent one.");
-  }
-  if (count.most == 1) tally_.note(list, Cause::Reshaped, "A list of at most one item is a single value.");
-  if (list.item().nullable && !list.item().is(Shape::Kind::Any)) {
-    tally_.note(list.item(), Cause::TypeNarrowed, "RDF has no null, so no item may be null.");
-  }
 }
 
 }  // namespace coremodels::rdf

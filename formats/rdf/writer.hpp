@@ -62,8 +62,7 @@ class Writer {
   // write_restrictions.cpp
   void write_restrictions(const Use& use);
   Description counts_for(const Use& use);
-  void account_for_element(const Use& use);
-  void account_for_list(const Element& element);
+  void write_none_or_several(const Use& use);
   Value number(std::int64_t count) const;
 
   const Schema& schema_;

@@ -73,7 +73,8 @@ class RdfXmlReader {
 
  private:
   Scope enter(const XmlElement& element, Scope scope) {
-    if (const std::string* base = element.attribute("base", kXmlNamespace)) scope.base = resolve_iri(scope.base, *base);
+    if (const std::string* base = element.attribute("base", kXmlNamespace))
+      scope.base = semantic::resolve_iri(scope.base, *base);
     if (const std::string* language = element.attribute("lang", kXmlNamespace)) scope.language = *language;
     for (const XmlAttribute& prefix : element.prefixes) {
       const bool is_new = graph_.prefixes.space_of(prefix.name) == nullptr && !prefix.value.empty();
@@ -90,7 +91,7 @@ class RdfXmlReader {
   }
 
   AtomId resolved(const std::string& reference, const Scope& scope) {
-    return graph_.iri(resolve_iri(scope.base, reference));
+    return graph_.iri(semantic::resolve_iri(scope.base, reference));
   }
 
   // The node that the attribute `name` or rdf:nodeID names, or a new one.
@@ -149,7 +150,7 @@ class RdfXmlReader {
     }
     if (!property.children.empty()) return read_node(property.children.front(), scope);
     if (const std::string* datatype = syntax_attribute(property, "datatype")) {
-      return graph_.literal(property.text, resolve_iri(scope.base, *datatype));
+      return graph_.literal(property.text, semantic::resolve_iri(scope.base, *datatype));
     }
     if (syntax_attribute(property, "resource") == nullptr && syntax_attribute(property, "nodeID") == nullptr &&
         std::none_of(property.attributes.begin(), property.attributes.end(), is_property)) {
@@ -178,6 +179,14 @@ class RdfXmlReader {
 }  // namespace
 
 Graph parse_rdf_xml(const Source& source) { return RdfXmlReader().read(parse_xml(source)); }
+
+bool is_rdf_xml(const Source& source) {
+  try {
+    return is_rdf(parse_xml(source, [](const XmlElement& /*element*/) { return true; }), "RDF");
+  } catch (const InputError&) {
+    return source.text().find("<rdf:RDF") != std::string::npos;
+  }
+}
 
 bool starts_as_xml(std::string_view text) {
   text = trim(text);

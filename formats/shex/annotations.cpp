@@ -5,7 +5,9 @@
 #include <algorithm>
 #include <array>
 
+#include "core/text/number.hpp"
 #include "core/text/strings.hpp"
+#include "formats/semantic/terms.hpp"
 #include "formats/shex/facts.hpp"
 
 namespace coremodels::shex {
@@ -35,21 +37,12 @@ std::optional<Feature> feature_of(const std::string& predicate) {
   for (const Meaning& meaning : kMeanings) {
     if (meaning.predicate == predicate) return meaning.feature;
   }
-  const std::string word = local_name(predicate);
+  const std::string word = semantic::local_name(predicate);
   if (is_one_of(word, {"comment", "description", "definition"})) return Feature::Description;
   return is_one_of(word, {"label", "prefLabel", "title"}) ? std::optional(Feature::Label) : std::nullopt;
 }
 
 bool is_prose(Feature feature) { return feature <= Feature::Comment; }
-
-bool is_language_tag(std::string_view text) {
-  const std::vector<std::string> parts = split(text, '-');
-  const auto is_subtag = [](const std::string& part) {
-    return !part.empty() && std::all_of(part.begin(), part.end(), [](char c) { return is_letter(c) || is_digit(c); });
-  };
-  return !text.empty() && std::all_of(parts.begin(), parts.end(), is_subtag) &&
-         std::all_of(parts.front().begin(), parts.front().end(), is_letter);
-}
 
 // None where the fact cannot hold the object.
 std::optional<Value> content_of(Feature feature, const Atom& object) {
@@ -115,13 +108,13 @@ void read_trailer(const Trailer& trailer, const Annotation* skipped, const Notat
 }
 
 std::optional<std::string> literal_of(const Value& value) {
-  if (value.is_string()) return string_literal(value.text());
+  if (value.is_string()) return semantic::string_literal(value.text());
   if (value.is_boolean()) return value.is_true() ? "true" : "false";
   return value.is_number() ? std::optional(value.text()) : std::nullopt;
 }
 
 std::string TrailerWriter::name(std::string_view name) {
-  return fmt::format("// {} {}", notation_.prefixed(kNamePredicate, "sh"), string_literal(name));
+  return fmt::format("// {} {}", notation_.prefixed(kNamePredicate, "sh"), semantic::string_literal(name));
 }
 
 std::vector<std::string> TrailerWriter::write(const Facts& facts, std::initializer_list<const Fact*> written) {
@@ -159,8 +152,8 @@ std::vector<std::string> TrailerWriter::objects_of(const Fact& fact, const Value
     return {notation_.prefixed(text, fact.key)};
   }
   if (is_prose(fact.feature) && fact.value.is_string()) {
-    return {notation_.text(
-        Atom{Atom::Kind::String, text, is_language_tag(fact.key) ? fact.key : "", spelling["datatype"].text()})};
+    return {notation_.text(Atom{Atom::Kind::String, text, semantic::is_language_tag(fact.key) ? fact.key : "",
+                                spelling["datatype"].text()})};
   }
   const bool is_list = fact.value.is_array() && fact.feature != Feature::Default;
   std::vector<std::string> objects;

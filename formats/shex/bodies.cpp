@@ -43,9 +43,9 @@ bool is_within(const Shape& own, const Shape& inherited) {
                      [&](const Fact& fact) { return implies(own.facts, fact); });
 }
 
-bool narrows(const Schema& schema, const Element& own, const Element& inherited) {
-  const Cardinality count = cardinality_of(schema, own);
-  const Cardinality allowed = cardinality_of(schema, inherited);
+bool narrows(const Element& own, const Element& inherited) {
+  const Cardinality count = cardinality_of(own);
+  const Cardinality allowed = cardinality_of(inherited);
   return own.choice.empty() && inherited.choice.empty() && count.least >= allowed.least && count.most <= allowed.most &&
          stated(own.facts, Feature::Mapping) == stated(inherited.facts, Feature::Mapping) &&
          is_within(value_of(own), value_of(inherited));
@@ -125,7 +125,7 @@ class Planner {
       const auto earlier = draft.index.find(inherited.name);
       const auto own = draft.own.find(inherited.name);
       return (earlier == draft.index.end() || draft.held[earlier->second].lister == held.lister) &&
-             (own == draft.own.end() || narrows(schema_, *own->second, inherited));
+             (own == draft.own.end() || narrows(*own->second, inherited));
     });
   }
 

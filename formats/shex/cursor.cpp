@@ -1,14 +1,15 @@
 #include "formats/shex/cursor.hpp"
 
 #include <fmt/core.h>
-#include <serd/serd.h>
 
 #include <algorithm>
 #include <charconv>
 #include <utility>
 
 #include "core/text/error.hpp"
+#include "core/text/number.hpp"
 #include "core/text/strings.hpp"
+#include "formats/semantic/xsd.hpp"
 #include "formats/shex/notation.hpp"
 
 namespace coremodels::shex {
@@ -17,14 +18,13 @@ namespace {
 using Kind = Token::Kind;
 
 std::string resolved(const std::string& iri, const std::optional<Link>& base) {
-  if (!base || !semantic::is_absolute_iri(base->iri) || semantic::is_absolute_iri(iri)) return iri;
-  const auto bytes = [](const std::string& text) { return reinterpret_cast<const std::uint8_t*>(text.c_str()); };
-  SerdURI parts;
-  serd_uri_parse(bytes(base->iri), &parts);
-  SerdNode node = serd_node_new_uri_from_string(bytes(iri), &parts, nullptr);
-  std::string absolute(reinterpret_cast<const char*>(node.buf), node.n_bytes);
-  serd_node_free(&node);
-  return absolute;
+  return base && semantic::is_absolute_iri(base->iri) ? semantic::resolve_iri(base->iri, iri) : iri;
+}
+
+bool is_numeric(std::string_view datatype) {
+  const auto [space, local] = semantic::split_iri(datatype);
+  const std::optional<Shape> shape = space == semantic::kXsd ? semantic::shape_of_xsd(local, {}) : std::nullopt;
+  return shape && shape->scalar.is_numeric();
 }
 
 std::int64_t count_in(std::string_view digits, Span where) {
@@ -108,6 +108,9 @@ NodeConstraint Cursor::node_constraint() {
                     [&](const Facet& f) { return f.keyword == next.keyword; })) {
       throw InputError(next.where, "The facet is given twice. Join the two with AND.");
     }
+    if (node.datatype && find_facet(next.keyword)->tests == Domain::Number && !is_numeric(*node.datatype)) {
+      throw InputError(next.where, fmt::format("{} needs a numeric datatype of XSD.", next.keyword));
+    }
     node.facets.push_back(std::move(next));
   }
   return node;
@@ -150,13 +153,29 @@ SetEntry Cursor::stem() {
   return entry;
 }
 
+void Cursor::exclude(SetEntry& from) {
+  SetEntry excluded = stem();
+  const bool is_wildcard = from.atom.kind == Atom::Kind::Wildcard;
+  const Atom& like = !is_wildcard ? from.atom : from.exclusions.empty() ? excluded.atom : from.exclusions.front().atom;
+  const auto family_of = [](const Atom& atom) {
+    return atom.kind == Atom::Kind::Iri || atom.kind == Atom::Kind::Language ? atom.kind : Atom::Kind::String;
+  };
+  if (family_of(like) != family_of(excluded.atom)) {
+    throw InputError(excluded.atom.where, "A stem and what it excludes are all IRIs, all literals or all languages.");
+  }
+  if (excluded.atom.kind == Atom::Kind::Language && excluded.atom.text.empty()) {
+    throw InputError(excluded.atom.where, "Name the language to exclude.");
+  }
+  from.exclusions.push_back(std::move(excluded));
+}
+
 std::vector<SetEntry> Cursor::value_set() {
   std::vector<SetEntry> entries;
   for (expect("["); !accept("]");) {
     const bool is_wildcard = accept(".");
     SetEntry& entry = entries.emplace_back(is_wildcard ? SetEntry{{Atom::Kind::Wildcard, ""}} : stem());
     if (is_wildcard && !at("-")) fail("'-' and a value to exclude");
-    while ((is_wildcard || entry.is_stem) && accept("-")) entry.exclusions.push_back(stem());
+    while ((is_wildcard || entry.is_stem) && accept("-")) exclude(entry);
     if (previous_.after != nullptr && !is_wildcard && !entry.is_stem) {
       previous_.after->is_used = true;
       entry.comment = previous_.after->text;

@@ -43,6 +43,7 @@ class Cursor {
   Facet facet();
   Atom atom();
   SetEntry stem();
+  void exclude(SetEntry& from);
   std::vector<SetEntry> value_set();
 
   Lexer lexer_;

@@ -3,6 +3,7 @@
 #include <unordered_set>
 
 #include "core/text/error.hpp"
+#include "formats/semantic/terms.hpp"
 #include "formats/shex/facts.hpp"
 #include "formats/shex/parser.hpp"
 #include "formats/shex/reader.hpp"
@@ -14,7 +15,8 @@ namespace {
 // An address on the web is looked for under its last part, since nothing is downloaded.
 const Source* open(const Import& import, DecodeContext& context) {
   const bool is_remote = semantic::is_absolute_iri(import.address);
-  const std::string path = is_remote ? local_name(import.address) : semantic::unescape_local_name(import.address);
+  const std::string path =
+      is_remote ? semantic::local_name(import.address) : semantic::unescape_local_name(import.address);
   const Source* importer = import.link.where.source;
   for (const char* extension : {".shex", ""}) {
     const Source* found = context.open_import(path + extension, importer);

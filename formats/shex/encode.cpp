@@ -6,6 +6,8 @@
 #include "core/model/walk.hpp"
 #include "core/text/strings.hpp"
 #include "core/transform/accounting.hpp"
+#include "formats/semantic/graphs.hpp"
+#include "formats/semantic/terms.hpp"
 #include "formats/shex/comments.hpp"
 #include "formats/shex/facts.hpp"
 #include "formats/shex/shex.hpp"
@@ -14,18 +16,29 @@
 namespace coremodels::shex {
 namespace {
 
-std::string as_local_name(std::string_view name) {
-  std::string local(name.empty() ? "_" : name);
-  std::replace_if(
-      local.begin(), local.end(), [](char c) { return is_ascii(c) && !is_word_character(c) && c != '-'; }, '_');
-  return local;
-}
-
 bool is_annotation(const Fact& fact) { return fact.role() == Role::Annotation; }
+
+// A field that an heir lists as well is written once more.
+std::vector<std::size_t> count_written_references(const Schema& schema, const std::vector<Body>& bodies) {
+  std::vector<std::size_t> uses = count_references(schema);
+  for (TypeId id = 0; id < bodies.size(); ++id) {
+    for (const auto& [element, owner] : bodies[id].listed) {
+      if (owner == &schema.types[id]) continue;
+      walk(element->shape, [&](const Shape& shape) {
+        if (shape.is(Shape::Kind::Reference)) ++uses[shape.target];
+      });
+    }
+  }
+  return uses;
+}
 
 std::string_view without_delimiter(std::string_view iri) { return iri.substr(0, iri.find_last_not_of("/#") + 1); }
 
 }  // namespace
+
+void lower(Schema& schema, const EncodeOptions& /*options*/, Tally& tally) {
+  if (schema.format != kName) semantic::lower_to_graph(schema, tally);
+}
 
 Value encode(const Schema& schema, const EncodeOptions& /*options*/, Tally& tally) {
   return Writer(schema, tally).write_document();
@@ -67,9 +80,9 @@ void Writer::choose_namespace() {
 }
 
 void Writer::label_types() {
-  const std::vector<std::size_t> uses = count_references(schema_);
+  const std::vector<std::size_t> uses = count_written_references(schema_, bodies_);
   const std::vector<NameRequest> all = requests_for_flat_types(schema_, "_");
-  NameScope scope({.legalise = as_local_name});
+  NameScope scope({.legalise = semantic::as_local_name});
   std::vector<NameRequest> requests;
   std::vector<TypeId> unlabelled;
   for (TypeId id = 0; id < uses.size(); ++id) {
@@ -79,7 +92,7 @@ void Writer::label_types() {
         type.anonymous && schema_.root != id && (keeps_inclusions_ || (uses[id] == 1 && !is_described));
     if (const Fact* identity = native(type.facts, key::kIdentity)) {
       labels_[id] = identity->value["iri"].text();
-      scope.reserve(local_name(identity->value["iri"].text()));
+      scope.reserve(semantic::local_name(identity->value["iri"].text()));
     } else if (!is_inline && (native(type.facts, key::kStart) == nullptr || schema_.root != id)) {
       requests.push_back(all[id]);
       unlabelled.push_back(id);
@@ -101,7 +114,7 @@ void Writer::name_predicates() {
   walk(schema_, [&](const Element& element) {
     if (predicates_.try_emplace(element.name).second) requests.push_back({element.name});
   });
-  const std::vector<std::string> names = NameScope({.legalise = as_local_name}).claim_all(requests);
+  const std::vector<std::string> names = NameScope({.legalise = semantic::as_local_name}).claim_all(requests);
   for (std::size_t at = 0; at < names.size(); ++at) predicates_.at(requests[at].name) = space_ + names[at];
 }
 
@@ -157,7 +170,7 @@ std::string Writer::declaration(TypeId id) {
   if (expression.level != Expression::Level::Node && expression.level != Expression::Level::Annotated &&
       type.is(Type::Kind::Alias) && !is_native_) {
     comment = take_documentation(type.facts, type.name, tally_);  // an operator or a reference can have no annotation
-    tally_.keep_named(type, type.name, local_name(labels_[id].value()), type.anonymous);
+    tally_.keep_named(type, type.name, semantic::local_name(labels_[id].value()), type.anonymous);
   }
   return fmt::format("{}{}{} {}\n", comment.empty() ? "" : comment_lines(comment, ""),
                      abstract != nullptr ? "ABSTRACT " : "", notation_.iri(labels_[id].value()), expression.text);
@@ -205,7 +218,7 @@ const Fact* Writer::comment_among(const Facts& facts) const {
 // Whether a reader takes `name` from the IRI alone.
 bool Writer::reads_back_as(const std::string& name, const Facts& facts, const std::string& iri) const {
   const Fact* identity = native(facts, key::kIdentity);
-  return identity != nullptr ? identity->value["name"].is_text(name) : local_name(iri) == name;
+  return identity != nullptr ? identity->value["name"].is_text(name) : semantic::local_name(iri) == name;
 }
 
 }  // namespace coremodels::shex

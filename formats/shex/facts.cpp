@@ -1,10 +1,7 @@
 #include "formats/shex/facts.hpp"
 
-#include <algorithm>
-
 #include "core/model/bounds.hpp"
 #include "core/text/limits.hpp"
-#include "core/text/strings.hpp"
 
 namespace coremodels::shex {
 
@@ -22,20 +19,13 @@ Domain facet_domain(const Schema& schema, const Shape& shape) {
   return behind->scalar.is_numeric() ? Domain::Number : Domain::Text;
 }
 
-std::string local_name(std::string_view iri) {
-  const std::string_view local = semantic::split_iri(iri.substr(0, iri.find_last_not_of("/#:") + 1)).local;
-  return local.empty() ? "_" : semantic::unescape_local_name(local);
-}
-
-bool is_about_graphs(const Schema& schema) { return is_one_of(schema.format, {"shex", "owl", "jsonld", "linkml"}); }
-
-Cardinality cardinality_of(const Schema& schema, const Element& element) {
+Cardinality cardinality_of(const Element& element) {
   const Shape& shape = element.shape;
   const bool may_be_null = shape.nullable && !shape.is(Shape::Kind::Any);
   const bool is_present = element.required && !may_be_null;
   if (shape.is(Shape::Kind::Never) && !is_present) return {0, 0};
   if (!shape.is(Shape::Kind::List)) return {is_present ? 1 : 0, 1};
-  const std::int64_t least = least_count(shape.facts, Feature::MinItems).value_or(is_about_graphs(schema) ? 1 : 0);
+  const std::int64_t least = least_count(shape.facts, Feature::MinItems).value_or(0);
   return {is_present ? least : 0, greatest_count(shape.facts, Feature::MaxItems).value_or(Cardinality::kMany)};
 }
 

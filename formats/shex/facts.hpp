@@ -44,13 +44,8 @@ constexpr const char* kLead = "lead";  // how many operands of AND stood before 
 // Which facets have a fact for values of this shape: those on text, those on numbers, or with `All` neither.
 Domain facet_domain(const Schema& schema, const Shape& shape);
 
-// The last part of an IRI, as a name.
-std::string local_name(std::string_view iri);
-
-// Whether the source format describes graphs too, so that a list is a set of arcs and a required one has a member.
-bool is_about_graphs(const Schema& schema);
 // How many values the element has in a graph.
-Cardinality cardinality_of(const Schema& schema, const Element& element);
+Cardinality cardinality_of(const Element& element);
 const Shape& value_of(const Element& element);
 
 }  // namespace coremodels::shex

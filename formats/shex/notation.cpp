@@ -6,6 +6,7 @@
 #include <array>
 
 #include "core/text/strings.hpp"
+#include "formats/semantic/terms.hpp"
 #include "formats/shex/regex.hpp"
 
 namespace coremodels::shex {
@@ -35,12 +36,6 @@ bool is_plain_local_name(std::string_view local) {
          std::all_of(local.begin(), local.end(), [](char c) { return is_word_character(c) || c == '-' || c == '.'; });
 }
 
-bool are_digits(std::string_view text) { return std::all_of(text.begin(), text.end(), is_digit); }
-
-std::string_view without_sign(std::string_view text) {
-  return text.substr(text.starts_with('+') || text.starts_with('-') ? 1 : 0);
-}
-
 }  // namespace
 
 const FacetKind* find_facet(std::string_view keyword) {
@@ -50,34 +45,6 @@ const FacetKind* find_facet(std::string_view keyword) {
 const FacetKind* find_facet(Feature feature) {
   if (feature == Feature::NativeConstraint) return nullptr;
   return first_facet([&](const FacetKind& kind) { return kind.feature == feature; });
-}
-
-std::optional<std::string> json_number(std::string_view literal) {
-  const std::string_view body = without_sign(literal);
-  const std::string_view mantissa = body.substr(0, body.find_first_of("eE"));
-  const std::string_view exponent = body.substr(mantissa.size());
-  std::string_view whole = mantissa.substr(0, mantissa.find('.'));
-  const std::string_view fraction = mantissa.substr(std::min(whole.size() + 1, mantissa.size()));
-  const std::string_view power = exponent.empty() ? "0" : without_sign(exponent.substr(1));
-  if (whole.size() + fraction.size() == 0 || power.empty()) return std::nullopt;
-  if (!are_digits(whole) || !are_digits(fraction) || !are_digits(power)) return std::nullopt;
-  whole.remove_prefix(std::min(whole.find_first_not_of('0'), whole.size()));
-  return fmt::format("{}{}{}{}{}", literal.starts_with('-') ? "-" : "", whole.empty() ? "0" : whole,
-                     fraction.empty() ? "" : ".", fraction, exponent);
-}
-
-std::string string_literal(std::string_view text) {
-  const std::string quotes(trim(text).find('\n') != std::string_view::npos ? 3 : 1, '"');
-  std::string literal = quotes;
-  for (const char c : text) {
-    if (c == '"' || c == '\\') literal += '\\';
-    if (!is_control(c) || (c == '\n' && quotes.size() > 1)) {
-      literal += c;
-    } else {
-      literal += c == '\n' ? "\\n" : c == '\t' ? "\\t" : fmt::format("\\u{:04X}", static_cast<int>(c));
-    }
-  }
-  return literal + quotes;
 }
 
 std::string to_text(const Cardinality& cardinality) {
@@ -91,14 +58,7 @@ std::string to_text(const Facet& facet) {
   return facet.keyword.empty() ? regex_literal(facet.argument) + facet.flags : facet.keyword + " " + facet.argument;
 }
 
-std::string bracketed(std::string_view iri) {
-  std::string text = "<";
-  for (const char c : iri) {
-    const bool is_forbidden = is_control(c) || std::string_view(" <>\"{}|^`\\").find(c) != std::string_view::npos;
-    text += is_forbidden ? fmt::format("%{:02X}", static_cast<int>(c)) : std::string(1, c);
-  }
-  return text + ">";
-}
+std::string bracketed(std::string_view iri) { return "<" + semantic::escape_iri(iri) + ">"; }
 
 std::optional<std::string> Notation::relative(std::string_view iri) const {
   if (base.empty() || !iri.starts_with(base) || base.find_first_of("#?") != std::string::npos) return std::nullopt;
@@ -132,8 +92,8 @@ std::string Notation::text(const Atom& atom) const {
     case Atom::Kind::Language: return "@" + atom.text;
     case Atom::Kind::Wildcard: return ".";
     case Atom::Kind::String:
-      if (!atom.datatype.empty()) return string_literal(atom.text) + "^^" + iri(atom.datatype);
-      return string_literal(atom.text) + (atom.language.empty() ? "" : "@" + atom.language);
+      if (!atom.datatype.empty()) return semantic::string_literal(atom.text) + "^^" + iri(atom.datatype);
+      return semantic::string_literal(atom.text) + (atom.language.empty() ? "" : "@" + atom.language);
     default: return atom.text;
   }
 }

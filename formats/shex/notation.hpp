@@ -18,10 +18,6 @@ struct FacetKind {
 const FacetKind* find_facet(std::string_view keyword);
 const FacetKind* find_facet(Feature feature);
 
-// A numeric literal as JSON spells it; none if it is no number.
-std::optional<std::string> json_number(std::string_view literal);
-
-std::string string_literal(std::string_view text);
 std::string to_text(const Cardinality& cardinality);  // with a blank before it; empty for exactly one
 std::string to_text(const Facet& facet);
 

@@ -76,7 +76,9 @@ class Parser {
 
   void prefix() {
     const std::string name = in_.token().text;
-    if (!in_.at(Token::Kind::Name) || name.find(':') + 1 != name.size()) in_.fail("a prefix, such as 'ex:',");
+    if (!in_.at(Token::Kind::Name) || name.find(':') + 1 != name.size() || name.ends_with(".:")) {
+      in_.fail("a prefix, such as 'ex:',");
+    }
     in_.take();
     if (!in_.at(Token::Kind::Iri)) in_.fail("an IRI between '<' and '>'");
     document_.prefixes.bind(name.substr(0, name.size() - 1), in_.iri().iri);
@@ -265,6 +267,10 @@ class Parser {
 
 Document parse(const Source& source) {
   if (trim(source.text()).empty()) throw InputError({&source, 0}, "The file is empty.");
+  if (trim(source.text()).starts_with('{')) {
+    throw InputError({&source, source.text().find('{')},
+                     "This is JSON. Save a ShExJ schema in the compact syntax, ShExC.");
+  }
   return Parser(source).parse();
 }
 

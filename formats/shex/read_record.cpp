@@ -8,6 +8,7 @@
 #include "core/text/error.hpp"
 #include "core/text/limits.hpp"
 #include "core/text/strings.hpp"
+#include "formats/semantic/terms.hpp"
 #include "formats/shex/annotations.hpp"
 #include "formats/shex/facts.hpp"
 #include "formats/shex/reader.hpp"
@@ -242,11 +243,11 @@ class Reader::RecordReader {
 
   // Constraints on one predicate are told apart by the shape that each refers to, or by the heir that adds one.
   std::string derive_name(const Triple& triple, bool is_repeated) {
-    const std::string name = (triple.is_inverse ? "inverse_" : "") + local_name(triple.predicate);
+    const std::string name = (triple.is_inverse ? "inverse_" : "") + semantic::local_name(triple.predicate);
     const bool is_inherited = inherited_.contains(arc_of(triple)) && !names_.is_free(name);
     const ShapeExpression& value = *Conjunction(triple.value).main;
     if ((is_repeated || is_inherited) && value.kind == ShapeExpression::Kind::Reference) {
-      return names_.claim(name + "_" + local_name(value.label));
+      return names_.claim(name + "_" + semantic::local_name(value.label));
     }
     if (is_inherited) return names_.claim(name + "_" + record_.name);
     return is_repeated || triple.is_inverse ? names_.claim(name) : reader_.claim_name(triple.predicate, names_);

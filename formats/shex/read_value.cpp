@@ -5,6 +5,7 @@
 #include <unordered_set>
 
 #include "core/text/limits.hpp"
+#include "core/text/number.hpp"
 #include "core/text/strings.hpp"
 #include "formats/semantic/xsd.hpp"
 #include "formats/shex/annotations.hpp"

@@ -4,6 +4,7 @@
 #include <tuple>
 
 #include "core/text/limits.hpp"
+#include "formats/semantic/terms.hpp"
 #include "formats/shex/annotations.hpp"
 #include "formats/shex/facts.hpp"
 
@@ -136,7 +137,7 @@ void Reader::define(TypeId id) {
 
 // Local names clash across vocabularies: `ps:P31` after `p:P31` is `ps_P31`.
 std::string Reader::claim_name(const std::string& iri, NameScope& names) const {
-  const std::string name = local_name(iri);
+  const std::string name = semantic::local_name(iri);
   const std::string* prefix = notation_.prefixes.prefix_of(semantic::split_iri(iri).space);
   return names.claim(names.is_free(name) || prefix == nullptr || prefix->empty() ? name : *prefix + "_" + name);
 }

@@ -6,6 +6,7 @@
 
 #include "core/model/bounds.hpp"
 #include "core/text/strings.hpp"
+#include "formats/semantic/graphs.hpp"
 #include "formats/shex/comments.hpp"
 #include "formats/shex/facts.hpp"
 #include "formats/shex/writer.hpp"
@@ -183,7 +184,6 @@ class Writer::BodyWriter {
 
   // `is_chosen`: the element is written as present, since the group around it says when it is.
   Item constraint(const Element& element, bool is_chosen, const std::string& indent) {
-    tally_.keep(element);
     const Fact* inverse = writer_.native(element.facts, key::kInverse);
     const Fact* identity = writer_.native(element.facts, key::kIdentity);
     const Fact* place = writer_.native(element.facts, key::kPlace);
@@ -218,12 +218,12 @@ class Writer::BodyWriter {
 
   // For a list that has no value or several.
   bool needs_group(const Element& element, bool is_chosen) const {
-    return !writer_.is_native_ && !is_chosen && least_items(element) > 1 && cardinality_of(schema_, element).least == 0;
+    return !writer_.is_native_ && !is_chosen && least_items(element) > 1 && cardinality_of(element).least == 0;
   }
 
   std::string counted(const std::string& predicate, const Element& element, bool is_chosen, const std::string& indent) {
-    Cardinality count = cardinality_of(schema_, element);
-    account_for_count(element, count);
+    Cardinality count = cardinality_of(element);
+    semantic::account_for_arcs(schema_, element, tally_);
     if (count.most > 0 && (is_chosen || needs_group(element, is_chosen)))
       count.least = std::max<std::int64_t>(least_items(element), 1);
     const Fact* place = writer_.native(element.facts, key::kPlace);
@@ -232,26 +232,6 @@ class Writer::BodyWriter {
     const std::string value =
         is_forbidden ? "." : writer_.value(value_of(element), indent).as_operand_of(Level::Annotated);
     return predicate + " " + value + (spelled != nullptr ? spelled->text() : to_text(count));
-  }
-
-  void account_for_count(const Element& element, const Cardinality& count) {
-    const Shape& shape = element.shape;
-    tally_.keep(shape);
-    if (schema_.tells_absent_from_null && shape.nullable && !shape.is(Shape::Kind::Any)) {
-      tally_.note(element, Cause::AbsentAsNull, "A graph has no null: the arc is left out.");
-    }
-    if (!shape.is(Shape::Kind::List)) return;
-    for (const Fact& fact : shape.facts) {
-      if (fact.feature >= Feature::MinItems && fact.feature <= Feature::UniqueItems) tally_.keep(fact);
-    }
-    if (is_about_graphs(schema_)) return;
-    tally_.note(shape, Cause::Reshaped, "The values are a set of arcs, with no order and no repeats.");
-    if (shape.item().nullable && !shape.item().is(Shape::Kind::Any)) {
-      tally_.note(shape, Cause::TypeNarrowed, "A graph has no null, so no value of the list can be.");
-    }
-    if (schema_.tells_absent_from_null && count.least == 0 && !element.invented) {
-      tally_.note(element, Cause::AbsentAsEmpty, "A graph does not tell an empty list from an absent one.");
-    }
   }
 
   Writer& writer_;

@@ -7,6 +7,8 @@
 #include "core/text/limits.hpp"
 #include "core/text/strings.hpp"
 #include "core/transform/accounting.hpp"
+#include "formats/semantic/graphs.hpp"
+#include "formats/semantic/terms.hpp"
 #include "formats/semantic/xsd.hpp"
 #include "formats/shex/comments.hpp"
 #include "formats/shex/facts.hpp"
@@ -105,7 +107,7 @@ Expression Writer::main_operand(const Shape& shape, const std::string& indent) {
     tally_.keep(*external);
     return {"EXTERNAL"};
   }
-  if (!is_about_graphs(schema_)) {
+  if (!semantic::is_about_graphs(schema_)) {
     tally_.note(shape, Cause::JsonValue, "Any value is written as any one node, which cannot be null or a list.");
   }
   return {"."};
@@ -240,7 +242,7 @@ std::string Writer::value_set(const Type& taxonomy, const std::string& indent) {
       iri = identity->value["iri"].text();
       values.push_back(notation_.iri(*iri));
     } else {
-      values.push_back(string_literal(term.name));
+      values.push_back(semantic::string_literal(term.name));
     }
     if (iri && (!reads_back_as(term.name, term.facts, *iri) || note.description.starts_with('"')))
       note.name = term.name;

@@ -1,18 +1,20 @@
+#include "formats/semantic/graphs.hpp"
+
 #include <fmt/core.h>
 
 #include <unordered_map>
 
+#include "core/model/bounds.hpp"
 #include "core/model/naming.hpp"
 #include "core/model/walk.hpp"
+#include "core/text/strings.hpp"
 #include "core/transform/lowering/families.hpp"
 #include "core/transform/lowering/passes.hpp"
-#include "formats/shex/facts.hpp"
-#include "formats/shex/shex.hpp"
 
-namespace coremodels::shex {
+namespace coremodels::semantic {
 namespace {
 
-// In a graph a reference is an arc to the node, whatever its key.
+// A foreign key of one field is an arc to the node itself.
 void link_foreign_keys(const Schema& schema, Type& record, Tally& tally) {
   if (!has(record.facts, Feature::ForeignKey)) return;
   std::unordered_map<std::string_view, Element*> unlinked;
@@ -27,14 +29,15 @@ void link_foreign_keys(const Schema& schema, Type& record, Tally& tally) {
     Shape& key = whole.is(Shape::Kind::List) ? whole.item() : whole;
     unlinked.erase(found);
     tally.settle(fact);
-    tally.settle_all(std::exchange(key.facts, {}));  // the record's own key has them
+    walk(key, [&](const Fact& limit) { tally.settle(limit); });  // the record's own key has them
     if (!is_about_graphs(schema)) {
       tally.note(key, Cause::Reshaped,
                  fmt::format("The field links to a node of {}, and does not hold its key.", target->name));
     }
-    key.kind = Shape::Kind::Reference;
-    key.target = fact.shapes.front().target;
-    key.members.clear();
+    Shape link = Shape::reference(fact.shapes.front().target, key.where);
+    link.id = key.id;
+    link.nullable = key.nullable;
+    key = std::move(link);
     return true;
   });
 }
@@ -52,7 +55,7 @@ Element part_of_entry(const Shape& map, std::string name, Shape shape) {
 // A map of anything is a node with any arcs. Any other is a set of entries.
 void replace_map(Schema& schema, Shape& map, const std::string& name, Tally& tally) {
   Type record;
-  static_cast<Node&>(record) = map;
+  record.where = map.where;
   record.path = record.name = name;
   record.anonymous = true;
   if (lowering::is_unconstrained(map.item()) && map.members.front().is(Primitive::String)) {
@@ -62,18 +65,28 @@ void replace_map(Schema& schema, Shape& map, const std::string& name, Tally& tal
     map.target = schema.add(std::move(record));
     return;
   }
-  tally.note(map, Cause::Reshaped, "ShEx has no map, so each entry is a node with a 'key' and a 'value'.");
+  tally.note(map, Cause::Reshaped, "A graph has no map, so each entry is a node with a 'key' and a 'value'.");
   record.name += "Entry";
   record.elements = {part_of_entry(map, "key", std::move(map.members.front())),
                      part_of_entry(map, "value", std::move(map.item()))};
   map.members = {Shape::reference(schema.add(std::move(record)), map.where)};
   map.kind = Shape::Kind::List;
+  map.facts.emplace_back(Feature::UniqueItems, true, map.where);
 }
+
+void demand_a_value(Element& element) {
+  Shape& list = element.shape;
+  if (!element.required || !list.is(Shape::Kind::List) || has(list.facts, Feature::MinItems)) return;
+  if (greatest_count(list.facts, Feature::MaxItems) != 0) list.facts.emplace_back(Feature::MinItems, 1, list.where);
+}
+
+bool allows_null(const Shape& shape) { return shape.nullable && !shape.is(Shape::Kind::Any); }
 
 }  // namespace
 
-void lower(Schema& schema, const EncodeOptions& /*options*/, Tally& tally) {
-  if (schema.format == kName) return;
+bool is_about_graphs(const Schema& schema) { return is_one_of(schema.format, {"shex", "owl", "jsonld", "linkml"}); }
+
+void lower_to_graph(Schema& schema, Tally& tally) {
   lowering::reduce_to_records(schema, tally, {.inheritance = true, .scalar_aliases = true, .open_records = true});
   for (TypeId id = 0; id < schema.types.size(); ++id) {  // the entries have their turn too
     Type& record = schema.types[id];
@@ -82,10 +95,39 @@ void lower(Schema& schema, const EncodeOptions& /*options*/, Tally& tally) {
       walk(element.shape, [&](Shape& shape) {
         if (shape.is(Shape::Kind::Map)) replace_map(schema, shape, nested_type_name(record.name, element.name), tally);
       });
+      // In those formats an empty list is an absent one.
+      if (is_about_graphs(schema) && !element.invented) demand_a_value(element);
     }
   }
   lowering::wrap_nested(schema, tally,
                         [](const Shape& /*container*/, const Shape& inner) { return inner.is_container(); });
 }
 
-}  // namespace coremodels::shex
+void account_for_arcs(const Schema& schema, const Element& element, Tally& tally) {
+  const Shape& shape = element.shape;
+  tally.keep(element);
+  tally.keep(shape);
+  if (schema.tells_absent_from_null && allows_null(shape)) {
+    tally.note(element, Cause::AbsentAsNull, "A graph has no null: the arc is left out.");
+  }
+  if (!shape.is(Shape::Kind::List)) return;
+  for (const Fact& fact : shape.facts) {
+    const bool is_count = fact.feature == Feature::MinItems || fact.feature == Feature::MaxItems;
+    if (fact.feature == Feature::UniqueItems || (is_count && fact.value.integer())) tally.keep(fact);
+  }
+  if (greatest_count(shape.facts, Feature::MaxItems) == 1) {
+    tally.note(shape, Cause::Reshaped, "A list of at most one item is a single value.");
+  }
+  if (is_about_graphs(schema)) return;
+  if (!has(shape.facts, Feature::UniqueItems)) {
+    tally.note(shape, Cause::Reshaped, "The values are a set of arcs, with no order and no repeats.");
+  }
+  if (allows_null(shape.item())) {
+    tally.note(shape, Cause::TypeNarrowed, "A graph has no null, so no value of the list can be.");
+  }
+  if (schema.tells_absent_from_null && !element.invented && least_count(shape.facts, Feature::MinItems) < 1) {
+    tally.note(element, Cause::AbsentAsEmpty, "A graph does not tell an empty list from an absent one.");
+  }
+}
+
+}  // namespace coremodels::semantic
