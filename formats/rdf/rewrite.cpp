@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <map>
 #include <span>
+#include <unordered_set>
 
 #include "formats/rdf/emitter.hpp"
 #include "formats/rdf/spellings.hpp"
@@ -18,11 +19,24 @@ Description typed(const Value& types) {
   return node;
 }
 
+// Whether a reader would take the node's name for another: a label does not name it, as a notation does.
+bool is_renamed(const Facts& facts, const std::string& name) {
+  const bool is_stated = std::any_of(facts.begin(), facts.end(), [](const Fact& fact) {
+    if (!spelled::is(fact, spelled::kName)) return false;
+    const Word word = word_for(fact.value["predicate"].text());
+    return word == Word::Notation || word == Word::DisplayName;
+  });
+  const Fact* read_as = spelled::in(facts, spelled::kReadAs);
+  return !is_stated &&
+         name != (read_as != nullptr ? read_as->value.text() : semantic::local_name(spelled_iri(facts, name)));
+}
+
 class Rewriter {
  public:
   Rewriter(const Schema& schema, Document& document, Tally& tally)
       : schema_(schema), document_(document), tally_(tally), emitter_(schema, document, tally, true) {
     for (const Type& type : schema.types) emitter_.type_iris.push_back(spelled_iri(type.facts, type.name));
+    if (schema.is_excerpt) move_renamed_properties();
   }
 
   void write() {
@@ -45,22 +59,44 @@ class Rewriter {
     std::map<std::int64_t, std::string> classes;
   };
 
-  // Whether any statement gives the name.
-  static bool add_name(const Facts& facts, const std::string& name, Description& out) {
-    const std::size_t before = out.size();
+  // A renamed property of the class's own namespace gets the IRI of its name, and matches the old one. Any other keeps
+  // its IRI, and has a notation.
+  void move_renamed_properties() {
+    std::unordered_set<std::string> taken(emitter_.type_iris.begin(), emitter_.type_iris.end());
+    walk(schema_, [&](const Fact& fact) {
+      if (fact.feature == Feature::Mapping) taken.insert(fact.value.text());
+    });
+    for (TypeId id = 0; id < schema_.types.size(); ++id) {
+      const std::string space(semantic::split_iri(emitter_.type_iris[id]).space);
+      for (const Element& element : schema_.types[id].elements) {
+        if (spelled::in(element.facts, spelled::kDomain) == nullptr || !is_renamed(element.facts, element.name))
+          continue;
+        const std::string old = spelled_iri(element.facts, element.name);
+        if (semantic::split_iri(old).space != space || !taken.insert(space + element.name).second) continue;
+        moved_[{old, element.name}] = space + element.name;
+      }
+    }
+  }
+
+  std::string iri_for(const Element& element) const {
+    const std::string iri = spelled_iri(element.facts, element.name);
+    const auto moved = moved_.find({iri, element.name});
+    return moved != moved_.end() ? moved->second : iri;
+  }
+
+  static void add_name(const Facts& facts, const std::string& name, Description& out) {
     for (const Fact& fact : facts) {
       if (!spelled::is(fact, spelled::kName)) continue;
       state(out, fact.value["predicate"].text(), literal_in_form(name, fact.value).value_or(name), fact.where);
     }
-    return out.size() > before;
   }
 
-  Description describe(const Node& node, const Facts& facts, const std::string& name) {
-    const std::string iri = spelled_iri(facts, name);
+  Description describe(const Node& node, const Facts& facts, const std::string& name, const std::string& iri) {
     Description out = emitter_.describe(facts, iri);
-    const Fact* read_as = spelled::in(facts, spelled::kReadAs);
-    const bool is_renamed = name != (read_as != nullptr ? read_as->value.text() : semantic::local_name(iri));
-    if (!add_name(facts, name, out) && is_renamed) state(out, Word::Notation, name);
+    add_name(facts, name, out);
+    if (schema_.is_excerpt && is_renamed(facts, name) && name != semantic::local_name(iri)) {
+      state(out, Word::Notation, name);
+    }
     tally_.keep(node);
     return out;
   }
@@ -73,10 +109,10 @@ class Rewriter {
     }
     tally_.keep(type);
     const std::string& iri = emitter_.type_iris[id];
-    if (!type.anonymous) append(document_.about(iri), describe(type, type.facts, type.name));
+    if (!type.anonymous) append(document_.about(iri), describe(type, type.facts, type.name, iri));
     if (const Fact* open = find(type.facts, Feature::OpenContent)) tally_.keep_all(*open);
     write_definition(type, iri);
-    emitter_.write_inheritance_and_keys(id, [](const Element& field) { return spelled_iri(field.facts, field.name); });
+    emitter_.write_inheritance_and_keys(id, [&](const Element& field) { return iri_for(field); });
     for (const Term& term : type.terms) write_term(term, iri);
     for (const Element& element : type.elements) write_element(element, iri);
   }
@@ -107,11 +143,12 @@ class Rewriter {
   void write_term(const Term& term, const std::string& enum_iri) {
     tally_.keep(term);
     if (spelled::in(term.facts, spelled::kLiterals) != nullptr) return;
-    Description& out = document_.about(spelled_iri(term.facts, term.name));
+    const std::string iri = spelled_iri(term.facts, term.name);
+    Description& out = document_.about(iri);
     for (const Fact& fact : term.facts) {
       if (spelled::is(fact, spelled::kMember)) state(out, fact.value.text(), link(enum_iri), fact.where);
     }
-    append(out, describe(term, term.facts, term.name));
+    append(out, describe(term, term.facts, term.name, iri));
   }
 
   void write_element(const Element& element, const std::string& class_iri) {
@@ -121,8 +158,8 @@ class Rewriter {
     }
     // What no restriction says of the shape, an ancestor, the range or a native fact does.
     tally_.keep_all(element.shape);
-    const std::string iri = spelled_iri(element.facts, element.name);
-    Description own = describe(element, element.facts, element.name);
+    const std::string iri = iri_for(element);
+    Description own = describe(element, element.facts, element.name, iri);
     Description& out = document_.about(iri);
     for (const Fact& fact : element.facts) {
       if (fact.feature != Feature::Spelling) continue;
@@ -187,6 +224,7 @@ class Rewriter {
   Document& document_;
   Tally& tally_;
   Emitter emitter_;
+  std::map<std::pair<std::string, std::string>, std::string> moved_;  // by the old IRI and the new name
   std::map<std::pair<std::string, std::int64_t>, DomainUnion> unions_;
 };
 

@@ -6,6 +6,7 @@
 #include <exception>
 #include <memory>
 #include <utility>
+#include <vector>
 
 #include "core/text/error.hpp"
 #include "core/text/limits.hpp"
@@ -85,14 +86,12 @@ class TurtleReader {
                             ? self.graph_.literal(text_of(object), self.iri_text(datatype, where), text_of(language))
                             : self.resource(object, where);
       self.graph_.add(from, by, to, where);
-      if (self.graph_[by].word == Word::Rest && self.graph_[to].word == Word::Nil) on_end(handle, nullptr);
-      const bool opens = (flags & (SERD_ANON_O_BEGIN | SERD_LIST_O_BEGIN)) != 0;
-      if (opens && ++self.depth_ > kMaxDepth) refuse_nesting(where);
+      self.count_depth(flags, {from, by, to, where, self.graph_[by].word});
     });
   }
 
   static SerdStatus on_end(void* handle, const SerdNode* /*node*/) {
-    return guarded(handle, [](TurtleReader& self) { self.depth_ = std::max(self.depth_ - 1, 0); });
+    return guarded(handle, [](TurtleReader& self) { self.open_nodes_ -= self.open_nodes_ > 0 ? 1 : 0; });
   }
 
   static SerdStatus on_error(void* handle, const SerdError* error) {
@@ -105,6 +104,19 @@ class TurtleReader {
     });
   }
 
+  // serd recurses with no limit of its own, and does not say when a list ends.
+  void count_depth(SerdStatementFlags flags, const Triple& triple) {
+    if (triple.word == Word::Rest && !open_lists_.empty() && open_lists_.back() == triple.subject) {
+      open_lists_.back() = triple.object;
+      if (graph_[triple.object].word == Word::Nil) open_lists_.pop_back();
+    } else if ((flags & SERD_LIST_O_BEGIN) != 0) {
+      open_lists_.push_back(triple.object);
+    } else if ((flags & SERD_ANON_O_BEGIN) != 0) {
+      ++open_nodes_;
+    }
+    if (open_nodes_ + open_lists_.size() > kMaxDepth) refuse_nesting(triple.where);
+  }
+
   [[noreturn]] void refuse(std::string cause) const {
     std::replace_if(cause.begin(), cause.end(), std::not_fn(is_ascii), '?');
     throw InputError({&source_, fed_ - 1}, fmt::format("The document is not valid Turtle: {}.", printable(cause)));
@@ -113,10 +125,11 @@ class TurtleReader {
   // Where the statement starts that has just been read: at the first word after the one before it.
   Span next_start() {
     std::size_t at = std::exchange(previous_end_, fed_ - 1);
+    const std::string_view read = text_.substr(0, previous_end_);
     while (at < previous_end_) {
-      at = std::min(text_.find_first_not_of(" \t\r\n.,;[]()", at), previous_end_);
+      at = std::min(read.find_first_not_of(" \t\r\n.,;[]()", at), previous_end_);
       if (text_[at] != '#') break;
-      at = std::min(text_.find('\n', at), previous_end_);
+      at = std::min(read.find('\n', at), previous_end_);
     }
     return {&source_, at};
   }
@@ -146,7 +159,8 @@ class TurtleReader {
   std::string base_;
   std::size_t fed_ = 0;
   std::size_t previous_end_ = 0;
-  int depth_ = 0;
+  std::size_t open_nodes_ = 0;
+  std::vector<AtomId> open_lists_;  // the latest cell of each
   std::exception_ptr failure_;
 };
 

@@ -13,6 +13,10 @@ namespace {
 
 bool is_annotation(const Fact& fact) { return fact.role() == Role::Annotation; }
 
+bool forbids_the_rest(const Fact& fact) {
+  return fact.feature == Feature::Unevaluated && fact.shapes.front().is(Shape::Kind::Never);
+}
+
 bool offers_fields(const Fact& fact) {
   return fact.feature == Feature::AnyOf || fact.feature == Feature::OneOf || fact.feature == Feature::Consequence;
 }
@@ -93,6 +97,10 @@ class Normaliser::Flattening {
     if (const Type* other = flattened(part)) {
       copy_elements(*other, Merge::Intersect);
       weigh(other->facts, other->elements.size());
+      // It does not see what the other parts declare.
+      if (std::any_of(other->facts.begin(), other->facts.end(), forbids_the_rest)) {
+        fewest_in_strict_part_ = std::min(fewest_in_strict_part_, other->elements.size());
+      }
       normaliser_.charge(other->facts.size(), part.where);
       for (const Fact& fact : other->facts) {
         if (other->anonymous || !is_annotation(fact)) part.facts.push_back(fact);
