@@ -111,6 +111,7 @@ void read_schema_blocks(const std::vector<const Block*>& blocks, Schema& schema)
   schema.tells_absent_from_null = true;
   adapt(schema.facts);
   walk(schema, [](Shape& shape) { shape.nullable |= adapt(shape.facts); });
+  walk(schema, [](Element& element) { element.shape.nullable |= adapt(element.facts); });
   for (Type& type : schema.types) type.aliased.nullable |= adapt(type.facts);
 }
 

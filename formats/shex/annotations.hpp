@@ -12,6 +12,10 @@ namespace coremodels::shex {
 
 // `// sh:name "..."`: the name of a field or a type, where its IRI does not end in it.
 const Annotation* stated_name(const Trailer& trailer);
+// A stated name that another node had first stays a mere annotation.
+inline const Annotation* if_taken(const Annotation* stated, const std::string& name) {
+  return stated != nullptr && stated->object.text == name ? stated : nullptr;
+}
 
 // All but `skipped`.
 void read_trailer(const Trailer& trailer, const Annotation* skipped, const Notation& notation, Facts& facts);

@@ -276,7 +276,7 @@ class Reader::RecordReader {
     element.required = count.least > 0;
     element.shape = read_values(slot, count);
 
-    const Annotation* stated = stated_name(triple.trailer);
+    const Annotation* stated = if_taken(stated_name(triple.trailer), slot.name);
     add_identity(element.facts, {triple.predicate, triple.where}, stated != nullptr ? nullptr : &slot.name);
     if (triple.is_inverse) {
       element.facts.emplace_back(Feature::NativeConstraint, Value(), triple.where, key::kInverse).explanation =

@@ -67,7 +67,7 @@ void Reader::declare(const Declaration& declaration, bool imported, NameScope& n
   type.where = declaration.label.where;
   type.anonymous = false;
   type.imported = imported;
-  add_identity(type.facts, declaration.label, stated != nullptr ? nullptr : &name);
+  add_identity(type.facts, declaration.label, if_taken(stated, name) != nullptr ? nullptr : &name);
   if (declaration.is_abstract) type.facts.emplace_back(Feature::Abstract, Value(), type.where);
 }
 
@@ -125,8 +125,8 @@ void Reader::define(TypeId id) {
     type.aliased = expression.kind == Kind::Node ? read_node(expression, place) : read_value(expression, place);
   }
   if (owns_trailer && (declaration != nullptr || !type.is(Type::Kind::Taxonomy))) {
-    read_trailer(conjunction.main->trailer, declaration != nullptr ? name_stated_in(*declaration) : nullptr, notation_,
-                 type.facts);
+    const Annotation* stated = declaration != nullptr ? name_stated_in(*declaration) : nullptr;
+    read_trailer(conjunction.main->trailer, if_taken(stated, type.name), notation_, type.facts);
   }
   if (declaration == nullptr) return;
   describe_by_comment(type.facts, declaration->comment, type.where);

@@ -3,10 +3,10 @@
 import json
 
 import pytest
-from rdflib import RDF, RDFS, SDO
+from rdflib import RDF, RDFS
 from rdflib.compare import isomorphic
 from support.generate import Generator
-from support.graphs import PREFIXES, T, definitions, linked_data, rapper, refusal, unvisited_address
+from support.graphs import PREFIXES, SDO, T, definitions, linked_data, rapper, refusal, unvisited_address
 from support.oracles import validator
 from support.product import record
 

@@ -2,8 +2,8 @@
 
 import pytest
 import yaml
-from rdflib import RDFS, SDO, XSD, URIRef
-from support.graphs import T, linked_data, parse_shex, rapper
+from rdflib import RDFS, URIRef
+from support.graphs import SDO, XSD, T, linked_data, parse_shex, rapper
 from support.product import record
 
 HEADER = """

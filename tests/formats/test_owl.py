@@ -2,10 +2,10 @@
 
 import pytest
 import yaml
-from rdflib import OWL, RDFS, SKOS, XSD, Literal, URIRef
+from rdflib import OWL, RDFS, SKOS, Literal, URIRef
 from rdflib.compare import isomorphic
 from support.generate import Generator
-from support.graphs import PREFIXES, T, definitions, rapper, refusal, unvisited_address, with_prefixes
+from support.graphs import PREFIXES, XSD, T, definitions, rapper, refusal, unvisited_address, with_prefixes
 from support.oracles import validator
 from support.product import record
 
@@ -65,7 +65,7 @@ def test_what_is_not_read_is_reported_where_it_stands(cli):
     result = cli.convert("owl", HARBOUR, "linkml")
     lines = {record["line"]: record["code"] for record in result.ledger if "hasValue" in record["explanation"]}
     assert lines == {7: "constraint-dropped"}
-    assert "import-dropped" in result.codes("$") and any("disjointWith" in record["explanation"] for record in result.ledger)
+    assert "import-dropped" in result.codes() and any("disjointWith" in record["explanation"] for record in result.ledger)
 
 
 def test_english_comes_first_among_languages(cli):

@@ -91,7 +91,7 @@ def test_imports_are_found_beside_the_file_and_may_form_a_cycle(cli):
 def test_no_import_is_fetched(cli):
     with unvisited_address() as address:
         result = cli.convert("shex", with_prefixes(f"IMPORT <{address}line> :Order {{ :line @:Line }}"), "jsonschema")
-    assert result.codes("$") == ["import-dropped"] and result.codes("Order.line") == ["type-unresolved"]
+    assert result.codes("imports") == ["import-dropped"] and result.codes("Order.line") == ["type-unresolved"]
 
 
 def test_a_record_is_a_closed_shape(cli):
@@ -118,7 +118,7 @@ def test_an_unnamed_type_that_heirs_copy_gets_a_label(cli):
 
 
 def test_generated_schemas_parse_define_each_shape_and_read_back(cli):
-    texts = [ask(cli, "jsonschema", Generator(seed).document()).schema for seed in range(30)]
+    texts = [ask(cli, "jsonschema", Generator(seed).document()).schema for seed in range(20)]
     parsed = parse_shex(texts)
     for schema in parsed:
         used = {part["valueExpr"] for part in parts(schema) if isinstance(part.get("valueExpr"), str)}

@@ -22,7 +22,7 @@ PREFIXES = {
     "skos": "http://www.w3.org/2004/02/skos/core#",
     "schema": "https://schema.org/",
 }
-T = rdflib.Namespace(PREFIXES[""])
+T, XSD, SDO = (rdflib.Namespace(PREFIXES[prefix]) for prefix in ("", "xsd", "schema"))
 SHEX_PARSER = """
 const parser = require("@shexjs/parser");
 const texts = JSON.parse(require("fs").readFileSync(0, "utf8"));

@@ -100,12 +100,14 @@ class Heritage {
              !descends_from(ancestor, winner->second.owner);
     };
     for (const Fact& fact : schema_.types[ancestor].facts) {
-      if (fact.role() != Role::Constraint || fact.feature == Feature::Extends) continue;
-      const bool is_single = fact.feature == Feature::PrimaryKey || fact.feature == Feature::OpenContent;
+      // Each record says for itself whether it is closed.
+      if (fact.role() != Role::Constraint || fact.feature == Feature::Extends || fact.feature == Feature::OpenContent) {
+        continue;
+      }
       const std::vector<Value>& from = fact.value["from"].items();
       // A field that is declared again says for itself what it refers to.
       if (fact.feature == Feature::ForeignKey && std::any_of(from.begin(), from.end(), is_overridden)) continue;
-      if (is_single && has(merged.facts, fact.feature)) continue;
+      if (fact.feature == Feature::PrimaryKey && has(merged.facts, fact.feature)) continue;
       walk(merged.facts.emplace_back(fact), [](Shape& inner) { inner.defines_target = false; });
     }
   }
