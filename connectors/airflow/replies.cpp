@@ -28,7 +28,7 @@ void read_records(const Source& source, const VisitRecord& visit) {
   if (read_json_records(source, visit)) return;
   if (trim(source.text()).empty()) throw InputError({&source, 0}, "The file is empty: its export failed.");
   throw InputError({&source, 0},
-                   "The file is not valid JSON: it holds no object or list. Give a reply of Airflow's REST API, or "
+                   "The file holds no JSON reply. Give a reply of Airflow's REST API, or "
                    "what its command line prints with `-o json`.");
 }
 

@@ -35,15 +35,14 @@ class FileReader {
 
   std::size_t read() {
     const std::string_view text = trim(source_.text());
-    const auto read_json = [&] { return read_json_records(source_, [&](const Value& record) { add(record); }); };
-    if (text.empty()) {
-      // For no rows, `snow sql --format csv` prints nothing. An estate with no columns is a failed export, though.
-      if (query_.artifact == "columns") throw InputError({&source_, 0}, "The file is empty: its export failed.");
-    } else if (starts_json_records(text)) {
-      read_json();
-    } else if (const Header header = find_header(); header.matches == query_.required) {
+    // For no rows, `snow sql --format csv` prints nothing. An estate with no columns is a failed export, though.
+    if (text.empty() && query_.artifact == "columns")
+      throw InputError({&source_, 0}, "The file is empty: its export failed.");
+    if (text.empty()) return 0;
+    const Header header = starts_json_records(text) ? Header{} : find_header();
+    if (header.matches == query_.required) {
       read_csv(source_, header.offset, header.separator, [&](CsvRow& line) { add(line); });
-    } else if (!read_json()) {
+    } else if (header.matches > 0 || !read_json_records(source_, [&](const Value& record) { add(record); })) {
       refuse_headings({&source_, header.offset}, header.cells);
     }
     return count_;

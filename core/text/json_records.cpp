@@ -43,8 +43,7 @@ std::size_t read_document(const Source& source, std::size_t begin, const VisitRe
     if (next == ']' ? previous == ',' : (next == ',') == item_may_start) break;
     if (next == '{') {
       const std::size_t start = std::exchange(at, end_of_object(text, at - 1)) - 1;
-      Value record = parse_json(source, start, at);
-      if (!is_log_entry(record)) visit(std::move(record));
+      visit(parse_json(source, start, at));
     } else if (next == '[' || next == ']') {
       open_arrays = next == '[' ? open_arrays + 1 : open_arrays - 1;
     } else if (next != ',') {
@@ -73,8 +72,13 @@ bool read_json_records(const Source& source, const VisitRecord& visit) {
     if (is_space(text[at])) {
       follows_document &= !ends_line(text[at++]);
     } else if (starts_json_records(text.substr(at))) {
-      at = read_document(source, at, visit);
-      has_document = follows_document = true;
+      has_document |= text[at] == '[';
+      at = read_document(source, at, [&](Value record) {
+        if (is_log_entry(record)) return;
+        has_document = true;
+        visit(std::move(record));
+      });
+      follows_document = true;
     } else if (follows_document || text[at] == '}' || text[at] == ']') {
       throw InputError({&source, at}, "The document is not valid JSON: this belongs to no object or array.");
     } else {

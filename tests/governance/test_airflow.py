@@ -109,7 +109,8 @@ def test_drift(airflow):
         ({"dags": json.dumps(LISTED).replace("}, {", "} {")}, "not valid JSON"),
         ({"dags": json.dumps(LISTED)[:-1] + ",]"}, "not valid JSON"),
         ({"dags": [*LISTED, None]}, "must be a JSON object"),
-        ({"dags": "<html>Sign in</html>"}, "not valid JSON"),
+        ({"dags": "<html>Sign in</html>"}, "no JSON reply"),
+        ({"datasets": {"level": "error", "event": "no database"}}, "no JSON reply"),
         ({"datasets": ""}, "empty"),
     ],
 )

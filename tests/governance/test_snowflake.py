@@ -186,6 +186,7 @@ def test_names_keep_their_case(snowflake):
         ("columns", json.dumps(SHOP["columns"])[:-1], 1, "not valid JSON"),
         ("primary_keys", {"code": "390114", "message": "Token expired"}, 3, "Token expired"),
         ("primary_keys", "002003 (02000): SQL compilation error:\nDatabase 'X' does not exist\n", 1, "If its query failed"),
+        ("primary_keys", {"level": "error", "message": "no network"}, 1, "If its query failed"),
         ("primary_keys", SHOP["foreign_keys"], 2, "not the artifact 'primary_keys'"),
     ],
 )
