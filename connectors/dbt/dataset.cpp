@@ -19,6 +19,8 @@ namespace {
 
 using Kind = Check::Kind;
 
+constexpr const char* kAdapter = "adapter";
+
 void add_description(const Value& text, Facts& facts) {
   if (!trim(text.text()).empty() && !has(facts, Feature::Description))
     facts.emplace_back(Feature::Description, text, text.where);
@@ -282,27 +284,43 @@ class Builder {
   Facts keys_;
 };
 
+std::string referenced_column(const std::string& written, Span where, Type& target, ColumnIndex& index) {
+  std::string name = name_from_sql(written, system_of(target));
+  if (const std::optional<std::size_t> found = index.find(name)) return target.elements[*found].name;
+  if (lists_all_columns(target)) return name;
+  index.add(name, target.elements.size());
+  Element& column = target.elements.emplace_back();
+  column.name = name;
+  column.where = where;
+  column.shape = shape_told({}, Witness::None, system_of(target), where);
+  return name;
+}
+
 }  // namespace
 
 void add_dataset(const Resource& resource, const std::vector<Check>& checks, const Project& project, Reading& reading) {
   Builder(resource, project, reading).build(checks);
 }
 
-void name_referenced_columns(Estate& estate) {
+bool is_in_catalog(const Type& dataset) { return metadata_of(dataset.facts)[kInCatalog].is_true(); }
+
+bool lists_all_columns(const Type& dataset) { return is_in_catalog(dataset) || has(dataset.facts, Feature::Contract); }
+
+sql_types::System system_of(const Type& dataset) {
+  return sql_types::system_named(metadata_of(dataset.facts)[kAdapter].text());
+}
+
+void link_foreign_keys(Estate& estate) {
   const DatasetsBySubject datasets = datasets_by_subject(estate);
   std::unordered_map<TypeId, ColumnIndex> indexes;
   for (Type& type : estate.schema.types) {
     for (Fact& key : type.facts) {
       if (key.feature != Feature::ForeignKey) continue;
       const TypeId id = datasets.at(key.value["dataset"].text());
-      const Type& target = estate.schema.types[id];
-      const ColumnIndex& index = indexes.try_emplace(id, target.elements).first->second;
-      for (Value& column : key.value.slot("to").edit_items()) {
-        const std::string name =
-            name_from_sql(column.text(), sql_types::system_named(metadata_of(target.facts)[kAdapter].text()));
-        const std::optional<std::size_t> found = index.find(name);
-        column = found ? target.elements[*found].name : name;
-      }
+      Type& target = estate.schema.types[id];
+      ColumnIndex& index = indexes.try_emplace(id, target.elements).first->second;
+      for (Value& column : key.value.slot("to").edit_items())
+        column = referenced_column(column.text(), key.where, target, index);
     }
   }
 }

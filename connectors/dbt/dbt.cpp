@@ -51,7 +51,7 @@ Reading read(const std::vector<Artifact>& artifacts) {
   reading.facts = count_resources(project);
   ChecksByDataset checks = read_checks(project, reading.lossiness);
   for (const Resource* dataset : project.datasets()) add_dataset(*dataset, checks[dataset], project, reading);
-  name_referenced_columns(reading.estate);
+  link_foreign_keys(reading.estate);
   for (const auto* readers : {&project.datasets(), &project.exposures()}) {
     for (const Resource* reader : *readers) {
       for (const std::string_view id : upstream_of(reader->value, project))

@@ -151,20 +151,21 @@ Value EntryWriter::write_column(const Element& element, const Column& column, bo
 // Empty where the type is not known.
 std::string EntryWriter::take_type(const Element& element) {
   const Shape& shape = element.shape;
-  if (origin_ == kVendor) {
-    // Accepted values aside, the shape says only what the type's name does.
-    const Value& metadata = metadata_of(element.facts);
+  // A warehouse's own name for the type, which is all that the shape was read from but for accepted values.
+  const Fact* mixin = find(element.facts, Feature::Mixin, origin_);
+  if (origin_ == kVendor || (origin_ == "snowflake" && mixin != nullptr)) {
     walk(shape, [&](const Shape& inner) {
       tally_.keep(inner);
       for (const Fact& fact : inner.facts) {
         if (fact.feature != Feature::AllowedValues) tally_.keep(fact);
       }
     });
-    return type_told(metadata, witness_of(metadata));
+    const Value& metadata = metadata_of(element.facts);
+    return origin_ == kVendor ? type_told(metadata, witness_of(metadata)) : mixin->value["nativeType"].text();
   }
   if (!shape.is(Shape::Kind::Scalar) && schema_.taxonomy_of(shape) == nullptr) {
     if (shape.is(Shape::Kind::Any)) tally_.keep(shape);
-    return origin_ == "snowflake" ? "variant" : "json";
+    return "json";
   }
   Shape plain = Shape::of(shape.scalar, {});
   plain.facts = shape.facts;
@@ -230,19 +231,17 @@ void EntryWriter::add_foreign_key(TypeId id, const Fact& key, bool has_contract,
   const Fact* resource = find(schema_.types[target].facts, Feature::Spelling, kResource);
   const std::vector<const Column*> from = columns_named(id, key.value["from"]);
   const std::vector<const Column*> to = columns_named(target, key.value["to"]);
-  const Value to_names =
-      origin_ == kVendor && to.empty() ? key.value["to"] : sql_names(to);  // they may be undocumented
-  if (resource == nullptr || from.empty() || from.size() != to_names.items().size()) return;
+  if (resource == nullptr || from.empty() || from.size() != to.size()) return;
   const Value& named = resource->value;
   const std::string call =
       to_jinja({named["source"].text(), named["package"].text(), named["name"].text(), named["version"].text()});
   if (from.size() == 1) {
     add_test(entry.slot("columns").edit_items()[from.front()->position], "relationships",
-             Value::object({{"to", call}, {"field", to_names.items().front()}}));
+             Value::object({{"to", call}, {"field", to.front()->in_sql}}));
   } else if (has_contract && target != id) {  // a model that refers to itself could never be built
     entry.slot("constraints")
         .push(Value::object(
-            {{"type", "foreign_key"}, {"columns", sql_names(from)}, {"to", call}, {"to_columns", to_names}}));
+            {{"type", "foreign_key"}, {"columns", sql_names(from)}, {"to", call}, {"to_columns", sql_names(to)}}));
   } else {
     return;
   }

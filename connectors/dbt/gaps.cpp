@@ -15,10 +15,6 @@ namespace {
 
 using sql_types::System;
 
-bool is_in_catalog(const Type& dataset) { return metadata_of(dataset.facts)[kInCatalog].is_true(); }
-
-System system_of(const Type& dataset) { return sql_types::system_named(metadata_of(dataset.facts)[kAdapter].text()); }
-
 bool is_key(const Fact& fact) {
   return fact.feature == Feature::PrimaryKey || fact.feature == Feature::UniqueKey ||
          fact.feature == Feature::ForeignKey;
@@ -53,7 +49,7 @@ class Filler {
     const System system = system_of(partial_);
     const bool minds_case = is_in_catalog(partial_) && is_in_catalog(fuller_) &&
                             (system == System::Postgres || system == System::Snowflake || system == System::Oracle);
-    const bool lists_all = is_in_catalog(partial_) || has(partial_.facts, Feature::Contract);
+    const bool lists_all = lists_all_columns(partial_);
     for (const Element& known : fuller_.elements) {
       std::optional<std::size_t> found = minds_case ? ours.exactly(known.name) : ours.find(known.name);
       if (found && theirs.exactly(partial_.elements[*found].name) && partial_.elements[*found].name != known.name)

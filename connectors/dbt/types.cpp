@@ -61,8 +61,8 @@ const std::string& type_told(const Value& metadata, Witness witness) {
 
 Shape shape_told(const Value& metadata, Witness witness, System system, Span where) {
   const std::string type = one_spelling(type_told(metadata, witness));
-  // Snowflake's catalog says NUMBER whatever the scale.
-  if (witness == Witness::Catalog && type == "number") system = System::Unknown;
+  // Snowflake's catalog says NUMBER whatever the scale, and documentation is often made from it.
+  if (witness != Witness::Contract && type == "number") system = System::Unknown;
   const std::optional<Shape> known = sql_types::shape_of(type, where, system);
   Shape shape = known.value_or(Shape::any(where));
   if (!known && !type.empty()) shape.facts.emplace_back(Feature::Unresolved, type, where);

@@ -49,6 +49,10 @@ CASES = {
     "tests go with the documentation": (
         [documented("id", "note", tests=[check("not_null", "orders", "note"), check("accepted_values", "orders", "note", values=["a"])])],
         [documented("id")], [SKIPPED, ("enum-constraint-removed", "orders.note"), ("field-now-optional", "orders.note")]),
+    "named only by a test, and then gone": (
+        [manifest(model("orders"), model("lines"), check("relationships", "lines", "id", to="ref('orders')", field="note"))],
+        [manifest(model("orders"), model("lines"), check("relationships", "lines", "id", to="ref('orders')", field="note")), SHORT],
+        [("field-unmapped", "orders.id"), REMOVED]),
     "fields of a structure that the catalog does not open": (
         [documented("id", "note", "note.text")], [documented("id", "note", "note.text"), FULL], []),
     "a field of a structure is gone": (

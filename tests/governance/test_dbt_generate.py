@@ -108,3 +108,12 @@ def test_the_catalog_documents_a_model_and_a_package_keeps_its_own(cli):
     text, ledger = generate(cli)
     assert yaml.safe_load(text)["models"] == [{"name": "orders", "description": "All orders.", "columns": [{"name": "id", "data_type": "numeric(9,2)"}]}]
     assert ledger == [("constraint-dropped", "model.shop.orders"), ("type-dropped", "model.audit.runs")]
+
+
+def test_a_snowflake_table_keeps_its_own_types(cli):
+    rows = "TABLE_CATALOG,TABLE_SCHEMA,TABLE_NAME,COLUMN_NAME,DATA_TYPE,NUMERIC_PRECISION,NUMERIC_SCALE\nD,S,T,ID,NUMBER,38,0\nD,S,T,RAW,VARIANT,,\n"
+    assert cli("import", "snowflake", cli.write("columns.csv", rows)).status == 0
+    text, ledger = generate(cli)
+    (table,) = yaml.safe_load(text)["models"]
+    assert (table["name"], ledger) == ("T", [])
+    assert table["columns"] == [{"name": "ID", "data_type": "NUMBER(38,0)"}, {"name": "RAW", "data_type": "VARIANT"}]
