@@ -69,19 +69,6 @@ std::optional<TableName> table_of(const Type& dataset) {
 
 }  // namespace
 
-const Value& metadata_of(const Facts& facts) {
-  static const Value kNone;
-  const Fact* mixin = find(facts, Feature::Mixin, kVendor);
-  return mixin != nullptr ? mixin->value : kNone;
-}
-
-Value& edit_metadata(Facts& facts) {
-  for (Fact& fact : facts) {
-    if (fact.feature == Feature::Mixin && fact.key == kVendor) return fact.value;
-  }
-  return facts.emplace_back(Feature::Mixin, Value::object(), Span{}, kVendor).value;
-}
-
 Connector connector() {
   return {.name = kVendor,
           .title = "dbt",

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "connectors/metadata.hpp"
 #include "core/audit/connector.hpp"
 
 namespace coremodels::dbt {
@@ -13,7 +14,7 @@ std::vector<std::string> fill_gaps(Type& partial, const Type& fuller, Graft& gra
 Generated generate(const Estate& estate, const Connector& origin);
 
 // What the dbt mixin of a dataset or column holds; null where there is none.
-const Value& metadata_of(const Facts& facts);
-Value& edit_metadata(Facts& facts);
+inline const Value& metadata_of(const Facts& facts) { return vendor_metadata(facts, kVendor); }
+inline Value& edit_metadata(Facts& facts) { return edit_vendor_metadata(facts, kVendor); }
 
 }  // namespace coremodels::dbt

@@ -152,16 +152,15 @@ Value EntryWriter::write_column(const Element& element, const Column& column, bo
 std::string EntryWriter::take_type(const Element& element) {
   const Shape& shape = element.shape;
   // A warehouse's own name for the type, which is all that the shape was read from but for accepted values.
-  const Fact* mixin = find(element.facts, Feature::Mixin, origin_);
-  if (origin_ == kVendor || (origin_ == "snowflake" && mixin != nullptr)) {
+  const Value& metadata = vendor_metadata(element.facts, origin_);
+  if (origin_ == kVendor || (origin_ == "snowflake" && !metadata.is_null())) {
     walk(shape, [&](const Shape& inner) {
       tally_.keep(inner);
       for (const Fact& fact : inner.facts) {
         if (fact.feature != Feature::AllowedValues) tally_.keep(fact);
       }
     });
-    const Value& metadata = metadata_of(element.facts);
-    return origin_ == kVendor ? type_told(metadata, witness_of(metadata)) : mixin->value["nativeType"].text();
+    return origin_ == kVendor ? type_told(metadata, witness_of(metadata)) : metadata["nativeType"].text();
   }
   if (!shape.is(Shape::Kind::Scalar) && schema_.taxonomy_of(shape) == nullptr) {
     if (shape.is(Shape::Kind::Any)) tally_.keep(shape);

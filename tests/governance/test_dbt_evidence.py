@@ -52,7 +52,7 @@ CASES = {
     "named only by a test, and then gone": (
         [manifest(model("orders"), model("lines"), check("relationships", "lines", "id", to="ref('orders')", field="note"))],
         [manifest(model("orders"), model("lines"), check("relationships", "lines", "id", to="ref('orders')", field="note")), SHORT],
-        [("field-unmapped", "orders.id"), REMOVED]),
+        [REMOVED, ("field-unmapped", "orders.id")]),
     "fields of a structure that the catalog does not open": (
         [documented("id", "note", "note.text")], [documented("id", "note", "note.text"), FULL], []),
     "a field of a structure is gone": (
