@@ -137,8 +137,8 @@ struct Asset {
 class Reader {
  public:
   Reading read(const std::vector<Artifact>& artifacts) {
-    std::vector<Row> dags = read_dags(artifacts);
-    const std::size_t tasks = add_dags(std::move(dags), read_tasks(artifacts));
+    const std::vector<Row> dags = read_dags(artifacts);
+    const std::size_t tasks = add_dags(dags, read_tasks(artifacts));
     const bool has_assets = std::any_of(artifacts.begin(), artifacts.end(),
                                         [](const Artifact& artifact) { return artifact.name == kAssets; });
     if (has_assets) add_assets(read_assets(artifacts));
@@ -165,7 +165,7 @@ class Reader {
   }
 
   // Returns the number of tasks.
-  std::size_t add_dags(std::vector<Row> rows, TasksByDag tasks) {
+  std::size_t add_dags(const std::vector<Row>& rows, TasksByDag tasks) {
     std::map<std::string, const Row*> by_id;
     for (const Row& row : rows) {
       const Row*& kept = by_id[row.value["dag_id"].text()];

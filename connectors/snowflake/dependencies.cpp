@@ -11,7 +11,7 @@ namespace {
 
 constexpr const char* kArtifact = "dependencies";
 
-enum Cell : std::uint8_t { Upstream, Downstream = 3, UpstreamDomain = 6, DownstreamDomain };
+enum Cell : std::uint8_t { Upstream = 0, Downstream = 3, UpstreamDomain = 6, DownstreamDomain = 7 };
 constexpr auto kHeadings = std::to_array<std::string_view>(
     {"REFERENCED_DATABASE", "REFERENCED_SCHEMA", "REFERENCED_OBJECT_NAME", "REFERENCING_DATABASE", "REFERENCING_SCHEMA",
      "REFERENCING_OBJECT_NAME", "REFERENCED_OBJECT_DOMAIN", "REFERENCING_OBJECT_DOMAIN"});
@@ -41,7 +41,8 @@ std::set<std::string> relations_reading(const Object& start, const Readers& read
     const auto found = readers.find(*pending.back());
     pending.pop_back();
     if (found == readers.end()) continue;
-    if (!found->first.is_relation() && (detours += found->second.size()) > kMaxGrowth) refuse_growth({});
+    if (!found->first.is_relation()) detours += found->second.size();
+    if (detours > kMaxGrowth) refuse_growth({});
     for (const Object& reader : found->second) {
       if (reader.is_relation()) {
         relations.insert(reader.subject);

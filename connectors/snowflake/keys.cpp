@@ -11,12 +11,12 @@
 namespace coremodels::snowflake {
 namespace {
 
-enum PrimaryCell : std::uint8_t { Table, Column = 3, Sequence };
+enum PrimaryCell : std::uint8_t { Table = 0, Column = 3, Sequence = 4 };
 constexpr auto kPrimaryHeadings =
     std::to_array<std::string_view>({"DATABASE_NAME", "SCHEMA_NAME", "TABLE_NAME", "COLUMN_NAME", "KEY_SEQUENCE"});
 constexpr Query kPrimaryKeys{evidence::kPrimaryKeys, kPrimaryHeadings, Sequence};
 
-enum ForeignCell : std::uint8_t { Target = 4, TargetColumn = 7, ForeignSequence, KeyName };
+enum ForeignCell : std::uint8_t { Target = 4, TargetColumn = 7, ForeignSequence = 8, KeyName = 9 };
 constexpr auto kForeignHeadings = std::to_array<std::string_view>(
     {"FK_DATABASE_NAME", "FK_SCHEMA_NAME", "FK_TABLE_NAME", "FK_COLUMN_NAME", "PK_DATABASE_NAME", "PK_SCHEMA_NAME",
      "PK_TABLE_NAME", "PK_COLUMN_NAME", "KEY_SEQUENCE", "FK_NAME"});

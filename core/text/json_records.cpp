@@ -21,7 +21,8 @@ bool is_log_entry(const Value& record) {
 std::size_t end_of_object(std::string_view text, std::size_t at) {
   for (std::size_t depth = 0; at < text.size(); ++at) {
     if (text[at] == '"') {
-      while (++at < text.size() && text[at] != '"') at += text[at] == '\\' ? 1U : 0U;
+      ++at;
+      while (at < text.size() && text[at] != '"') at += text[at] == '\\' ? 2U : 1U;
     } else if (text[at] == '{') {
       ++depth;
     } else if (text[at] == '}' && --depth == 0) {
