@@ -100,9 +100,10 @@ std::string_view take_xsd_type(const Shape& shape, Tally& tally) {
   const Datatype& type =
       *std::find_if(kDatatypes.begin(), kDatatypes.end(), [&](const Datatype& row) { return fits(row, shape); });
   if (type.feature != Feature::Spelling) tally.keep(*find(shape.facts, type.feature));
-  // Its dates and times take a zone or none, and any number of digits.
-  const bool is_temporal = shape.scalar.kind >= Date;
-  account_for_scalar(shape, is_temporal ? shape.scalar : type.holds, "xsd:" + std::string(type.name), tally);
+  // Its times take any number of digits. By custom a dateTime is an instant, and a time a reading of the clock.
+  Scalar written = type.holds;
+  if (shape.scalar.kind >= Date) written.scale = shape.scalar.scale;
+  account_for_scalar(shape, written, "xsd:" + std::string(type.name), tally);
   return type.name;
 }
 

@@ -81,6 +81,8 @@ std::map<std::string, Causes> causes_by_path(const Schema& schema, const Ledger&
 
 // What the output holds beyond the source, such as a key for a table or a field's own IRI, takes nothing from it.
 bool is_addition(const std::string& aspect, const std::string& was, const std::string& now) {
+  // OWL has one kind of key, and a record's only key on required fields is read as the primary one.
+  if (aspect == "keys" && now == replace_all(was, "unique-key", "primary-key")) return true;
   return is_one_of(aspect, {"description", "default", "mapping", "keys"}) && now.find(was) != std::string::npos;
 }
 

@@ -63,10 +63,18 @@ std::string terms_of(const Schema& schema, const Shape& shape) {
   return join({terms.begin(), terms.end()}, ", ");
 }
 
+// A graph holds a map as a list of entries, whose `value` has the limits.
+const Shape& leaf_of(const Schema& schema, const Shape& shape) {
+  if (!shape.is_container()) return shape;
+  const Type* entry = schema.record_of(shape.item());
+  const bool is_entry = entry != nullptr && entry->elements.size() == 2 && entry->elements.back().name == "value";
+  return is_entry ? entry->elements.back().shape : shape.item();
+}
+
 Profile profile_of(const Schema& schema, const Element& element) {
   using enum Feature;
   const Shape& shape = element.shape;
-  const Shape& leaf = shape.is_container() ? shape.item() : shape;
+  const Shape& leaf = leaf_of(schema, shape);
   return {
       {"type", type_of(schema, shape)},
       {"presence", element.required && !shape.nullable                                         ? "always"
