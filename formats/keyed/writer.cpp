@@ -49,7 +49,8 @@ bool Writer::state(std::string says) {
   return !is_spelled;
 }
 
-std::optional<Value> Writer::take_native(const Fact& fact, std::string_view key, const Value& value, const Adapt& adapt) {
+std::optional<Value> Writer::take_native(const Fact& fact, std::string_view key, const Value& value,
+                                         const Adapt& adapt) {
   std::optional<Adapted> adapted = adapt ? adapt(key, value) : Adapted{value};
   if (!adapted) return std::nullopt;
   tally_.keep(fact);
@@ -107,21 +108,21 @@ Value Writer::finish(const Adapt& adapt) {
   return result;
 }
 
-void give_up_choices(const Type& record, Tally& tally) {
+std::vector<const Fact*> give_up_choices(const Type& record, Tally& tally) {
+  std::unordered_map<std::string_view, const Fact*> shared;
   for (const Choice& choice : record.choices) {
+    shared[choice.name] = find(choice.facts, Feature::Description);
     tally.change(choice, Cause::ExclusivityDropped,
                  fmt::format("{} does not enforce that {} one alternative is set.", tally.target(),
                              choice.required ? "exactly" : "at most"));
   }
-}
-
-const Fact* description_of(const Type& record, const Element& element) {
-  const Fact* own = find(element.facts, Feature::Description);
-  if (own != nullptr || element.choice.empty()) return own;
-  for (const Choice& choice : record.choices) {
-    if (choice.name == element.choice) return find(choice.facts, Feature::Description);
+  std::vector<const Fact*> descriptions;
+  descriptions.reserve(record.elements.size());
+  for (const Element& element : record.elements) {
+    const Fact* own = find(element.facts, Feature::Description);
+    descriptions.push_back(own != nullptr || element.choice.empty() ? own : shared[element.choice]);
   }
-  return nullptr;
+  return descriptions;
 }
 
 }  // namespace coremodels::keyed

@@ -55,9 +55,8 @@ class Writer {
   std::unordered_set<std::string> stated_;
 };
 
-// For a target that cannot say that fields exclude each other.
-void give_up_choices(const Type& record, Tally& tally);
-// The description of the alternatives that `element` is one of, which such a target puts on each of them.
-const Fact* description_of(const Type& record, const Element& element);
+// For a target that cannot say that fields exclude each other. Returns each element's description: its own, else that
+// of the alternatives that it is one of, else null.
+std::vector<const Fact*> give_up_choices(const Type& record, Tally& tally);
 
 }  // namespace coremodels::keyed

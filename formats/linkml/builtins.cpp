@@ -149,8 +149,6 @@ ScalarType nearest_type(const Shape& shape, Style style) {
     nearest.name = type.name;
     nearest.expressed = has_format ? format : nullptr;
   }
-  // XSD's times take a zone or none.
-  if (scalar.kind == Time || scalar.kind == Timestamp) nearest.holds.zoned = scalar.zoned;
   return nearest;
 }
 

@@ -92,6 +92,7 @@ Keys Reader::read_element(const InducedSlot& slot, Type& record) {
   keys.take("alias");
   if (keys.is_set("required")) keys.mark_as_modelled(keys.peek("required"));
   element.required = keys.take_flag("required");
+  if (keys.is_set("identifier")) keys.take("key");  // an identifier is a key everywhere
   element.required |= keys.take_flag("identifier") || keys.is_set("key");
   if (!keys.is_set("multivalued")) element.required |= read_single_cardinality(keys);
 

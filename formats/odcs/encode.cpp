@@ -118,11 +118,14 @@ Value Writer::write_object(TypeId id) {
 }
 
 void Writer::fill_properties(const Type& record, const PropertyKeys& keys, keyed::Writer& out) {
-  keyed::give_up_choices(record, tally_);
-  for (const Element& element : record.elements) out.push("properties", write_property(record, element, keys));
+  const std::vector<const Fact*> descriptions = keyed::give_up_choices(record, tally_);
+  for (std::size_t at = 0; at < descriptions.size(); ++at) {
+    out.push("properties", write_property(record, record.elements[at], descriptions[at], keys));
+  }
 }
 
-Value Writer::write_property(const Type& record, const Element& element, const PropertyKeys& keys) {
+Value Writer::write_property(const Type& record, const Element& element, const Fact* description,
+                             const PropertyKeys& keys) {
   tally_.keep(element);
   account_for_presence(schema_, element, tally_);
   keyed::Writer out(element.facts, is_native_, tally_);
@@ -131,7 +134,6 @@ Value Writer::write_property(const Type& record, const Element& element, const P
   }
   out.put("name", element.name);
   const Site site = enter(element.shape);
-  const Fact* description = keyed::description_of(record, element);
   if (description == nullptr && site.target != nullptr) description = find(site.target->facts, Feature::Description);
   fill_texts(element.facts, description, element.name, out);
   fill_type(site, out);

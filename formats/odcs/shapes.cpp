@@ -43,7 +43,8 @@ const Fact* take_option(const Option& option, const std::vector<const Fact*>& fa
 
 // Files also say `int` and `varchar`, and the schema of 3.2 has no `vector` yet.
 bool has_logical_type(std::string_view name, bool is_3_2) {
-  return is_one_of(name, {"", "string", "date", "timestamp", "time", "number", "integer", "object", "array", "boolean"}) ||
+  return is_one_of(name,
+                   {"", "string", "date", "timestamp", "time", "number", "integer", "object", "array", "boolean"}) ||
          (is_3_2 && name == "map");
 }
 
@@ -148,19 +149,22 @@ std::string Writer::take_logical_type(const Shape& shape) {
   const bool is_scalar = shape.is(Shape::Kind::Scalar) || schema_.taxonomy_of(shape) != nullptr;
   std::string logical = is_scalar ? keys_for(shape).logical : shape.is(Shape::Kind::List) ? "array" : "object";
   if (shape.is(Shape::Kind::Any) || has(shape.facts, Feature::Untyped)) {
-    tally_.note(shape, Cause::TypeApproximated, fmt::format("ODCS 3.2 needs a logical type, so this is written as {}.", logical));
+    tally_.note(shape, Cause::TypeApproximated,
+                fmt::format("ODCS 3.2 needs a logical type, so this is written as {}.", logical));
   }
   return logical;
 }
 
 void Writer::fill_type(const Site& site, keyed::Writer& out) {
   TypeKeys type = site.spelled ? *site.spelled : type_keys_for(site);
-  if (const Fact* column = site.spelled ? nullptr : find(site.shape.facts, Feature::NativeType, sql_types::kNativeKey)) {
+  if (const Fact* column =
+          site.spelled ? nullptr : find(site.shape.facts, Feature::NativeType, sql_types::kNativeKey)) {
     type.physical = column->value.text();
     tally_.keep(*column);
   }
   // The schema of 3.2 takes a property with no logical type for a map.
-  if (type.logical.empty() && is_3_2_ && (!is_native_ || changes_version_)) type.logical = take_logical_type(site.shape);
+  if (type.logical.empty() && is_3_2_ && (!is_native_ || changes_version_))
+    type.logical = take_logical_type(site.shape);
   if (!type.logical.empty()) out.put("logicalType", type.logical);
   if (!type.physical.empty()) out.put("physicalType", type.physical);
   if (type.precision > 0) out.state(statement("digits"));

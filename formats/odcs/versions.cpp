@@ -39,8 +39,10 @@ constexpr auto kMappings = std::to_array<Keys>({
     {"slaProperties", "id valueExt unit element driver description scheduler schedule", "property value"},
     {"support", "id url description tool scope invitationUrl customProperties", "channel"},
     {"team", "id name description members tags customProperties authoritativeDefinitions"},
-    {"members", "id name description role dateIn dateOut replacedByUsername tags customProperties "
-                "authoritativeDefinitions", "username"},
+    {"members",
+     "id name description role dateIn dateOut replacedByUsername tags customProperties "
+     "authoritativeDefinitions",
+     "username"},
 });
 
 // What the `type` of a rule or of a server adds.
@@ -83,7 +85,8 @@ Keys row_for(std::span<const Keys> table, std::string_view owner) {
 }
 
 Keys keys_of_type(std::string_view key, const Value& mapping) {
-  const std::string_view type = mapping.find("metric") != nullptr ? "library" : std::string_view(mapping["type"].text());
+  const std::string_view type =
+      mapping.find("metric") != nullptr ? "library" : std::string_view(mapping["type"].text());
   if (key != "quality" && key != "servers") return {};
   return type != "custom" ? row_for(kTypes, type) : key == "quality" ? kCustomRule : kCustomServer;
 }
@@ -122,7 +125,9 @@ std::optional<Value> adapt_mapping(std::string_view key, const Value& mapping, s
   }
   Value result = Value::object();
   for (const Member& member : mapping.members()) {
-    const auto has_it = [&](const Keys& k) { return has_word(k.allowed, member.key) || has_word(k.required, member.key); };
+    const auto has_it = [&](const Keys& k) {
+      return has_word(k.allowed, member.key) || has_word(k.required, member.key);
+    };
     const bool is_allowed = has_it(own) || has_it(added) || (measures && is_threshold(member));
     if (std::optional<Value> content = is_allowed ? adapt(member.key, member.value, left_out) : std::nullopt) {
       result.add(member.key, std::move(*content));

@@ -38,7 +38,7 @@ class Writer {
   void name_objects();
   Value write_object(TypeId id);
   void fill_properties(const Type& record, const PropertyKeys& keys, keyed::Writer& out);
-  Value write_property(const Type& record, const Element& element, const PropertyKeys& keys);
+  Value write_property(const Type& record, const Element& element, const Fact* description, const PropertyKeys& keys);
   Value write_item(const Shape& shape, const char* name = nullptr);
   void fill_texts(const Facts& facts, const Fact* description, std::string_view name, keyed::Writer& out);
   bool fill_synonyms(const Fact& aliases, keyed::Writer& out);

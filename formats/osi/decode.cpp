@@ -10,8 +10,8 @@
 #include "formats/keyed/reader.hpp"
 #include "formats/osi/osi.hpp"
 #include "formats/osi/vocabulary.hpp"
-#include "formats/sql_types/identifier.hpp"
 #include "formats/repeated_keys.hpp"
+#include "formats/sql_types/identifier.hpp"
 
 namespace coremodels::osi {
 namespace {
@@ -143,13 +143,16 @@ class Decoder {
     } else if (root.find("datasets") != nullptr) {
       read_model(keys, 0);
     } else if (const Value* ontology = root.find("ontology")) {
-      throw InputError(ontology->where, "This is an OSI ontology. Only semantic models are read, which have 'datasets'.");
+      throw InputError(ontology->where,
+                       "This is an OSI ontology. Only semantic models are read, which have 'datasets'.");
     } else {
       throw InputError(root.where, "An OSI document needs the key 'semantic_model', or 'datasets' if it is flat.");
     }
     // Early files say 1.0 or nothing, which no validator takes.
     const std::string_view implied = is_flat || has_datatypes_ ? kTypedVersion : kUntypedVersion;
-    add_spelling(kVersion, version && version->text().starts_with("0.") ? *version : implied, schema_.facts);
+    const bool is_current = version && version->text().starts_with("0.");
+    add_spelling(kVersion, is_current ? *version : implied, schema_.facts);
+    if (version && !is_current) add_spelling(kEarlyVersion, *version, schema_.facts);
     Value names = Value::array();
     for (const Type& dataset : schema_.types) names.push(dataset.name);
     add_spelling(kDatasets, std::move(names), schema_.facts);
@@ -205,7 +208,8 @@ class Decoder {
     Type& dataset = schema_.types[id];
     dataset.path = dataset.name = name.text();
     dataset.where = name.where;
-    if (column_of(keys.peek("source").text()) == dataset.name) keys.stands_for("source", sql_types::identifier(dataset.name));
+    if (column_of(keys.peek("source").text()) == dataset.name)
+      keys.stands_for("source", sql_types::identifier(dataset.name));
     read_annotations(keys, dataset.facts);
     Columns& columns = columns_.emplace_back();
     keys.take("fields", Value::Kind::Array);

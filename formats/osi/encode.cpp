@@ -13,6 +13,7 @@
 #include "core/transform/lowering/passes.hpp"
 #include "formats/keyed/writer.hpp"
 #include "formats/osi/osi.hpp"
+#include "formats/osi/versions.hpp"
 #include "formats/osi/vocabulary.hpp"
 #include "formats/sql_types/identifier.hpp"
 
@@ -22,31 +23,6 @@ namespace {
 using Names = std::unordered_set<std::string>;
 
 bool is_native(const Schema& schema) { return is_one_of(schema.format, {kName, kJsonName}); }
-
-// Version 0.1.1 closes the lists of dialects and vendors, and has no types. Returns whether anything is left.
-bool cut_to_untyped_version(std::string_view key, Value& value, std::vector<std::string>& left_out) {
-  if (key == "ai_context") return true;
-  if (key == "datatype") return false;
-  if (key == "custom_extensions" && value.is_object()) {
-    return is_one_of(value["vendor_name"].text(),
-                     {"COMMON", "SNOWFLAKE", "SALESFORCE", "DBT", "DATABRICKS", "GOODDATA"});
-  }
-  if (key == "dialects" && value.is_object()) {
-    return is_one_of(value["dialect"].text(), {"ANSI_SQL", "SNOWFLAKE", "MDX", "TABLEAU", "DATABRICKS", "MAQL"});
-  }
-  const auto goes = [&](std::string_view name, Value& part) {
-    if (cut_to_untyped_version(name, part, left_out)) return false;
-    left_out.push_back(fmt::format("{} {}", name, abbreviate(compact_json(part), 80)));
-    return true;
-  };
-  if (value.is_array()) {
-    std::erase_if(value.edit_items(), [&](Value& item) { return goes(key, item); });
-    return key != "dialects" || !value.items().empty();
-  }
-  if (value.is_object()) std::erase_if(value.edit_members(), [&](Member& part) { return goes(part.key, part.value); });
-  if (key == "expression" && value.is_object()) return value.find("dialects") != nullptr;
-  return key != "metrics" || value.find("expression") != nullptr;
-}
 
 // Whether the metric's SQL has one of the names before a dot.
 bool mentions_any(const Value& metric, const Names& datasets) {
@@ -88,6 +64,11 @@ class Encoder {
     if (!options.version.empty()) version_ = options.version == kUntypedVersion ? kUntypedVersion : kTypedVersion;
     changes_version_ = is_native_ && !own.is_text(version_);
     has_types_ = !version_.starts_with("0.1") || (is_native_ && !changes_version_);
+    if (const Fact* early = is_native_ ? find(schema.facts, Feature::Spelling, kEarlyVersion) : nullptr) {
+      tally.note(*early, Cause::AnnotationDropped,
+                 fmt::format("No schema of OSI takes the version '{}', so it is written as {}.", early->value.text(),
+                             version_));
+    }
     name_datasets();
   }
 
@@ -143,10 +124,7 @@ class Encoder {
     return out.finish([this](std::string_view key, const Value& value) -> std::optional<keyed::Adapted> {
       if (key == "metrics" && !dropped_.empty() && mentions_any(value, dropped_)) return std::nullopt;
       if (key == "relationships" && !(is_written(value["from"]) && is_written(value["to"]))) return std::nullopt;
-      if (changes_version_ && has_types_ && is_one_of(key, {"dialects", "vendors"})) return std::nullopt;
-      keyed::Adapted adapted{value};
-      const bool fits = has_types_ || cut_to_untyped_version(key, adapted.value, adapted.left_out);
-      return fits ? std::optional(std::move(adapted)) : std::nullopt;
+      return changes_version_ ? adapt_to_version(key, value, has_types_) : keyed::Adapted{value};
     });
   }
 
@@ -205,20 +183,23 @@ class Encoder {
   Value write_dataset(TypeId id) {
     const Type& type = schema_.types[id];
     tally_.keep_named(type, type.name, names_[id], type.anonymous);
-    keyed::give_up_choices(type, tally_);
+    const std::vector<const Fact*> descriptions = keyed::give_up_choices(type, tally_);
     keyed::Writer out(type.facts, is_native_, tally_);
     out.put("name", names_[id]);
     out.put("source", source_of(type, names_[id]));
     const Names always_present = fill_keys(type, out);
     fill_annotations(type.facts, find(type.facts, Feature::Description), type.name, out);
-    for (const Element& element : type.elements) {
+    for (std::size_t at = 0; at < type.elements.size(); ++at) {
+      const Element& element = type.elements[at];
       tally_.keep(element);
       const bool must_have_value = element.required && (!element.shape.nullable || schema_.tells_absent_from_null);
       if (must_have_value && !always_present.contains(element.name)) {
         tally_.note(element, Cause::RequiredNotEnforced, "OSI cannot say that a field is required.");
       }
       const std::string_view datatype = take_datatype(element.shape);
-      if (spelling(element.facts, kUnlisted).is_null()) out.push("fields", write_field(type, element, datatype));
+      if (spelling(element.facts, kUnlisted).is_null()) {
+        out.push("fields", write_field(element, descriptions[at], datatype));
+      }
     }
     fill_mappings(type.facts, out);
     return finish(out);
@@ -268,14 +249,14 @@ class Encoder {
     return has_types_ ? kOpaque : "";
   }
 
-  Value write_field(const Type& type, const Element& element, std::string_view datatype) {
+  Value write_field(const Element& element, const Fact* description, std::string_view datatype) {
     keyed::Writer out(element.facts, is_native_, tally_);
     out.put("name", element.name);
     out.put("expression", expression_of(element.name));
     if (!datatype.empty()) out.put("datatype", datatype);
     if (is_temporal(element.shape)) out.put("dimension", time_dimension());
     out.put_fact("label", find(element.facts, Feature::Label));
-    fill_annotations(element.facts, keyed::description_of(type, element), element.name, out);
+    fill_annotations(element.facts, description, element.name, out);
     fill_mappings(element.facts, out);
     Value field = finish(out);
     // The source may have left this to the datatype.
@@ -301,7 +282,8 @@ class Encoder {
       tally_.keep_all(key);
       if (!model.state(statement_of(schema_, type, key))) continue;
       const std::string& target = names_[key.shapes.front().target];
-      const std::string role = links_to[key.shapes.front().target] > 1 ? "_" + join(key.value["from"].texts(), "_") : "";
+      const std::string role =
+          links_to[key.shapes.front().target] > 1 ? "_" + join(key.value["from"].texts(), "_") : "";
       Value link;
       link.add("name", names.claim(key.key.empty() ? fmt::format("{}{}_to_{}", names_[id], role, target) : key.key));
       link.add("from", names_[id]);

@@ -15,10 +15,11 @@ constexpr std::string_view kTypedVersion = "0.2.0.dev0";
 
 // Keys of Spelling facts.
 constexpr std::string_view kVersion = "version";
-constexpr std::string_view kModels = "models";      // their names; a flat document has none
-constexpr std::string_view kDatasets = "datasets";  // the names of all that the source had
-constexpr std::string_view kModel = "model";        // the position of a dataset's model
-constexpr std::string_view kUnlisted = "unlisted";  // a key column that is no field
+constexpr std::string_view kEarlyVersion = "early version";  // one that no schema takes
+constexpr std::string_view kModels = "models";               // their names; a flat document has none
+constexpr std::string_view kDatasets = "datasets";           // the names of all that the source had
+constexpr std::string_view kModel = "model";                 // the position of a dataset's model
+constexpr std::string_view kUnlisted = "unlisted";           // a key column that is no field
 
 // In the data of a custom extension.
 constexpr std::string_view kMapsTo = "x-maps-to";

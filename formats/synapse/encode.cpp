@@ -19,7 +19,9 @@ Value nothing() { return schema_of("not", Value::object()); }
 bool is_impossible(const Shape& shape) { return shape.is(Shape::Kind::Never) && !shape.nullable; }
 
 // A JSON Schema that only holds definitions accepts anything, and giving it a root would change that.
-std::optional<TypeId> root_of(const Schema& schema) { return schema.format == "jsonschema" ? schema.root : main_type(schema); }
+std::optional<TypeId> root_of(const Schema& schema) {
+  return schema.format == "jsonschema" ? schema.root : main_type(schema);
+}
 
 bool has_reference(const Shape& shape) {
   bool found = false;

@@ -87,8 +87,9 @@ std::optional<Registration> parts_of(std::string_view id) {
   const std::vector<std::string> words = split(id, '-');
   if (words.size() < 2 || id.ends_with(".json") || id.ends_with(".yaml") || id.ends_with(".yml")) return std::nullopt;
   Registration parts{words[0], words[1], join({words.begin() + 2, words.end()}, "-")};
-  const bool is_legal = parts.organisation.size() >= kShortestOrganisation && fault_of_name(parts.organisation).empty() &&
-                        fault_of_name(parts.name).empty() && (words.size() == 2 || fault_of_version(parts.version).empty());
+  const bool is_legal = parts.organisation.size() >= kShortestOrganisation &&
+                        fault_of_name(parts.organisation).empty() && fault_of_name(parts.name).empty() &&
+                        (words.size() == 2 || fault_of_version(parts.version).empty());
   return is_legal ? std::optional(std::move(parts)) : std::nullopt;
 }
 

@@ -1,5 +1,7 @@
 """LinkML as a source."""
 
+import re
+
 import pytest
 import yaml
 from support.oracles import compile_proto, parse_avro, validator
@@ -117,6 +119,12 @@ def test_protobuf_compiles_and_a_renamed_value_is_reported(cli):
     assert "Size.extra large" in result.paths("name-changed")
 
 
+def test_shex_has_the_meanings_of_an_enum_as_a_value_set(cli):
+    text = convert(cli, DOOR, "shex").schema
+    assert text.startswith("BASE <https://example.org/t/>") and "@<State>" in text
+    assert "<State> [ <Ajar> <Shut> ]" in " ".join(re.sub(r"# .*", "", text).split())
+
+
 def test_attributes_of_one_name_in_two_classes_stay_apart(cli):
     body = """
 classes:
@@ -126,6 +134,10 @@ classes:
     bill, poll = (properties(cli, body, name)["total"] for name in ("Bill", "Poll"))
     assert (bill["type"], bill["x-maps-to"]) == ("number", {"t": "https://example.org/t/amount"})
     assert (poll["items"], poll["x-maps-to"]) == ({"type": "integer"}, {"t": "https://example.org/t/count"})
+    for target in "owl", "jsonld":
+        output = convert(cli, body, target).schema
+        amount, count = (cli.convert(target, output, "jsonschema", "--root", name).schema["properties"] for name in ("Bill", "Poll"))
+        assert all(word in str(amount) for word in ("number", "t/amount")) and all(word in str(count) for word in ("integer", "t/count"))
 
 
 def test_an_exact_match_is_not_taken_for_the_slots_own_iri(cli):

@@ -171,3 +171,16 @@ CREATE TABLE box (shop integer, number integer, FOREIGN KEY (shop, number) REFER
     assert result.paths("key-dropped") == ["box"]
     back = cli.convert("linkml", result.schema, "postgres").schema
     assert all(clause in back for clause in ('UNIQUE ("code")', 'PRIMARY KEY ("shop", "number")', 'REFERENCES "shop" ("id")'))
+
+
+def test_a_parent_from_another_vocabulary_is_declared_or_reported(cli):
+    source = """
+@prefix : <https://example.org/t/> . @prefix rdfs: <http://www.w3.org/2000/01/rdf-schema#> .
+:Boat a rdfs:Class ; rdfs:subClassOf <https://example.org/other/Vessel> .
+:Port a rdfs:Class .
+:home rdfs:domain :Boat ; rdfs:range :Port .
+"""
+    result = cli.convert("owl", source, "linkml")
+    classes = yaml.safe_load(result.schema)["classes"]
+    assert classes["Boat"]["attributes"]["home"]["range"] == "Port"
+    assert classes["Boat"]["is_a"] in classes if "is_a" in classes["Boat"] else "Vessel" in json.dumps(result.ledger)

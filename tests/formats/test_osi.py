@@ -82,6 +82,11 @@ def test_0_1_1_keeps_what_it_has_a_place_for(cli):
     assert all(word in json.dumps(result.ledger) for word in ("ACME", "BIGQUERY", "only")) and result.codes("sale.at") == ["type-approximated"]
 
 
+def test_an_early_version_becomes_one_that_validates_and_is_reported(cli):
+    result = cli.convert("osi-json", UNTYPED | {"version": "1.0"}, "osi-json")
+    assert result.schema == UNTYPED and result.codes("$") == ["annotation-dropped"]
+
+
 def test_an_excerpt_names_no_dataset_that_it_lacks(cli):
     model = model_of(cli, "osi-json", WRAPPED, "--root", "buyer")
     assert (list(by_name(model["datasets"])), list(by_name(model["metrics"])), model.get("relationships")) == (["buyer"], ["only"], None)
