@@ -45,7 +45,8 @@ struct Aspect {
 const std::map<std::string, Aspect>& aspects() {
   static const std::map<std::string, Aspect> table{
       {"type",
-       {TypeApproximated, {TypeWidened, TypeNarrowed, PrecisionWidened, JsonValue, NestedTable, Wrapped, Reshaped}}},
+       {TypeApproximated,
+        {TypeWidened, TypeNarrowed, PrecisionWidened, JsonValue, NestedTable, Wrapped, Reshaped, RecursionCut}}},
       {"presence", {RequiredNotEnforced, {AbsentAsEmpty}}},
       {"range", {BoundDropped, {TypeApproximated, TypeWidened, TypeNarrowed, JsonValue}}},
       {"length", {LengthDropped, {LengthBounded}}},
@@ -103,8 +104,29 @@ void check_profile(const std::string& path, const Profile& source, const Profile
   }
 }
 
+// Synapse has no reader. JSON Schema's knows its words for a mapping and for an exclusive bound by other names.
+void respell_synapse(Value& schema) {
+  for (std::size_t at = 0; at < schema.items().size(); ++at) respell_synapse(schema.edit_items()[at]);
+  if (!schema.is_object()) return;
+  if (Value source = schema["source"]; source.is_string()) {
+    schema.erase("source");
+    schema.add("x-maps-to", Value::object({{"schema", std::move(source)}}));
+  }
+  for (const auto& [bound, exclusive] : {std::pair{"minimum", "exclusiveMinimum"}, {"maximum", "exclusiveMaximum"}}) {
+    const auto excludes_it = [&, limit = schema[bound].text()](const Value& part) {
+      return !limit.empty() && part["not"]["const"].text() == limit;
+    };
+    const std::vector<Value>& parts = schema["allOf"].items();
+    if (!excludes_it(schema) && std::none_of(parts.begin(), parts.end(), excludes_it)) continue;
+    schema.add(exclusive, schema[bound]);
+    schema.erase(bound);
+  }
+  for (Member& member : schema.edit_members()) respell_synapse(member.value);
+}
+
 std::vector<std::string> faults_of(const Schema& schema, const Target& target) {
-  const Conversion conversion = target.write(schema);
+  Conversion conversion = target.write(schema);
+  if (target.format.name == "synapse") respell_synapse(conversion.schema);
   const Source output("output" + std::string(target.format.extensions.front()), conversion.text());
   DecodeContext context;
   context.vendor = target.vendor;

@@ -30,7 +30,7 @@ std::string type_of(const Schema& schema, const Shape& shape) {
     return (shape.is(Shape::Kind::List) ? "list of " : "map of ") + type_of(schema, shape.item());
   if (schema.taxonomy_of(shape) != nullptr) return "string";
   if (schema.record_of(shape) != nullptr) return "record";
-  if (!shape.is(Shape::Kind::Scalar)) return "other";
+  if (!shape.is(Shape::Kind::Scalar) || has(shape.facts, Feature::Untyped)) return "other";
   if (holds_integers(shape)) return "integer";  // its size is in its range
   if (shape.scalar == Scalar{Primitive::Decimal}) return "number";
   Scalar scalar = shape.scalar;
