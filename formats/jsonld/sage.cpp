@@ -144,6 +144,9 @@ class SageReader {
       const rdf::Atom& text = graph_[rule->object];
       if (text.is_literal() && rules.apply(text.text, rule->where)) claims_.spell(*rule, field.facts);
     }
+    for (const Triple* type : claims_.unclaimed(id, Word::ColumnType)) {
+      if (rules.apply_column_type(graph_[type->object].text)) claims_.spell(*type, field.facts);
+    }
     rdf::Count count{0, rules.is_list ? std::nullopt : std::optional(1)};
     for (const Triple* required : claims_.unclaimed(id, Word::Required)) {
       if (!lower_case(graph_[required->object].text).ends_with("true")) continue;
@@ -159,6 +162,9 @@ class SageReader {
       taxonomy.anonymous = true;
       Shape values = Shape::reference(schema_.add(std::move(taxonomy)), field.where);
       values.facts = std::move(rules.values.facts);
+      if (!rules.values.is(Primitive::String)) {
+        values.facts.emplace_back(Feature::NativeType, coremodels::describe(rules.values.scalar), field.where);
+      }
       rules.values = std::move(values);
     }
     rdf::set_values(field, std::move(rules.values), count, field.where);

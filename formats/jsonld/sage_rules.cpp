@@ -21,6 +21,13 @@ constexpr auto kTypeRules = std::to_array<TypeRule>({
     {"date", Primitive::Date},
 });
 
+constexpr auto kColumnTypes = std::to_array<TypeRule>({
+    {"string", Primitive::String},
+    {"integer", Primitive::Integer},
+    {"number", Primitive::Float},
+    {"boolean", Primitive::Boolean},
+});
+
 // As Python's functions of these names match.
 std::optional<std::string> anchored(std::string_view function, const std::string& pattern) {
   const std::string whole = pattern.find('|') != std::string::npos ? "(?:" + pattern + ")" : pattern;
@@ -40,6 +47,19 @@ bool SageRules::apply(std::string_view rule, Span where) {
     is_understood &= !words.empty() && words.back() != "warning" && apply_one(words, where);
   }
   return is_understood;
+}
+
+bool SageRules::apply_column_type(std::string_view name) {
+  const std::string wanted = lower_case(trim(name));
+  for (const TypeRule& type : kColumnTypes) {
+    const bool names_list = wanted == std::string(type.name) + "_list";
+    if (wanted != type.name && !names_list) continue;
+    is_list |= names_list;
+    // A date is a string column, and an `int` rule says more than a number column does.
+    if (values.is(Primitive::String)) values.scalar = {type.kind};
+    return true;
+  }
+  return false;
 }
 
 bool SageRules::apply_one(const std::vector<std::string>& words, Span where) {

@@ -15,6 +15,8 @@ class SageRules {
 
   // Whether the shape now says all that the rule does. A rule that only warns is not applied.
   bool apply(std::string_view rule, Span where);
+  // The same for an sms:columnType, such as `integer` or `string_list`.
+  bool apply_column_type(std::string_view name);
 
   Shape values;
   bool is_list = false;

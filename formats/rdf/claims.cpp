@@ -56,6 +56,7 @@ bool Claims::constrains(const Triple& triple) const {
     case Word::IntersectionOf:
     case Word::WithRestrictions:
     case Word::RequiresDependency:
+    case Word::ColumnType:
     case Word::ValidationRules: return true;
     default: return graph[triple.object].kind == Atom::Kind::Json;
   }

@@ -69,6 +69,7 @@ void Graph::add(AtomId subject, AtomId predicate, AtomId object, Span where) {
 }
 
 void Graph::close() {
+  find_sage_words();
   remove_repeats();
   about_.resize(size());
   std::vector<const Triple*> only_mention(size());
@@ -81,6 +82,18 @@ void Graph::close() {
   }
   find_lists(only_mention);
   find_inline_nodes(only_mention);
+}
+
+// They have no namespace of their own, so the prefix tells them, whatever it is bound to.
+void Graph::find_sage_words() {
+  const std::string* space = prefixes.space_of("sms");
+  if (space == nullptr) return;
+  for (Triple& triple : triples_) {
+    const std::string& predicate = atoms_[triple.predicate].text;
+    if (triple.word == Word::None && predicate.starts_with(*space)) {
+      triple.word = word_for("sms:" + predicate.substr(space->size()));
+    }
+  }
 }
 
 void Graph::remove_repeats() {

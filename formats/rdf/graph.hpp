@@ -81,6 +81,7 @@ class Graph {
  private:
   AtomId make(Atom atom);
   AtomId make_once(std::string key, Atom atom);
+  void find_sage_words();
   void remove_repeats();
   void find_lists(const std::vector<const Triple*>& only_mention);
   void find_inline_nodes(const std::vector<const Triple*>& only_mention);

@@ -13,7 +13,7 @@ using enum Word;
 constexpr std::string_view kDcTerms = "http://purl.org/dc/terms/";
 constexpr std::string_view kDcElements = "http://purl.org/dc/elements/1.1/";
 constexpr std::string_view kObo = "http://purl.obolibrary.org/obo/";
-constexpr std::string_view kSage = "sms:";  // its files leave the prefix undeclared
+constexpr std::string_view kSage = "sms:";  // most of its files leave the prefix undeclared
 
 struct Row {
   Word word;
@@ -103,6 +103,7 @@ constexpr auto kWords = std::to_array<Row>({
     {VersionInfo, kOwl, "versionInfo"},
     {DisplayName, kSage, "displayName"},
     {RequiresDependency, kSage, "requiresDependency", true},
+    {ColumnType, kSage, "columnType"},
     {Required, kSage, "required"},
     {ValidationRules, kSage, "validationRules", true},
 });

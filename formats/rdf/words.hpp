@@ -84,6 +84,7 @@ enum class Word : std::uint8_t {
   RequiresDependency,
   Required,
   ValidationRules,
+  ColumnType,
 };
 
 Word word_for(std::string_view iri);

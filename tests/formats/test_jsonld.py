@@ -91,6 +91,14 @@ def test_a_sage_model_has_no_empty_classes_and_reports_what_is_not_enforced(cli)
     assert sorted(result.paths("constraint-dropped")) == ["Patient.Age", "Patient.Diagnosis.Has Cancer"]
 
 
+@pytest.mark.parametrize("context", [{}, {"sms": "https://example.org/sms/"}], ids=["undeclared", "declared"])
+def test_a_sage_column_type_is_the_fields_type(cli, context):
+    columns = [sage("Is Done") | {"sms:columnType": "boolean"}, sage("Scores") | {"sms:columnType": "integer_list"}]
+    document = vocabulary(sage("Task", needs="t:IsDone t:Scores"), *columns) | {"@context": CONTEXT | context}
+    fields = cli.convert("jsonld", document, "jsonschema").schema["properties"]
+    assert (fields["Is Done"]["type"], fields["Scores"]["items"]) == ("boolean", {"type": "integer"})
+
+
 def test_a_validation_schema_constrains_its_class(cli):
     rules = {"type": "object", "properties": {"size": {"type": "integer", "minimum": 1}}, "required": ["name", "size"]}
     document = vocabulary(kind("t:Set") | {"$validation": rules}, field("t:name", "t:Set", "schema:Text"))
