@@ -30,6 +30,7 @@ std::string replace_illegal(std::string_view text, char32_t stand_in, IsLegal is
 bool is_printable(char32_t code) { return code >= 0x20 && (code < 0x7F || code >= 0xA0); }
 
 std::string legal_name(const Dialect& dialect, std::string_view name) {
+  if (is_identifier(name)) return std::string(name);
   std::string legal = replace_illegal(name, '_', [&](char32_t code) {
     return is_printable(code) && (code <= kLastThreeByte || dialect.is(Server::Postgres));
   });
@@ -42,6 +43,21 @@ bool is_read_by_client(std::string_view line) {
   const std::string start = lower_case(trim(line));
   return start == "go" || start.starts_with("go ") || start.starts_with(':') || start.starts_with("!!") ||
          line.ends_with('\\');
+}
+
+// MySQL keeps names, comments and enum values in three-byte UTF-8.
+bool fits_three_bytes(std::string_view text) {
+  return std::none_of(text.begin(), text.end(), [](char byte) { return static_cast<unsigned char>(byte) >= 0xF0U; });
+}
+
+bool can_spell(const Dialect& dialect, std::string_view text) {
+  const bool has_control = std::any_of(text.begin(), text.end(), [&](char c) {
+    return is_control(c) && c != '\n' && c != '\t' && (c != '\r' || dialect.is(Server::SqlServer));
+  });
+  if (has_control || (dialect.is(Server::MySql) && !fits_three_bytes(text))) return false;
+  if (!dialect.is(Server::SqlServer) || text.find('\n') == std::string_view::npos) return true;
+  const std::vector<std::string> lines = split(text, '\n');
+  return std::none_of(lines.begin(), lines.end(), is_read_by_client);
 }
 
 NameRules::Rewrite identity_in(const Dialect& dialect) {
@@ -58,10 +74,6 @@ const Dialect& dialect_of(std::string_view vendor) {
 
 const Dialect& dialect_of(Server server) { return kDialects.at(static_cast<std::size_t>(server)); }
 
-bool fits_three_bytes(std::string_view text) {
-  return std::none_of(text.begin(), text.end(), [](char byte) { return static_cast<unsigned char>(byte) >= 0xF0U; });
-}
-
 std::string Dialect::quote(std::string_view name) const { return enclose(name, open_quote, close_quote); }
 
 std::string Dialect::quote(std::string_view scope, std::string_view name) const {
@@ -69,14 +81,7 @@ std::string Dialect::quote(std::string_view scope, std::string_view name) const 
 }
 
 std::optional<std::string> Dialect::literal(std::string_view text) const {
-  const bool has_control = std::any_of(text.begin(), text.end(), [&](char c) {
-    return is_control(c) && c != '\n' && c != '\t' && (c != '\r' || is(Server::SqlServer));
-  });
-  if (has_control || (is(Server::MySql) && !fits_three_bytes(text))) return std::nullopt;
-  if (is(Server::SqlServer) && text.find('\n') != std::string_view::npos) {
-    const std::vector<std::string> lines = split(text, '\n');
-    if (std::any_of(lines.begin(), lines.end(), is_read_by_client)) return std::nullopt;
-  }
+  if (!can_spell(*this, text)) return std::nullopt;
   // A carriage return is spelled out, since editors and clients change line ends.
   const bool has_escapes = is(Server::MySql) || text.find('\r') != std::string_view::npos;
   const std::string escaped =
@@ -86,13 +91,13 @@ std::optional<std::string> Dialect::literal(std::string_view text) const {
 
 std::string Dialect::comment_text(std::string_view text, std::size_t longest) const {
   const std::size_t size = is(Server::SqlServer) ? text.size() : count_characters(text);
-  if (size <= longest && literal(text)) return std::string(text);
+  if (size <= longest && can_spell(*this, text)) return std::string(text);
   std::string legal = replace_illegal(join(lines_of(text), "\n"), U'\uFFFD', [&](char32_t code) {
     return (is_printable(code) || code == '\n' || code == '\t') && (code <= kLastThreeByte || !is(Server::MySql));
   });
   // SQL Server counts bytes of UTF-16, which are never more than twice those of UTF-8.
   legal = is(Server::SqlServer) ? first_bytes(legal, longest) : first_characters(legal, longest);
-  return literal(legal) ? legal : replace_all(legal, "\n", " ");
+  return can_spell(*this, legal) ? legal : replace_all(legal, "\n", " ");
 }
 
 std::string Dialect::schema_name(std::string_view name) const {

@@ -57,7 +57,4 @@ const Dialect& dialect_of(Server server);
 // How a check says that text is a UUID, where the server has no such type.
 constexpr std::string_view kUuidPattern = "^[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}$";
 
-// MySQL keeps names, comments and enum values in three-byte UTF-8.
-bool fits_three_bytes(std::string_view text);
-
 }  // namespace coremodels::sql

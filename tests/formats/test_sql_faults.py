@@ -46,7 +46,7 @@ def test_comment_on_is_applied(cli):
 
 def test_ordinary_types_are_known_and_an_unknown_one_is_reported(cli):
     result = cli.convert("sqlserver", "CREATE TABLE [m] ([n] [bigint], [s] [varchar](12), [at] [datetime], [q] numeric, [w] [what])", "postgres")
-    assert re.findall(r'" ([A-Z].*?),?\n', result.schema) == ["BIGINT", "VARCHAR(12)", "TIMESTAMP(3)", "NUMERIC(18,0)", "JSONB"]
+    assert re.findall(r'" ([A-Z].*?),?\n', result.schema) == ["BIGINT", "VARCHAR(12)", "TIMESTAMP(3)", "NUMERIC(18,0)", "TEXT"]
     assert [(loss["code"], loss["path"]) for loss in result.ledger] == [("type-unresolved", "m.w")]
 
 

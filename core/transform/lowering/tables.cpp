@@ -7,7 +7,7 @@
 
 #include "core/model/naming.hpp"
 #include "core/model/walk.hpp"
-#include "core/text/strings.hpp"
+#include "core/transform/lowering/linker.hpp"
 #include "core/transform/lowering/passes.hpp"
 
 namespace coremodels::lowering {
@@ -17,14 +17,6 @@ bool reaches_record(const Schema& schema, const Shape& shape) {
   return schema.record_of(shape) != nullptr ||
          std::any_of(shape.members.begin(), shape.members.end(),
                      [&](const Shape& member) { return reaches_record(schema, member); });
-}
-
-bool is_plain(const Schema& schema, const Shape& shape) {
-  return shape.is(Shape::Kind::Scalar) || schema.taxonomy_of(shape) != nullptr;
-}
-
-bool is_single_reference(const Fact& fact) {
-  return fact.feature == Feature::ForeignKey && key_parts(fact).size() == 1;
 }
 
 // The foreign keys of one element each, by its name.
@@ -37,114 +29,8 @@ References references_in(const Facts& facts) {
   return references;
 }
 
-Element invented_column(std::string name, Shape shape, bool required) {
-  Element column;
-  column.name = std::move(name);
-  column.shape = std::move(shape);
-  column.required = required;
-  column.invented = true;
-  return column;
-}
-
-// Adds tables, keys and the columns that refer to them.
-class Linker {
- public:
-  explicit Linker(Schema& schema) : schema_(schema) {}
-
-  std::string fresh_name(TypeId table, std::string_view wanted) { return names_in(table).claim(wanted); }
-
-  // Before the table's columns are taken out of it.
-  void survey_names(TypeId table) { names_in(table); }
-  // The table is to get columns of `other`, so it leaves their names free.
-  void share_names(TypeId table, TypeId other) { names_.insert_or_assign(table, names_in(other)); }
-
-  // The columns of the table's primary key, which is made if the source states none.
-  const std::vector<Element>& key_of(TypeId id) {
-    const auto [entry, is_new] = keys_.try_emplace(id);
-    if (!is_new) return entry->second;
-    Type& table = schema_.types[id];
-    if (const Fact* key = find(table.facts, Feature::PrimaryKey)) {
-      for (const std::string& name : key->value.texts()) {
-        for (const Element& column : table.elements) {
-          if (column.name == name && is_plain(schema_, column.shape)) entry->second.push_back(column);
-        }
-      }
-      if (!entry->second.empty() && entry->second.size() == key->value.items().size()) return entry->second;
-      // A key that holds a record cannot be referred to as it is; it stays a unique key.
-      for (Fact& fact : table.facts)
-        fact.feature = fact.feature == Feature::PrimaryKey ? Feature::UniqueKey : fact.feature;
-    }
-    const bool has_id = std::any_of(table.elements.begin(), table.elements.end(),
-                                    [](const Element& column) { return lower_case(column.name) == "id"; });
-    Element key = invented_column(fresh_name(id, has_id ? "row_id" : "id"), Shape::of(Scalar::integer(64), {}), true);
-    key.facts.emplace_back(Feature::Generated, true, Span{});
-    table.facts.emplace_back(Feature::PrimaryKey, Value::strings({key.name}), Span{});
-    table.elements.insert(table.elements.begin(), key);
-    entry->second = {std::move(key)};
-    return entry->second;
-  }
-
-  // Columns for `from` that refer to the key of `to`; the foreign key is added to `from`, in the name of `origin`.
-  std::vector<Element> refer(TypeId from, TypeId to, std::string_view prefix, bool required, const Node& origin) {
-    std::vector<Element> columns;
-    Value link;
-    for (const Element& part : key_of(to)) {
-      const std::string name = fresh_name(from, fmt::format("{}_{}", prefix, part.invented ? "id" : part.name));
-      Shape shape = part.shape;
-      shape.nullable = false;
-      // The key's own column enforces the rest; a length is part of the column's type.
-      std::erase_if(shape.facts, [](const Fact& fact) { return fact.feature != Feature::MaxLength; });
-      walk(shape, [](Node& node) { node.id = 0; });
-      columns.push_back(invented_column(name, std::move(shape), required));
-      link.slot("from").push(name);
-      link.slot("to").push(part.name);
-    }
-    Fact& key = schema_.types[from].facts.emplace_back(Feature::ForeignKey, std::move(link), origin.where);
-    key.id = origin.id;
-    key.shapes.push_back(Shape::reference(to, origin.where));
-    return columns;
-  }
-
-  TypeId add_table(const Type& owner, std::string_view part, const Node& origin) {
-    Type table;
-    static_cast<Node&>(table) = origin;
-    table.path = table.name = fmt::format("{}_{}", owner.name, part);
-    table.anonymous = true;
-    if (const Fact* scope = find(owner.facts, Feature::Namespace)) table.facts.push_back(*scope);
-    return schema_.add(std::move(table));
-  }
-
- private:
-  NameScope& names_in(TypeId table) {
-    const auto [entry, is_new] = names_.try_emplace(table, NameRules{.identity = fold_case_and_accents});
-    if (is_new) {
-      for (const Element& column : schema_.types[table].elements) entry->second.reserve(column.name);
-    }
-    return entry->second;
-  }
-
-  Schema& schema_;
-  std::unordered_map<TypeId, NameScope> names_;
-  std::unordered_map<TypeId, std::vector<Element>> keys_;
-};
-
-Value names_of(const std::vector<Element>& columns) {
-  Value names = Value::array();
-  for (const Element& column : columns) names.push(column.name);
-  return names;
-}
-
 void add_columns(std::vector<Element>& to, std::vector<Element> columns) {
   std::move(columns.begin(), columns.end(), std::back_inserter(to));
-}
-
-// A check sees one row, so it cannot cover an alternative that is in another table.
-void leave_choice(Type& table, Element& element, Tally& tally) {
-  if (element.choice.empty()) return;
-  tally.note(element, Cause::ExclusivityDropped,
-             "It is in another table, so it may be set beside another alternative.");
-  for (Choice& choice : table.choices) choice.required &= choice.name != element.choice;
-  element.choice.clear();
 }
 
 class TableMaker {
@@ -316,102 +202,7 @@ void give_unused_enums_a_table(Schema& schema, Tally& tally) {
   }
 }
 
-class TableSplitter {
- public:
-  TableSplitter(Schema& schema, Tally& tally, Linker& linker, const ShareOfRow& share_of_row, TypeId id)
-      : schema_(schema),
-        tally_(tally),
-        linker_(linker),
-        share_of_row_(share_of_row),
-        id_(id),
-        table_(schema.types[id]) {}
-
-  void run() {
-    survey_keys();
-    if (std::none_of(table_.elements.begin(), table_.elements.end(), [&](const Element& e) { return overflows(e); })) {
-      return;
-    }
-    linker_.key_of(id_);
-    linker_.survey_names(id_);
-    survey_keys();
-    used_ = {};
-    for (const Element& column : table_.elements) {
-      if (anchored_.contains(column.name)) overflows(column);
-    }
-    std::unordered_map<std::string, TypeId> home;
-    for (Element& column : std::exchange(table_.elements, {})) {
-      const TypeId destination = home[column.name] = anchored_.contains(column.name) ? id_ : part_for(column);
-      if (destination != id_) {
-        leave_choice(table_, column, tally_);
-        tally_.note(column, Cause::TableSplit,
-                    fmt::format("The row is too wide for {}, so the column is in {}.", tally_.target(),
-                                schema_.types[destination].name));
-      }
-      schema_.types[destination].elements.push_back(std::move(column));
-    }
-    const auto home_of = [&](const Fact& key) {
-      const auto found = key_parts(key).empty() ? home.end() : home.find(key_parts(key).front().text());
-      return found != home.end() ? found->second : id_;
-    };
-    for (Fact& key : take_if(table_.facts, [&](const Fact& fact) { return home_of(fact) != id_; })) {
-      schema_.types[home_of(key)].facts.push_back(std::move(key));
-    }
-  }
-
- private:
-  // A key must be in one table, and what others refer to in this one.
-  void survey_keys() {
-    for (const Fact& fact : table_.facts) {
-      for (const Value& name : key_parts(fact)) {
-        keyed_.insert(name.text());
-        if (!is_single_reference(fact)) anchored_.insert(name.text());
-      }
-    }
-  }
-
-  bool overflows(const Element& column) {
-    constexpr double kUsable = 0.97;  // the rest is for the key that joins the parts
-    const RowShares share = share_of_row_(column, keyed_.contains(column.name));
-    std::transform(used_.begin(), used_.end(), share.begin(), used_.begin(), std::plus<>());
-    return *std::max_element(used_.begin(), used_.end()) > kUsable;
-  }
-
-  TypeId part_for(const Element& column) {
-    if (!overflows(column)) return part_;
-    part_ = linker_.add_table(table_, std::to_string(++parts_), {});
-    linker_.share_names(part_, id_);
-    std::vector<Element> key = linker_.refer(part_, id_, snake_case(table_.name), true, {});
-    schema_.types[part_].facts.emplace_back(Feature::PrimaryKey, names_of(key), Span{});
-    used_ = {};
-    overflows(column);
-    for (const Element& key_column : key) {
-      keyed_.insert(key_column.name);
-      overflows(key_column);
-    }
-    schema_.types[part_].elements = std::move(key);
-    return part_;
-  }
-
-  Schema& schema_;
-  Tally& tally_;
-  Linker& linker_;
-  const ShareOfRow& share_of_row_;
-  TypeId id_;
-  Type& table_;
-  TypeId part_ = id_;
-  int parts_ = 1;
-  RowShares used_{};
-  std::unordered_set<std::string> keyed_;
-  std::unordered_set<std::string> anchored_;
-};
-
 }  // namespace
-
-const std::vector<Value>& key_parts(const Fact& fact) {
-  const bool lists_them = fact.feature == Feature::PrimaryKey || fact.feature == Feature::UniqueKey;
-  static const Value kNone;
-  return (lists_them ? fact.value : fact.feature == Feature::ForeignKey ? fact.value["from"] : kNone).items();
-}
 
 void make_tables(Schema& schema, Tally& tally) {
   wrap_nested(schema, tally, [&](const Shape& container, const Shape& inner) {
@@ -420,12 +211,6 @@ void make_tables(Schema& schema, Tally& tally) {
   split_unions(schema, tally, [&](const Shape& shape) { return reaches_record(schema, shape); });
   TableMaker(schema, tally).run();
   give_unused_enums_a_table(schema, tally);
-}
-
-void split_wide_tables(Schema& schema, Tally& tally, const ShareOfRow& share_of_row) {
-  Linker linker(schema);
-  const std::size_t declared = schema.types.size();
-  for (TypeId id = 0; id < declared; ++id) TableSplitter(schema, tally, linker, share_of_row, id).run();
 }
 
 }  // namespace coremodels::lowering

@@ -64,7 +64,7 @@ Values values_of_type(const Model& model, const ColumnDefinition& column) {
   const std::string name = spelling_of(tokens);
   if (std::optional<Shape> shape = built_in(name, where, model.grammar())) return {std::move(*shape)};
   return {unresolved(where, name,
-                     fmt::format("The type '{}' is not known, so any value stands for it.", abbreviate(name, 80)))};
+                     fmt::format("The type '{}' is not known, so its values are not checked.", abbreviate(name, 80)))};
 }
 
 // Whether a sequence, or an identity clause, counts in any other way than 1, 2, 3.

@@ -112,8 +112,9 @@ ColumnType TypeChooser::bytes_type(std::optional<std::int64_t> length, std::int6
 ColumnType TypeChooser::integer_type(const Scalar& scalar) const {
   if (is_portable() && scalar.bits > 0 && scalar.bits <= 32) return plain("INTEGER", Scalar::integer(32));
   for (const IntegerType& row : kIntegers) {
-    if (!is_portable() && dialect_.is(row.server) && holds(row.holds, scalar))
-      return plain(std::string(row.name), row.holds);
+    const bool is_wide_enough = scalar.bits > 0 && (row.holds.bits == 0 || row.holds.bits >= scalar.bits);
+    if (is_portable() || !dialect_.is(row.server) || !is_wide_enough) continue;
+    if (row.holds == scalar || holds(row.holds, scalar)) return plain(std::string(row.name), row.holds);
   }
   return plain("BIGINT", Scalar::integer(64));
 }

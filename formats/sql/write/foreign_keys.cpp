@@ -84,7 +84,7 @@ std::optional<std::string> KeyWriter::foreign_key(const Table& table, const Fact
   const Table& other = layout_.tables[key.shapes.front().target];
   Columns from = table.columns_for(key.value["from"]);
   Columns to = other.columns_for(key.value["to"]);
-  std::optional<std::string> reason = obstacle(table, from);
+  std::optional<std::string> reason = obstacle(table, from, layout_.is_native);
   if (!reason) reason = match_to_key(from, to, other);
   layout_.tally.keep(key);
   if (reason) {

@@ -11,18 +11,20 @@ KeyWriter::Written& KeyWriter::written_for(const Table& table) {
   return written_[static_cast<std::size_t>(&table - layout_.tables.data())];
 }
 
-// Why the server would not index these columns together.
-std::optional<std::string> KeyWriter::obstacle(const Table& table, const Columns& columns) {
+// Why the server would not index these columns together; `is_as_given` if it did in the source.
+std::optional<std::string> KeyWriter::obstacle(const Table& table, const Columns& columns, bool is_as_given) {
   const Dialect& dialect = layout_.dialect;
   if (!layout_.is_exact()) return "the portable style has none";
   if (columns.empty()) return "its fields are not separate columns of one table";
-  if (layout_.is_native) return std::nullopt;
+  if (is_as_given) return std::nullopt;
   std::int64_t length = 0;
   for (const Column* column : columns) {
     const ColumnType& type = column->type;
     const bool is_compound = type.is_array || type.kind == ColumnType::Kind::Json;
-    if (is_compound || (type.is_large && !dialect.is(Server::Postgres))) {
-      return fmt::format("'{}' is a {} column", column->plain_name, type.name);
+    const std::string name = column->own_type.value_or(type.name);
+    const bool is_large = type.is_large || lower_case(name).ends_with("text") || lower_case(name).ends_with("blob");
+    if (is_compound || (is_large && !dialect.is(Server::Postgres))) {
+      return fmt::format("'{}' is a {} column", column->plain_name, name);
     }
     length += type.length.value_or(kKeyLengthOfFixedType);
   }
@@ -76,7 +78,10 @@ void KeyWriter::write_index(const Table& table, const Fact& origin, const std::s
 
 void KeyWriter::add_key(const Table& table, const Fact& key, KeyTexts& texts) {
   const Columns columns = table.columns_for(key.value);
-  if (const std::optional<std::string> reason = obstacle(table, columns)) {
+  std::optional<Form> given = form_after(key, key.value, table);
+  // A plan may have taken the prefixes with which MySQL indexed it.
+  const bool lacks_prefixes = !given && layout_.is(Server::MySql) && layout_.schema.is_excerpt;
+  if (const std::optional<std::string> reason = obstacle(table, columns, layout_.is_native && !lacks_prefixes)) {
     layout_.tally.change(key, Cause::KeyDropped,
                          fmt::format("The {} on ({}) is not enforced: {}.", describe(key.feature).noun,
                                      join(key.value.texts(), ", "), *reason));
@@ -87,7 +92,7 @@ void KeyWriter::add_key(const Table& table, const Fact& key, KeyTexts& texts) {
   ++written.count;
   written.leading.push_back(columns.front());
   const bool is_primary = key.feature == Feature::PrimaryKey && !std::exchange(written.has_primary, true);
-  Form form = form_after(key, key.value, table).value_or(Form{.parts = list_of(columns)});
+  Form form = std::move(given).value_or(Form{.parts = list_of(columns)});
   // SQL Server's UNIQUE allows one null only, and nothing can refer to the index that stands in for it.
   const bool is_filtered =
       layout_.is(Server::SqlServer) && !is_primary && !layout_.is_native &&
@@ -109,7 +114,7 @@ void KeyWriter::add_key(const Table& table, const Fact& key, KeyTexts& texts) {
 void KeyWriter::add_index(const Table& table, const Fact& index, KeyTexts& texts) {
   const Columns columns = table.columns_for(index.value["columns"]);
   std::optional<Form> form = own_form(index.value, table);
-  if (!layout_.is_native && !obstacle(table, columns)) form = Form{.parts = list_of(columns)};
+  if (!layout_.is_native && !obstacle(table, columns, false)) form = Form{.parts = list_of(columns)};
   if (!form) return;
   layout_.tally.keep(index);
   ++written_for(table).count;
@@ -127,10 +132,15 @@ KeyTexts KeyWriter::keys_of(const Table& table) {
   for (const Fact& fact : table.type->facts) {
     if (layout_.is_from_sql && native::is(fact, native::kIndex)) add_index(table, fact, texts);
   }
+  // MySQL names an index after its first column, and avoids only the names that it has met.
+  std::stable_partition(texts.lines.begin(), texts.lines.end(), [&](const std::string& line) {
+    return !layout_.is(Server::MySql) || !(line.starts_with("UNIQUE (") || line.starts_with("KEY ("));
+  });
   // InnoDB numbers only a column that an index starts with.
   const std::vector<const Column*>& leading = written_for(table).leading;
   for (const Column& column : table.columns) {
-    const bool needs_index = layout_.is(Server::MySql) && column.is_counter && !layout_.is_native &&
+    const bool needs_index = layout_.is(Server::MySql) && column.is_counter &&
+                             (!layout_.is_native || layout_.schema.is_excerpt) &&
                              std::find(leading.begin(), leading.end(), &column) == leading.end();
     if (needs_index) texts.lines.push_back(fmt::format("KEY ({})", column.name));
     written_for(table).count += needs_index ? 1 : 0;

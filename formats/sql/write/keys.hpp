@@ -42,7 +42,7 @@ class KeyWriter {
   };
 
   Written& written_for(const Table& table);
-  std::optional<std::string> obstacle(const Table& table, const Columns& columns);
+  std::optional<std::string> obstacle(const Table& table, const Columns& columns, bool is_as_given);
   std::optional<Form> own_form(const Value& layout, const Table& table);
   std::optional<Form> form_after(const Fact& key, const Value& names, const Table& table);
   void add_key(const Table& table, const Fact& key, KeyTexts& texts);

@@ -71,7 +71,9 @@ bool stays_native(const Schema& schema, const EncodeOptions& options) {
 }
 
 bool can_refer(const Column& from, const Column& to, const Dialect& dialect) {
-  if (from.own_type && to.own_type) return true;
+  // Before version 9, MySQL took a column's own REFERENCES without looking at it.
+  const bool is_in_doubt = dialect.is(Server::MySql) && from.type.holds.kind == Primitive::Integer;
+  if (from.own_type && to.own_type && !is_in_doubt) return true;
   if (from.type.name == to.type.name) return true;
   const Scalar& holds = from.type.holds;
   const bool may_differ = dialect.pick(holds.zoned == to.type.holds.zoned, from.type.length.has_value(), false);
@@ -186,7 +188,7 @@ void Layout::lay_out_columns(Table& table) const {
   const Type& record = *table.type;
   const TypeChooser types(schema, dialect, style);
   const std::vector<std::string> names = claim_all(dialect.column_names(), requests_for(record.elements));
-  const KeyLengths lengths = is_exact() ? key_lengths(record, schema, dialect) : KeyLengths();
+  const KeyLengths lengths = is_exact() && !is(Server::Postgres) ? key_lengths(record, schema, dialect) : KeyLengths();
   for (const Element& element : record.elements) {
     const std::size_t at = table.column_at[element.name] = table.columns.size();
     const auto length = lengths.find(element.name);
@@ -203,7 +205,11 @@ void Layout::lay_out_columns(Table& table) const {
 std::optional<std::string> Layout::own_type_of(const Shape& shape, const Facts& facts) const {
   const Fact* spelled = own(facts, native::kColumn);
   if (spelled == nullptr) return std::nullopt;
-  if (const Value* type = spelled->value.find("type")) return type->text();
+  if (const Value* type = spelled->value.find("type")) {
+    // A computed column of SQL Server needs a type once a plan has taken its formula.
+    const bool is_bare = type->text().empty() && find(facts, Feature::NativeConstraint, native::kClause) == nullptr;
+    return is_bare ? std::nullopt : std::optional(type->text());
+  }
   const bool is_array = shape.is(Shape::Kind::List);
   const Shape& named = is_array ? shape.item() : shape;
   if (!named.is(Shape::Kind::Reference) || tables[named.target].type == nullptr) return std::nullopt;

@@ -25,6 +25,15 @@ void note_references_to_parents(const Schema& schema, Tally& tally) {
   }
 }
 
+// Whatever type another server has, its values can be written as text; few of them are JSON.
+void make_unknown_types_text(Schema& schema) {
+  walk(schema, [](Shape& shape) {
+    if (!shape.is(Shape::Kind::Any) || !has(shape.facts, Feature::Unresolved)) return;
+    shape.kind = Shape::Kind::Scalar;
+    shape.nullable = false;
+  });
+}
+
 // No server indexes or refers to "anything": a key of no stated type is text, and a reference is what its key is.
 class KeyTyper {
  public:
@@ -57,8 +66,7 @@ class KeyTyper {
       const Shape* model = at < referred.size() ? shape_of(key.shapes.front().target, referred[at]) : nullptr;
       const bool has_model = model != nullptr && model->is(Shape::Kind::Scalar);
       if (shape == nullptr) continue;
-      // In SQL, a column that holds anything is JSON by choice.
-      if (shape->is(Shape::Kind::Any) && (schema_.format != kName || has(shape->facts, Feature::Unresolved))) {
+      if (shape->is(Shape::Kind::Any)) {
         *shape = as_scalar(std::move(*shape), has_model ? model->scalar : Scalar{});
       } else if (has_model && shape->is(Primitive::String) && has(shape->facts, Feature::Untyped)) {
         shape->scalar = model->scalar;
@@ -87,11 +95,16 @@ void lower(Schema& schema, const EncodeOptions& options, Tally& tally) {
   const bool has_keys = options.style == Style::Exact;
   if (has_keys) note_references_to_parents(schema, tally);
   lowering::reduce_to_records(schema, tally);
-  if (has_keys) KeyTyper(schema, tally).run();
+  if (schema.format == kName) {
+    make_unknown_types_text(schema);
+  } else if (has_keys) {
+    KeyTyper(schema, tally).run();
+  }
   lowering::make_tables(schema, tally);
   const Dialect& dialect = dialect_of(options.vendor);
   const TypeChooser types(schema, dialect, options.style);
   lowering::split_wide_tables(schema, tally, [&](const Element& column, bool is_key) {
+    if (dialect.is(Server::Postgres)) return types.share_of_row({});  // only the number of columns is limited
     return types.share_of_row(types.choose(column.shape, is_key && has_keys ? dialect.longest_key : kNoKey));
   });
 }
