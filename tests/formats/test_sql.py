@@ -123,3 +123,56 @@ def test_sql_server_keys_are_bounded_and_may_repeat_null(cli):
     script = cli.convert("protobuf", proto("message A { map<string, B> by = 1; } message B { bool b = 1; }"), "sqlserver").schema
     assert "[by_key] NVARCHAR(255)" in script
     assert "CREATE UNIQUE INDEX [ux_B] ON [B] ([a_id], [by_key]) WHERE [a_id] IS NOT NULL AND [by_key] IS NOT NULL;" in script
+
+
+def test_a_required_field_that_may_be_null_is_reported(cli):
+    result = cli.convert("jsonschema", record("T", ["a"], a={"type": ["integer", "null"]}), "postgres")
+    assert "NOT NULL" not in result.schema and "absent-as-null" in result.codes("T.a")
+
+
+def test_sql_server_gets_no_action_that_could_reach_a_table_twice(cli):
+    source = """CREATE TABLE a (id int PRIMARY KEY, up int REFERENCES a ON DELETE CASCADE);
+                CREATE TABLE b (one int REFERENCES a ON DELETE CASCADE, two int REFERENCES a ON DELETE SET NULL ON UPDATE RESTRICT);"""
+    result = cli.convert("postgres", source, "sqlserver")
+    assert result.schema.count("FOREIGN KEY") == 3 and re.findall(r"ON (?:DELETE|UPDATE) [A-Z ]+", result.schema) == ["ON DELETE CASCADE"]
+    assert result.paths("annotation-dropped") == ["a", "b"]
+
+
+def test_a_sql_server_reference_has_the_very_type_of_its_key(cli):
+    script = cli.convert("mysql", "CREATE TABLE a (code varchar(9) PRIMARY KEY); CREATE TABLE b (code varchar(20) REFERENCES a (code));", "sqlserver").schema
+    assert script.count("[code] NVARCHAR(9)") == 2 and "FOREIGN KEY" in script
+
+
+CATALOG = """
+id: https://example.org/shop
+name: shop
+prefixes: {linkml: "https://w3id.org/linkml/", schema: "https://schema.org/"}
+imports: [linkml:types]
+classes:
+  Item:
+    attributes:
+      code: {identifier: true}
+      title: {slot_uri: "schema:name", required: true}
+      price: {range: float}
+      since: {range: date}
+      stock: {range: Stock}
+enums:
+  Stock: {permissible_values: {IN_STOCK: , GONE: }}
+"""
+
+
+def test_linkml_in_the_portable_style(cli):
+    postgres = cli.convert("linkml", CATALOG, "postgres", "--style", "portable")
+    assert postgres.schema == """CREATE TABLE "Item" (
+  "code" VARCHAR(255) NOT NULL,
+  "title" VARCHAR(255) NOT NULL,
+  "price" NUMERIC,
+  "since" TIMESTAMP,
+  "stock" VARCHAR(255)
+);
+
+COMMENT ON COLUMN "Item"."title" IS '{"x-maps-to":{"schema":"https://schema.org/name"}}';
+"""
+    assert postgres.paths("enum-not-enforced") == ["Element[ItemStock]"] and postgres.paths("key-dropped") == ["Item"]
+    mysql = cli.convert("linkml", CATALOG, "mysql", "--style", "portable")
+    assert not any("stock" in loss["path"].lower() for loss in mysql.ledger)

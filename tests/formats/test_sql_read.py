@@ -109,6 +109,7 @@ def test_a_script_that_the_dialects_read_differently_needs_its_vendor(cli):
 @pytest.mark.parametrize("script, column, message", [
     ("CREATE TABLE t (a int,);", 23, "Expected a name"),
     ("CREATE TABLE t (a int b int);", 23, "but found 'b'"),
+    ('CREATE TABLE t ("" int UNIQUE);', 17, "Expected a name"),
     ("CREATE TABLE t (a);", 18, "Expected a type"),
     ("CREATE TABLE t (a int;\nCREATE TABLE u (b int);", 16, "never closed"),
     ("CREATE TABLE t (a text DEFAULT 'x);", 32, "never closed"),

@@ -72,16 +72,21 @@ class TableSplitter {
   TypeId part_for(const Element& column) {
     if (!overflows(column)) return part_;
     part_ = linker_.add_table(table_, std::to_string(++parts_), {});
-    linker_.share_names(part_, id_);
-    std::vector<Element> key = linker_.refer(part_, id_, snake_case(table_.name), true, {});
-    schema_.types[part_].facts.emplace_back(Feature::PrimaryKey, names_of(key), Span{});
+    Type& part = schema_.types[part_];
+    if (key_.empty()) {
+      linker_.share_names(part_, id_);
+      key_ = linker_.refer(part_, id_, snake_case(table_.name), true, {});
+      part.facts.emplace_back(Feature::PrimaryKey, names_of(key_), Span{});
+      key_facts_ = part.facts;
+    }
+    part.elements = key_;
+    part.facts = key_facts_;
     used_ = {};
     overflows(column);
-    for (const Element& key_column : key) {
+    for (const Element& key_column : key_) {
       keyed_.insert(key_column.name);
       overflows(key_column);
     }
-    schema_.types[part_].elements = std::move(key);
     return part_;
   }
 
@@ -94,6 +99,8 @@ class TableSplitter {
   TypeId part_ = id_;
   int parts_ = 1;
   RowShares used_{};
+  std::vector<Element> key_;  // by which each further part refers to the first
+  Facts key_facts_;
   std::unordered_set<std::string> keyed_;
   std::unordered_set<std::string> anchored_;
 };

@@ -96,7 +96,10 @@ std::vector<Cursor> Cursor::items() {
 std::string Cursor::name() {
   // Under ANSI_QUOTES, MySQL's double quotes hold a name.
   if (!peek().is_name() && !peek().text.starts_with('"')) refuse("a name");
-  return grammar_.name_of(skip());
+  std::string name = grammar_.name_of(peek());
+  if (name.empty()) refuse("a name");
+  skip();
+  return name;
 }
 
 std::vector<std::string> Cursor::dotted_name() {

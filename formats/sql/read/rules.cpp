@@ -133,16 +133,19 @@ class RuleReader {
   }
 
   bool read_call(const Expression& call) {
-    if (is_call_on_subject(call, {"json_valid"})) return become_json();
+    if (is_call_on_subject(call, {"json_valid"})) return become_json(true);
     const bool has_flags = call.is_call({"regexp_like"}, 3);
     if (has_flags ? !says(call.parts[2], "c") : !call.is_call({"regexp_like"}, 2)) return false;
     return match(call.parts[0], has_flags || server_ == Server::Postgres ? "~" : "regexp", call.parts[1]);
   }
 
-  bool become_json() {
+  // SQL Server takes only an object or an array for JSON.
+  bool become_json(bool may_be_null) {
     const bool is_unbounded_text = shape_.is(Primitive::String) && shape_.facts.empty() && !values_.labels;
-    if (is_unbounded_text) shape_ = Shape::any(shape_.where);
-    return is_unbounded_text;
+    if (!is_unbounded_text) return false;
+    shape_ = Shape::any(shape_.where);
+    shape_.nullable = may_be_null;
+    return true;
   }
 
   bool read_json_kind(const Expression& kind) {
@@ -204,7 +207,7 @@ class RuleReader {
     if (is_call_on_subject(left, {"jsonb_typeof", "json_typeof", "json_type"}))
       return relation == "=" && read_json_kind(right);
     if (is_call_on_subject(left, {"isjson"})) {
-      return (relation == "=" ? says(right, "1") : relation == ">" && says(right, "0")) && become_json();
+      return (relation == "=" ? says(right, "1") : relation == ">" && says(right, "0")) && become_json(false);
     }
     if (left.is_operator("%", 2) || left.is_operator("mod", 2) || left.is_call({"mod"}, 2)) {
       const std::optional<Value> step = number_in(left.parts[1]);

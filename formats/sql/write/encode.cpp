@@ -151,6 +151,10 @@ class Encoder {
       const Element& element = *column.element;
       tally_.keep_named(element, element.name, column.plain_name, element.invented);
       account_for_presence(layout_.schema, element, tally_);
+      if (layout_.schema.tells_absent_from_null && element.required && !is_not_null(element)) {
+        tally_.note(element, Cause::AbsentAsNull,
+                    "It must be there, if only as null; a row that leaves it out has null.");
+      }
       ColumnText text = define_column(layout_, pieces_, table, column);
       std::string line = column.name + text.definition + comment_on(table, &column);
       const Fact* spelled = layout_.own(element.facts, native::kColumn);
