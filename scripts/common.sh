@@ -1,5 +1,5 @@
 # Sourced by the other scripts. Whatever it prints goes to standard error, so a command's result stays clean.
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2034,SC2119,SC2120
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
