@@ -16,7 +16,7 @@ namespace coremodels::dbt {
 namespace {
 
 template <class Index>
-typename Index::mapped_type look_up(const Index& index, const typename Index::key_type& key) {
+auto look_up(const Index& index, const typename Index::key_type& key) {
   const auto found = index.find(key);
   return found != index.end() ? found->second : typename Index::mapped_type{};
 }

@@ -41,19 +41,19 @@ class TreeBuilder {
 
  private:
   template <class Content>
-  Content checked(simdjson::simdjson_result<Content>&& result) const {
+  Content checked(simdjson::simdjson_result<Content> result) const {
     if (result.error() == simdjson::MEMALLOC) throw std::bad_alloc();
     if (result.error() != simdjson::SUCCESS) refuse_json(text_, start_);
     return std::move(result).value_unsafe();
   }
 
-  Span span_of(const char* token) const {
-    return {start_.source, start_.offset + static_cast<std::size_t>(token - padded_.data() - 1)};
+  Span span_of(const char& token) const {
+    return {start_.source, start_.offset + static_cast<std::size_t>(&token - padded_.data() - 1)};
   }
 
   Value read(ondemand::value value) {
     const std::string_view token = value.raw_json_token();
-    const Span where = span_of(token.data());
+    const Span where = span_of(token.front());
     Value result = token.starts_with('{') || token.starts_with('[') ? read_container(value, token.front(), where)
                                                                     : read_scalar(value, token);
     result.where = where;
@@ -76,15 +76,15 @@ class TreeBuilder {
 
   Value read_items(ondemand::array array) {
     const std::size_t first = items_.size();
-    for (auto item : array) items_.push_back(read(checked(std::move(item))));
+    for (auto item : array) items_.push_back(read(checked(item)));
     return Value::array(take_from(items_, first));
   }
 
   Value read_members(ondemand::object object) {
     const std::size_t first = members_.size();
     for (auto entry : object) {
-      ondemand::field field = checked(std::move(entry));
-      const Span where = span_of(field.key().raw() - 1);
+      ondemand::field field = checked(entry);
+      const Span where = span_of(field.key().raw()[-1]);
       keys_.push_back(checked(field.unescaped_key()));
       if (is_wanted_ == nullptr || (*is_wanted_)(keys_))
         members_.push_back({std::string(keys_.back()), read(field.value()), where});

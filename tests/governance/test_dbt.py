@@ -212,6 +212,8 @@ def test_a_finding_has_its_line(cli):
         ([manifest(model("a", columns=["id"]))], "'columns' must be an object"),
         ([manifest(model("a", package="crm"), project_name="crm"), catalog(a={"id": "int"})], "another project"),
         ([json.dumps(manifest(ORDERS) | {"macros": {"m": {"sql": "x"}}})[:-1]], "not valid JSON"),
+        ([json.dumps(manifest(ORDERS)) + "] [{}"], "not valid JSON"),
+        ([json.dumps(manifest(ORDERS)) + ", {}"], "not valid JSON"),
         (["version: 2\nmodels: []\n"], "not valid JSON"),
     ],
 )
