@@ -99,7 +99,7 @@ class Decoder {
                              std::all_of(shape.members.begin(), shape.members.end(),
                                          [](const Shape& branch) { return branch.is(Shape::Kind::Reference); });
     if (lists_types) {
-      schema_.facts.emplace_back(Feature::Spelling, std::move(shape.members), root.where, "top level");
+      schema_.facts.emplace_back(Feature::Spelling, std::move(shape.members), root.where, kTopLevel);
     } else if (shape.is(Shape::Kind::Reference) && !shape.nullable) {
       schema_.root = shape.target;
     } else {

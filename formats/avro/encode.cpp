@@ -40,7 +40,7 @@ class Encoder {
 
   Value encode() {
     const Fact* listed =
-        is_native_ && !schema_.is_excerpt ? find(schema_.facts, Feature::Spelling, "top level") : nullptr;
+        is_native_ && !schema_.is_excerpt ? find(schema_.facts, Feature::Spelling, kTopLevel) : nullptr;
     if (listed != nullptr && !listed->shapes.empty()) return write_branches(listed->shapes, "");
     if (schema_.types.empty()) return empty_record();
     keep_namespaces(schema_.facts);

@@ -24,6 +24,8 @@ AvroScalar nearest_scalar(const Scalar& scalar, Style style);
 // What no two branches of a union may share; empty for a named type.
 std::string_view union_slot(const Shape& shape, Style style);
 
+// The spelling of a file that is a list of named types; its shapes refer to them.
+constexpr const char* kTopLevel = "top level";
 // The spelling that makes an alias a `fixed`; its value is the size.
 constexpr std::string_view kFixedSize = "size";
 std::optional<std::int64_t> fixed_size(const Shape& shape);

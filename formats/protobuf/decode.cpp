@@ -10,6 +10,7 @@
 #include "core/text/error.hpp"
 #include "core/text/limits.hpp"
 #include "core/text/strings.hpp"
+#include "formats/protobuf/names.hpp"
 #include "formats/protobuf/parser.hpp"
 #include "formats/protobuf/protobuf.hpp"
 #include "formats/protobuf/types.hpp"
@@ -17,15 +18,6 @@
 
 namespace coremodels::protobuf {
 namespace {
-
-std::string outer_scope(const std::string& name) {
-  const std::size_t dot = name.rfind('.');
-  return dot == std::string::npos ? "" : name.substr(0, dot);
-}
-
-std::string inside(const std::string& scope, std::string_view name) {
-  return scope.empty() ? std::string(name) : fmt::format("{}.{}", scope, name);
-}
 
 class Decoder {
  public:

@@ -25,15 +25,6 @@ std::string legal_value_name(std::string_view name) {
 // protoc tells names apart by this alone, because of their JSON forms.
 std::string letters_of(std::string_view name) { return lower_case(replace_all(name, "_", "")); }
 
-std::string camel_case(std::string_view name, bool capital) {
-  std::string result;
-  for (const char letter : name) {
-    if (letter != '_') result += capital ? to_upper(letter) : letter;
-    capital = letter == '_';
-  }
-  return result;
-}
-
 void name_fields(const Type& message, TypeNames& names) {
   for (const Element& field : message.elements) {
     if (field.shape.is(Shape::Kind::Map))
@@ -106,6 +97,24 @@ std::string package_of(const Schema& schema) {
 }
 
 }  // namespace
+
+std::string camel_case(std::string_view name, bool capital) {
+  std::string result;
+  for (const char letter : name) {
+    if (letter != '_') result += capital ? to_upper(letter) : letter;
+    capital = letter == '_';
+  }
+  return result;
+}
+
+std::string outer_scope(const std::string& name) {
+  const std::size_t dot = name.rfind('.');
+  return dot == std::string::npos ? "" : name.substr(0, dot);
+}
+
+std::string inside(const std::string& scope, std::string_view name) {
+  return scope.empty() ? std::string(name) : (scope + ".").append(name);
+}
 
 bool stands_for_unset(std::string_view name) {
   return upper_case(name).ends_with("UNSPECIFIED") || upper_case(name).ends_with("UNKNOWN");

@@ -8,6 +8,11 @@
 
 namespace coremodels::protobuf {
 
+// As protoc makes a field's JSON name, or with a capital the name of its map entry.
+std::string camel_case(std::string_view name, bool capital);
+std::string outer_scope(const std::string& name);
+std::string inside(const std::string& scope, std::string_view name);
+
 struct TypeNames {
   std::string name;
   std::vector<std::string> members;     // fields, or enum values

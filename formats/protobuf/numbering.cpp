@@ -3,22 +3,17 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <map>
 #include <set>
 
 #include "core/text/strings.hpp"
 #include "core/transform/plan/matching.hpp"
 #include "formats/protobuf/names.hpp"
 #include "formats/protobuf/protobuf.hpp"
+#include "formats/protobuf/reserved.hpp"
 #include "formats/protobuf/types.hpp"
 
 namespace coremodels::protobuf {
 namespace {
-
-std::optional<std::int64_t> number_in(const Facts& facts) {
-  const Fact* number = find(facts, Feature::Number);
-  return number != nullptr ? number->value.integer() : std::nullopt;
-}
 
 const BuiltIn* built_in_of(const Shape& shape) {
   if (const Fact* spelled = find(shape.facts, Feature::Spelling, kTypeName))
@@ -58,49 +53,33 @@ void keep_encoding(const Shape& before, Shape& shape) {
 class Register {
  public:
   void reserve_all(const Facts& facts) {
-    for (const Fact& fact : facts) {
-      if (fact.feature != Feature::Reserved) continue;
-      for (const Value& entry : fact.value.items()) {
-        const Value& from = entry.is_array() ? entry.items().front() : entry;
-        const Value& to = entry.is_array() ? entry.items().back() : entry;
-        entry.is_string() ? reserve(entry.text()) : reserve(from.integer().value_or(0), to.integer().value_or(0));
-      }
+    reserved_.add_all(facts);
+    for (const auto& [to, from] : reserved_.ranges) {
+      if (to < kLastFieldNumber) highest_ = std::max(highest_, to);
     }
   }
 
-  void reserve(const std::string& name) { names_.insert(name); }
-
-  void reserve(std::int64_t from, std::int64_t to) {
-    for (auto range = ranges_.lower_bound(from); range != ranges_.end() && range->second <= to;
-         range = ranges_.erase(range)) {
-      from = std::min(from, range->second);
-      to = std::max(to, range->first);
-    }
-    ranges_[to] = from;
-    if (to < kLastFieldNumber) highest_ = std::max(highest_, to);
+  void reserve(std::int64_t number, const std::string& name) {
+    reserved_.add(number, number);
+    reserved_.names.insert(name);
+    if (number < kLastFieldNumber) highest_ = std::max(highest_, number);
   }
 
   bool is_used(std::int64_t number) const { return used_.contains(number); }
-  bool is_free(std::int64_t number) const { return !is_used(number) && reserved_range(number) == ranges_.end(); }
+  bool is_free(std::int64_t number) const { return !is_used(number) && !reserved_.contains(number); }
 
   void use(std::int64_t number, const std::string& name) {
     used_.insert(number);
     highest_ = std::max(highest_, number);
-    names_.erase(name);
-    const auto range = reserved_range(number);
-    if (range == ranges_.end()) return;
-    const auto [to, from] = *range;
-    ranges_.erase(range);
-    if (from < number) ranges_[number - 1] = from;
-    if (number < to) ranges_[to] = number + 1;
+    reserved_.names.erase(name);
+    reserved_.release(number);
   }
 
   // The next after the highest that was ever used, unless all of those are reserved.
   std::int64_t fresh() const {
     const auto first_free_from = [&](std::int64_t number) {
       while (!is_free(number) || (number >= kFirstInternalNumber && number <= kLastInternalNumber)) {
-        const auto range = reserved_range(number);
-        number = (range != ranges_.end() ? range->first : number) + 1;
+        number = reserved_.next_free(number + 1);
       }
       return number;
     };
@@ -110,22 +89,16 @@ class Register {
 
   void write_reservations(Type& type) const {
     Value numbers;
-    for (const auto& [to, from] : ranges_) numbers.push(from == to ? Value(from) : Value::array({from, to}));
-    if (!ranges_.empty()) type.facts.emplace_back(Feature::Reserved, std::move(numbers), type.where);
-    if (!names_.empty())
-      type.facts.emplace_back(Feature::Reserved, Value::strings({names_.begin(), names_.end()}), type.where);
+    for (const auto& [to, from] : reserved_.ranges) numbers.push(from == to ? Value(from) : Value::array({from, to}));
+    if (!reserved_.ranges.empty()) type.facts.emplace_back(Feature::Reserved, std::move(numbers), type.where);
+    const std::vector<std::string> names(reserved_.names.begin(), reserved_.names.end());
+    if (!names.empty()) type.facts.emplace_back(Feature::Reserved, Value::strings(names), type.where);
   }
 
  private:
-  std::map<std::int64_t, std::int64_t>::const_iterator reserved_range(std::int64_t number) const {
-    const auto range = ranges_.lower_bound(number);
-    return range != ranges_.end() && range->second <= number ? range : ranges_.end();
-  }
-
   std::set<std::int64_t> used_;
   std::int64_t highest_ = 0;
-  std::map<std::int64_t, std::int64_t> ranges_;  // from each range's end to its start
-  std::set<std::string> names_;
+  Reserved reserved_;
 };
 
 class Numberer {
@@ -201,8 +174,7 @@ class Numberer {
       then.push_back({member.name, &member.facts});
       const std::int64_t number = number_in(member.facts).value_or(0);
       if (number == 0) continue;  // an enum always has a value with it
-      taken.reserve(number, number);
-      taken.reserve(member.name);
+      taken.reserve(number, member.name);
     }
     for (std::size_t at = 0; at < members.size() && !then.empty(); ++at)
       now.push_back({name_of(at), &members[at].facts});

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "core/text/error.hpp"
+#include "formats/protobuf/reserved.hpp"
 #include "formats/protobuf/types.hpp"
 
 namespace coremodels::protobuf {
@@ -13,32 +14,16 @@ namespace {
 
 class Members {
  public:
-  explicit Members(const Type& type) {
-    for (const Fact& fact : type.facts) {
-      if (fact.feature != Feature::Reserved) continue;
-      for (const Value& entry : fact.value.items()) {
-        if (entry.is_string()) {
-          reserved_names_.insert(entry.text());
-          continue;
-        }
-        const Value& from = entry.is_array() ? entry.items().front() : entry;
-        const Value& to = entry.is_array() ? entry.items().back() : entry;
-        reserved_[to.integer().value_or(0)] = from.integer().value_or(0);
-      }
-    }
-  }
+  explicit Members(const Type& type) { reserved_.add_all(type.facts); }
 
   void add_name(const std::string& name, Span where) {
-    if (reserved_names_.contains(name)) throw InputError(where, fmt::format("The name '{}' is reserved.", name));
+    if (reserved_.names.contains(name)) throw InputError(where, fmt::format("The name '{}' is reserved.", name));
     if (!names_.insert(name).second) throw InputError(where, fmt::format("'{}' is declared twice.", name));
   }
 
   void add_number(const Fact& fact, const std::string& name, bool may_repeat) {
     const std::int64_t number = fact.value.integer().value_or(0);
-    const auto range = reserved_.lower_bound(number);
-    if (range != reserved_.end() && range->second <= number) {
-      throw InputError(fact.where, fmt::format("The number {} is reserved.", number));
-    }
+    if (reserved_.contains(number)) throw InputError(fact.where, fmt::format("The number {} is reserved.", number));
     const auto [owner, is_new] = owners_.try_emplace(number, name);
     if (!is_new && !may_repeat) {
       throw InputError(fact.where, fmt::format("The number {} is already that of '{}'.", number, owner->second));
@@ -46,8 +31,7 @@ class Members {
   }
 
  private:
-  std::set<std::string> reserved_names_;
-  std::map<std::int64_t, std::int64_t> reserved_;  // from each range's end to its start
+  Reserved reserved_;
   std::set<std::string> names_;
   std::map<std::int64_t, std::string> owners_;
 };

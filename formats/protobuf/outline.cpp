@@ -1,0 +1,121 @@
+#include "formats/protobuf/outline.hpp"
+
+#include "formats/protobuf/lexer.hpp"
+#include "formats/protobuf/names.hpp"
+#include "formats/protobuf/reserved.hpp"
+#include "formats/protobuf/types.hpp"
+
+namespace coremodels::protobuf {
+namespace {
+
+Facts options_among(const Value& statements) {
+  Facts options;
+  for (const Value& statement : statements.items()) {
+    const Value& name = statement["option"];
+    if (name.is_string()) options.emplace_back(Feature::NativeNote, statement["value"], Span{}, name.text());
+  }
+  return options;
+}
+
+}  // namespace
+
+std::string option_in(const Facts& facts, std::string_view name, std::string_view unset) {
+  const Fact* option = find(facts, Feature::NativeNote, name);
+  if (option == nullptr) return std::string(unset);
+  const Source tokens("", option->value.text());
+  Lexer lexer(tokens);
+  if (lexer.peek().kind != Token::Kind::String) return tokens.text();
+  std::string text;
+  while (lexer.peek().kind == Token::Kind::String) text += unquoted(lexer.next().text);
+  return text;
+}
+
+Outline::Outline(const Schema& decoded) : schema(decoded) {
+  if (const Fact* stated = find(schema.facts, Feature::Namespace)) package = stated->value.text();
+  if (!schema.facts.empty()) start = schema.facts.front().where;
+  for (const Type& type : schema.types) types.emplace(type.qualified_name(), &type);
+  for (const Fact& fact : schema.facts) {
+    if (fact.feature == Feature::Service) add_service(fact);
+  }
+  add_extensions(schema.facts, nullptr);
+  for (const Type& type : schema.types) {
+    if (!type.imported) add_extensions(type.facts, &type);
+  }
+}
+
+std::string Outline::local(const std::string& full_name) const {
+  return !package.empty() && full_name.starts_with(package + ".") ? full_name.substr(package.size() + 1) : full_name;
+}
+
+std::vector<Outline::Field> Outline::fields_of(const Type& message) const {
+  std::vector<Field> fields;
+  for (const Element& element : message.elements) {
+    const Shape& shape = element.shape;
+    // Struct and ListValue are containers too, but have a name.
+    const bool is_container = shape.is_container() && find(shape.facts, Feature::Spelling, kTypeName) == nullptr;
+    std::string label = element.required ? "" : "optional";
+    if (is_container) label = shape.is(Shape::Kind::List) ? "repeated" : "map<" + type_of(shape.members.front()) + ">";
+    Field& field = fields.emplace_back(Field{element.name,
+                                             number_in(element.facts).value_or(0),
+                                             label,
+                                             type_of(is_container ? shape.item() : shape),
+                                             element.choice,
+                                             {},
+                                             element.where});
+    for (const Fact& fact : element.facts) {
+      if (fact.feature == Feature::NativeNote) field.options.push_back(fact);
+    }
+  }
+  return fields;
+}
+
+// A name that no file defines stays as it is spelled.
+std::string Outline::resolve(const std::string& spelled, std::string scope) const {
+  if (spelled.starts_with('.')) return spelled.substr(1);
+  for (; !scope.empty(); scope = outer_scope(scope)) {
+    if (types.contains(inside(scope, spelled))) return inside(scope, spelled);
+  }
+  return spelled;
+}
+
+std::string Outline::type_of(const Shape& shape) const {
+  if (shape.is(Shape::Kind::Reference)) return schema.types[shape.target].qualified_name();
+  const Fact* spelled = find(shape.facts, Feature::Spelling, kTypeName);
+  if (spelled == nullptr) return schema.describe(shape);
+  const std::string& name = spelled->value.text();
+  const bool is_well_known = find(shape.facts, Feature::Spelling, kImport) != nullptr;
+  return is_well_known ? inside(std::string(kWellKnownPackage), name.substr(name.rfind('.') + 1)) : resolve(name, "");
+}
+
+void Outline::add_service(const Fact& fact) {
+  Service& service = services[fact.key];
+  service.where = fact.where;
+  for (const Value& statement : fact.value["body"].items()) {
+    if (!statement["rpc"].is_string()) continue;
+    service.methods[statement["rpc"].text()] = {
+        resolve(statement["request"].text(), package), resolve(statement["response"].text(), package),
+        statement["requestStream"].is_true(), statement["responseStream"].is_true(),
+        option_in(options_among(statement["body"]), "idempotency_level", "IDEMPOTENCY_UNKNOWN")};
+  }
+}
+
+void Outline::add_extensions(const Facts& facts, const Type* owner) {
+  const std::string scope = owner != nullptr ? owner->qualified_name() : package;
+  for (const Fact& fact : facts) {
+    if (fact.feature != Feature::Extension) continue;
+    for (const Value& statement : fact.value["body"].items()) {
+      if (!statement["field"].is_string()) continue;
+      Field field{statement["field"].text(),
+                  statement["number"].integer().value_or(0),
+                  statement["label"].is_text("repeated") ? "repeated" : "optional",
+                  resolve(statement["type"].text(), scope),
+                  "",
+                  options_among(statement["options"]),
+                  fact.where};
+      extensions.push_back(
+          {owner != nullptr ? owner->path : "", resolve(fact.value["extends"].text(), scope), std::move(field)});
+    }
+  }
+}
+
+}  // namespace coremodels::protobuf
