@@ -50,7 +50,15 @@ Names::Names(const Schema& schema, bool as_they_are) : scope_({.legalise = legal
     for (const Type& type : schema.types) types_.push_back(type.name);
     return;
   }
-  types_ = scope_.claim_all(requests_for_flat_types(schema, "_"));
+  std::vector<NameRequest> requests = requests_for_flat_types(schema, "_");
+  for (TypeId id = 0; id < requests.size(); ++id) {
+    // The loader makes a URI of a scalar type's name, and refuses one that is not ASCII.
+    std::string& name = requests[id].name;
+    if (schema.types[id].is(Type::Kind::Alias) && !std::all_of(name.begin(), name.end(), is_ascii)) {
+      name = to_identifier(name);
+    }
+  }
+  types_ = scope_.claim_all(requests);
   name_attributes(schema);
 }
 

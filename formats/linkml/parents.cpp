@@ -69,6 +69,7 @@ std::optional<TypeId> Parentage::main_parent(TypeId record) const {
 // Where two keys of different names meet in a class, the farther one stays an identifier.
 void Parentage::choose_identifiers() {
   std::vector<const Element*> own;
+  own.reserve(schema_.types.size());
   for (const Type& type : schema_.types) own.push_back(sole_key(schema_, type));
   for (TypeId id = 0; id < own.size(); ++id) {
     const std::vector<TypeId>& ancestry = hierarchy_.ancestry_of(id, schema_.types[id].where);

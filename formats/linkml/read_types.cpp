@@ -111,9 +111,9 @@ std::optional<Shape> Reader::named_type(const Value& name) const {
   const std::optional<std::size_t> at = document_.types.find(name.text());
   if (at && !is_standard(document_.types[*at])) return Shape::reference(first_type_ + *at, name.where);
   if (at) return standard_shape(name.text(), name.where);
-  std::optional<Shape> builtin = builtin_shape(name.text(), name.where);
+  if (std::optional<Shape> builtin = builtin_shape(name.text(), name.where)) return builtin;
   // `linkml:extended_types` has the sized integers under the same names.
-  return builtin || document_.missing_imports.empty() ? builtin : standard_shape(name.text(), name.where);
+  return document_.missing_imports.empty() ? std::nullopt : standard_shape(name.text(), name.where);
 }
 
 void Reader::read_type(std::size_t at) {

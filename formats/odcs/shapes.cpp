@@ -41,6 +41,19 @@ const Fact* take_option(const Option& option, const std::vector<const Fact*>& fa
   return chosen;
 }
 
+Value take_required_names(const std::vector<const Fact*>& facts, Tally& tally) {
+  Value names;
+  std::unordered_set<std::string_view> seen;
+  for (const Fact* fact : facts) {
+    if (fact->feature != Feature::RequiredNames) continue;
+    tally.keep(*fact);
+    for (const Value& name : fact->value.items()) {
+      if (seen.insert(name.text()).second) names.push(name);
+    }
+  }
+  return names;
+}
+
 // Files also say `int` and `varchar`, and the schema of 3.2 has no `vector` yet.
 bool has_logical_type(std::string_view name, bool is_3_2) {
   return is_one_of(name,
@@ -197,14 +210,7 @@ void Writer::fill_options(const Site& site, const TypeKeys& type, keyed::Writer&
     const Fact* fact = describe(option.feature).domain == domain ? take_option(option, wanted, tally_) : nullptr;
     if (fact != nullptr) options.put(option.key, fact->value);
   }
-  std::unordered_set<std::string_view> required;
-  for (const Fact* fact : wanted) {
-    if (fact->feature != Feature::RequiredNames || domain != Domain::Object) continue;
-    tally_.keep(*fact);
-    for (const Value& name : fact->value.items()) {
-      if (required.insert(name.text()).second) options.push("required", name);
-    }
-  }
+  if (domain == Domain::Object) options.put("required", take_required_names(wanted, tally_));
   out.put(kOptions, finish(options));
 }
 

@@ -72,6 +72,7 @@ def test_linkml_loads_each_output_and_takes_the_same_data(cli):
     cases = [(cli.convert("jsonschema", probe(schema), "linkml").schema, [{"v": value} for value in values]) for schema, values in CARRIED]
     expected = [[validator(probe(schema)).is_valid({"v": value}) for value in values] for schema, values in CARRIED]
     odd = record("a:b", **{name: {"x-maps-to": {"p": "urn:a:é%"}} for name in ("self", "_items", "dc:title", "a b", "a_b")}, **{"x:y": {"$comment": ""}})
+    odd["$defs"] = {name: {"type": "integer", "minimum": 1} for name in ("größe", "名前", "重さ")}
     documents = [odd, *(Generator(seed).document() for seed in range(40))]
     for at, document in enumerate(documents):
         cases.append((cli.convert("jsonschema", document, "linkml", "--style", ["exact", "portable"][at % 2]).schema, []))
