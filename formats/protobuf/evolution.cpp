@@ -61,7 +61,8 @@ class Rules {
   Rules(const Schema& before, const Schema& after) : old_(before), new_(after) {}
 
   std::vector<Change> run() && {
-    check_file();
+    find_moved_package();
+    for (const auto& [package, files] : old_.packages) check_package(package, files);
     for (const Type& type : old_.schema.types) check_type(type);
     for (const auto& [name, service] : old_.services) check_service(name, service);
     check_extensions();
@@ -88,33 +89,70 @@ class Rules {
            fmt::format("{}: '{}' → '{}'. Existing clients depend on it; restore it.", what, was, now));
   }
 
-  // A change of package is one finding, and not one more for each use of a type. Nor is the full name known of a type
-  // whose import was not found.
-  bool is_same_type(const std::string& was, const std::string& now) const {
-    if (was == now) return true;
-    const bool is_certain = old_.package == new_.package && old_.types.contains(was) && new_.types.contains(now);
-    return !is_certain && old_.local(was) == new_.local(now);
+  // Files are not known by name, so a package has moved if it alone is gone and one other is new.
+  void find_moved_package() {
+    const auto only_in = [](const Outline& one, const Outline& other) {
+      std::vector<std::string> names;
+      for (const auto& [name, files] : one.packages) {
+        if (!other.packages.contains(name)) names.push_back(name);
+      }
+      return names;
+    };
+    const std::vector<std::string> gone = only_in(old_, new_);
+    const std::vector<std::string> come = only_in(new_, old_);
+    if (gone.size() == 1 && come.size() == 1) moved_ = {gone.front(), come.front()};
   }
 
-  Place file() const { return {old_.package.empty() ? new_.schema.name : old_.package, "", new_.start}; }
+  // A move is one finding, and not one more for each thing in the package.
+  std::string after_move(const std::string& full_name) const {
+    const auto [package, rest] = old_.split_package(full_name);
+    return moved_ && moved_->first == package ? inside(moved_->second, rest) : full_name;
+  }
 
-  void check_file() {
-    const auto place_of = [&](const Fact* fact) {
-      return Place{file().dataset, "", fact != nullptr ? fact->where : new_.start};
-    };
-    expect_same(old_.package, new_.package, place_of(find(new_.schema.facts, Feature::Namespace)), "FILE_SAME_PACKAGE",
+  bool is_same_type(const std::string& was, const std::string& now) const {
+    if (was == now || after_move(was) == now) return true;
+    // Where its import was not found, a type is known only as it is spelled.
+    const bool are_known = old_.types.contains(was) && new_.types.contains(now);
+    return !are_known && old_.split_package(was).second == new_.split_package(now).second;
+  }
+
+  static std::string subject_of(const std::string& package) { return package.empty() ? "package" : package; }
+
+  void check_package(const std::string& package, const std::vector<Outline::File>& before) {
+    const auto after = new_.packages.find(moved_ && moved_->first == package ? moved_->second : package);
+    if (after == new_.packages.end()) {
+      return report(Kind::DefinitionChanged, {subject_of(package), "", new_.start}, "FILE_SAME_PACKAGE",
+                    "No file has the package any more. Existing clients depend on it; restore it.");
+    }
+    expect_same(package, after->first, {subject_of(package), "", after->second.front().where}, "FILE_SAME_PACKAGE",
                 "The package");
-    for (const auto& [name, unset] : kFileOptions) {
-      expect_same(option_in(old_.schema.facts, name, unset), option_in(new_.schema.facts, name, unset),
-                  place_of(find(new_.schema.facts, Feature::NativeNote, name)), "FILE_SAME_" + upper_case(name),
-                  fmt::format("The option {}", name));
+    for (const FileOption& option : kFileOptions) check_file_option(option, package, before, after->second);
+  }
+
+  // Each file of the package has to find one with its value.
+  void check_file_option(const FileOption& option, const std::string& package, const std::vector<Outline::File>& before,
+                         const std::vector<Outline::File>& after) {
+    std::multimap<std::string, Span> unpaired;
+    for (const Outline::File& file : after) {
+      const Fact* stated = find(file.options, Feature::NativeNote, option.name);
+      unpaired.emplace(option_in(file.options, option.name, option.unset),
+                       stated != nullptr ? stated->where : file.where);
+    }
+    std::vector<std::string> lost;
+    for (const Outline::File& file : before) {
+      std::string value = option_in(file.options, option.name, option.unset);
+      if (!unpaired.extract(value)) lost.push_back(std::move(value));
+    }
+    auto heir = unpaired.begin();
+    for (auto value = lost.begin(); value != lost.end() && heir != unpaired.end(); ++value, ++heir) {
+      expect_same(*value, heir->first, {subject_of(package), "", heir->second}, "FILE_SAME_" + upper_case(option.name),
+                  fmt::format("The option {}", option.name));
     }
   }
 
   void check_type(const Type& was) {
     const std::string name = was.qualified_name();
-    const Type* now = was.imported ? nullptr : found_in(new_.types, inside(new_.package, old_.local(name)));
-    if (now == nullptr) now = found_in(new_.types, name);
+    const Type* now = found_in(new_.types, was.imported ? name : after_move(name));
     const bool is_enum = was.is(Type::Kind::Taxonomy);
     if (now != nullptr && now->kind == was.kind && (was.imported || !now->imported)) {
       const Place place{now->path, "", now->where};
@@ -246,8 +284,9 @@ class Rules {
     }
   }
 
-  void check_service(const std::string& name, const Outline::Service& was) {
-    const auto service = new_.services.find(name);
+  void check_service(const std::string& full_name, const Outline::Service& was) {
+    const std::string& name = was.name;
+    const auto service = new_.services.find(after_move(full_name));
     if (service == new_.services.end()) {
       return report(Kind::DefinitionChanged, {name, "", new_.start}, "SERVICE_NO_DELETE",
                     "The service is gone, and its clients fail. Keep it, and mark it deprecated.");
@@ -282,15 +321,14 @@ class Rules {
   void check_extensions() {
     std::set<std::string> names;
     std::map<std::pair<std::string, std::int64_t>, const Field*> by_number;
-    for (const auto& [scope, extended, field] : new_.extensions) {
+    for (const auto& [scope, owner, extended, field] : new_.extensions) {
       names.insert(inside(scope, field.name));
       by_number[{extended, field.number}] = &field;
     }
-    for (const auto& [scope, extended, field] : old_.extensions) {
+    for (const auto& [scope, owner, extended, field] : old_.extensions) {
       const Field* heir = found_in(by_number, std::pair(extended, field.number));
-      const Place place{scope.empty() ? file().dataset : scope, subject_part(field.name),
-                        heir != nullptr ? heir->where : new_.start};
-      if (!names.contains(inside(scope, field.name))) {
+      const Place place{subject_of(owner), subject_part(field.name), heir != nullptr ? heir->where : new_.start};
+      if (!names.contains(after_move(inside(scope, field.name)))) {
         report(Kind::DefinitionChanged, place, "EXTENSION_NO_DELETE",
                fmt::format("The extension of {} is gone, and files that use it no longer compile. Keep it.", extended));
       } else if (heir != nullptr) {
@@ -302,6 +340,7 @@ class Rules {
 
   Outline old_;
   Outline new_;
+  std::optional<std::pair<std::string, std::string>> moved_;  // a package, and its new name
   std::vector<Change> changes_;
 };
 

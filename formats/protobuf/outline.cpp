@@ -1,5 +1,7 @@
 #include "formats/protobuf/outline.hpp"
 
+#include <algorithm>
+
 #include "formats/protobuf/lexer.hpp"
 #include "formats/protobuf/names.hpp"
 #include "formats/protobuf/reserved.hpp"
@@ -31,20 +33,28 @@ std::string option_in(const Facts& facts, std::string_view name, std::string_vie
 }
 
 Outline::Outline(const Schema& decoded) : schema(decoded) {
-  if (const Fact* stated = find(schema.facts, Feature::Namespace)) package = stated->value.text();
   if (!schema.facts.empty()) start = schema.facts.front().where;
-  for (const Type& type : schema.types) types.emplace(type.qualified_name(), &type);
-  for (const Fact& fact : schema.facts) {
-    if (fact.feature == Feature::Service) add_service(fact);
-  }
-  add_extensions(schema.facts, nullptr);
   for (const Type& type : schema.types) {
-    if (!type.imported) add_extensions(type.facts, &type);
+    const Type*& known = types[type.qualified_name()];
+    if (known == nullptr || known->imported) known = &type;
+  }
+  // Each file's facts begin with its `syntax`.
+  const auto starts_file = [](const Fact& fact) { return fact.feature == Feature::Spelling && fact.key == "syntax"; };
+  for (auto begin = schema.facts.begin(), end = begin; begin != schema.facts.end(); begin = end) {
+    end = std::find_if(begin + 1, schema.facts.end(), starts_file);
+    add_file({begin, end});
+  }
+  for (const Type& type : schema.types) {
+    for (const Fact& fact : type.facts) {
+      if (fact.feature == Feature::Extension && !type.imported) add_extensions(fact, type.qualified_name(), type.path);
+    }
   }
 }
 
-std::string Outline::local(const std::string& full_name) const {
-  return !package.empty() && full_name.starts_with(package + ".") ? full_name.substr(package.size() + 1) : full_name;
+std::pair<std::string, std::string> Outline::split_package(const std::string& full_name) const {
+  std::string package = outer_scope(full_name);
+  while (!package.empty() && !packages.contains(package)) package = outer_scope(package);
+  return {package, full_name.substr(package.empty() ? 0 : package.size() + 1)};
 }
 
 std::vector<Outline::Field> Outline::fields_of(const Type& message) const {
@@ -87,8 +97,21 @@ std::string Outline::type_of(const Shape& shape) const {
   return is_well_known ? inside(std::string(kWellKnownPackage), name.substr(name.rfind('.') + 1)) : resolve(name, "");
 }
 
-void Outline::add_service(const Fact& fact) {
-  Service& service = services[fact.key];
+void Outline::add_file(std::span<const Fact> facts) {
+  const auto stated =
+      std::find_if(facts.begin(), facts.end(), [](const Fact& fact) { return fact.feature == Feature::Namespace; });
+  const std::string package = stated != facts.end() ? stated->value.text() : "";
+  File& file = packages[package].emplace_back(File{{}, (stated != facts.end() ? *stated : facts.front()).where});
+  for (const Fact& fact : facts) {
+    if (fact.feature == Feature::NativeNote) file.options.push_back(fact);
+    if (fact.feature == Feature::Service) add_service(fact, package);
+    if (fact.feature == Feature::Extension) add_extensions(fact, package, package);
+  }
+}
+
+void Outline::add_service(const Fact& fact, const std::string& package) {
+  Service& service = services[inside(package, fact.key)];
+  service.name = fact.key;
   service.where = fact.where;
   for (const Value& statement : fact.value["body"].items()) {
     if (!statement["rpc"].is_string()) continue;
@@ -99,22 +122,16 @@ void Outline::add_service(const Fact& fact) {
   }
 }
 
-void Outline::add_extensions(const Facts& facts, const Type* owner) {
-  const std::string scope = owner != nullptr ? owner->qualified_name() : package;
-  for (const Fact& fact : facts) {
-    if (fact.feature != Feature::Extension) continue;
-    for (const Value& statement : fact.value["body"].items()) {
-      if (!statement["field"].is_string()) continue;
-      Field field{statement["field"].text(),
-                  statement["number"].integer().value_or(0),
-                  statement["label"].is_text("repeated") ? "repeated" : "optional",
-                  resolve(statement["type"].text(), scope),
-                  "",
-                  options_among(statement["options"]),
-                  fact.where};
-      extensions.push_back(
-          {owner != nullptr ? owner->path : "", resolve(fact.value["extends"].text(), scope), std::move(field)});
-    }
+void Outline::add_extensions(const Fact& fact, const std::string& scope, const std::string& owner) {
+  for (const Value& statement : fact.value["body"].items()) {
+    if (!statement["field"].is_string()) continue;
+    Field field{.name = statement["field"].text(),
+                .number = statement["number"].integer().value_or(0),
+                .label = statement["label"].is_text("repeated") ? "repeated" : "optional",
+                .type = resolve(statement["type"].text(), scope),
+                .options = options_among(statement["options"]),
+                .where = fact.where};
+    extensions.push_back({scope, owner, resolve(fact.value["extends"].text(), scope), std::move(field)});
   }
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <span>
 #include <string>
 #include <unordered_map>
 #include <vector>
@@ -12,7 +13,7 @@ namespace coremodels::protobuf {
 // An option's value with no quotes, or `unset`.
 std::string option_in(const Facts& facts, std::string_view name, std::string_view unset = "");
 
-// A decoded file in protobuf's own terms, with each type by its full name.
+// One or more decoded files in protobuf's own terms, with each type by its full name.
 struct Outline {
   struct Field {
     std::string name;
@@ -24,7 +25,8 @@ struct Outline {
     Span where;
   };
   struct Extension {
-    std::string scope;  // the path of the message that it stands in, if any
+    std::string scope;  // the message or package that it stands in
+    std::string owner;  // the path of that message, or that package
     std::string extended;
     Field field;
   };
@@ -36,19 +38,24 @@ struct Outline {
     std::string idempotency;
   };
   struct Service {
+    std::string name;
     std::map<std::string, Method> methods;
     Span where;
+  };
+  struct File {
+    Facts options;
+    Span where;  // of its package
   };
 
   explicit Outline(const Schema& decoded);
 
   std::vector<Field> fields_of(const Type& message) const;
-  // A name of the file's own package loses it.
-  std::string local(const std::string& full_name) const;
+  // The package, among those of the files, that the name is in; and the name without it.
+  std::pair<std::string, std::string> split_package(const std::string& full_name) const;
 
   const Schema& schema;
-  std::string package;
   Span start;
+  std::map<std::string, std::vector<File>> packages;
   std::unordered_map<std::string, const Type*> types;
   std::map<std::string, Service> services;
   std::vector<Extension> extensions;
@@ -56,8 +63,9 @@ struct Outline {
  private:
   std::string resolve(const std::string& spelled, std::string scope) const;
   std::string type_of(const Shape& shape) const;
-  void add_service(const Fact& fact);
-  void add_extensions(const Facts& facts, const Type* owner);
+  void add_file(std::span<const Fact> facts);
+  void add_service(const Fact& fact, const std::string& package);
+  void add_extensions(const Fact& fact, const std::string& scope, const std::string& owner);
 };
 
 }  // namespace coremodels::protobuf
