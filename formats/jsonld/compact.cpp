@@ -81,7 +81,8 @@ class Compactor {
     Value objects = write_all(member.value, context_.find(key));
     const bool is_json = member.value.items().front().find("@json") != nullptr;
     const bool stays_array = spelled != nullptr && (*spelled)["array"].is_true() && !is_json;
-    out.add(std::move(key), objects.items().size() == 1 && !stays_array ? objects.items().front() : objects);
+    const bool is_single = objects.items().size() == 1 && !stays_array;
+    out.add(std::move(key), std::move(is_single ? objects.edit_items().front() : objects));
   }
 
   Value write_all(const Value& objects, const Definition* definition) {

@@ -33,7 +33,7 @@ Schema decode(const Source& source, DecodeContext& /*context*/) {
   RepeatedKeys repeated;
   const Value tree = parse_json(source, &repeated);
   if (!is_linked_data(tree) && !(tree.is_array() && tree.items().empty())) {
-    throw InputError(tree.where, fmt::format("Expected an object with \"@context\" and \"@graph\" but found {}{}.",
+    throw InputError(tree.where, fmt::format(R"(Expected an object with "@context" and "@graph" but found {}{}.)",
                                              describe(tree.kind()), tree.is_object() ? " with neither" : ""));
   }
   Expansion expansion = expand(tree);

@@ -31,7 +31,7 @@ constexpr auto kColumnTypes = std::to_array<TypeRule>({
 // As Python's functions of these names match.
 std::optional<std::string> anchored(std::string_view function, const std::string& pattern) {
   const std::string whole = pattern.find('|') != std::string::npos ? "(?:" + pattern + ")" : pattern;
-  const std::string start = whole.starts_with('^') ? whole : "^" + whole;
+  std::string start = whole.starts_with('^') ? whole : "^" + whole;
   if (function == "search") return pattern;
   if (function == "match") return start;
   return function == "fullmatch" ? std::optional(start + "$") : std::nullopt;

@@ -32,6 +32,15 @@ bool is_native_fact(const Fact& fact) {
 
 bool is_about_another(const Fact& fact) { return is_native_fact(fact) && fact.value.find("@id") != nullptr; }
 
+bool annotate_with_each(const Fact& fact, Word predicate, Description& out) {
+  const std::vector<Value>& values = fact.value.items();
+  if (values.empty() || !std::all_of(values.begin(), values.end(), [](const Value& v) { return literal_for(v); })) {
+    return false;
+  }
+  for (const Value& value : values) state(out, predicate, literal_for(value).value_or(Value()), fact.where);
+  return true;
+}
+
 }  // namespace
 
 bool is_from_rdf(const Schema& schema) { return schema.format == kOwlFormat || schema.format == kJsonLdFormat; }
@@ -113,15 +122,6 @@ bool Emitter::annotate(const Fact& fact, const Value& form, Description& out) {
   return true;
 }
 
-bool Emitter::annotate_with_each(const Fact& fact, Word predicate, Description& out) const {
-  const std::vector<Value>& values = fact.value.items();
-  if (values.empty() || !std::all_of(values.begin(), values.end(), [](const Value& v) { return literal_for(v); })) {
-    return false;
-  }
-  for (const Value& value : values) state(out, predicate, literal_for(value).value_or(Value()), fact.where);
-  return true;
-}
-
 bool Emitter::add_native(const Value& node, Description& out) const {
   const std::optional<Value> portable = is_from_rdf_ && !is_native_ ? made_portable(node) : std::nullopt;
   if (!node.is_object() || (!is_native_ && !portable)) return false;
@@ -150,7 +150,7 @@ std::optional<Value> Emitter::made_portable(Value object) const {
 
 std::string Emitter::made_whole(const std::string& iri) const {
   if (is_native_ || iri.starts_with("_:")) return iri;
-  std::string legal = semantic::escape_iri(iri);
+  const std::string legal = semantic::escape_iri(iri);
   return semantic::is_absolute_iri(legal) ? legal : home + legal.substr(legal.starts_with('#') ? 1 : 0);
 }
 
@@ -167,18 +167,24 @@ void Emitter::write_inheritance_and_keys(TypeId id, const std::function<std::str
     state(out, Word::HasKey, list_of(std::move(parts)), key.where);
     tally_.keep(key);
   };
-  for (const Feature feature : {Feature::Extends, Feature::PrimaryKey, Feature::UniqueKey}) {
-    for (const Fact& fact : schema_.types[id].facts) {
-      if (fact.feature != feature) continue;
-      if (feature != Feature::Extends) write_key(fact);
-      std::size_t records = 0;
-      for (const Shape& parent : fact.shapes) {
-        if (schema_.record_of(parent) == nullptr) continue;
-        if (++records == fact.shapes.size()) tally_.keep_all(fact);
-        if (is_native_ && spelled::in(parent.facts, spelled::kImplied) != nullptr) continue;
-        state(out, Word::SubClassOf, link(type_iris[parent.target]), parent.where);
-      }
+  const Facts& facts = schema_.types[id].facts;
+  for (const Fact& fact : facts) {
+    if (fact.feature == Feature::Extends) write_parents(fact, out);
+  }
+  for (const Feature feature : {Feature::PrimaryKey, Feature::UniqueKey}) {
+    for (const Fact& fact : facts) {
+      if (fact.feature == feature) write_key(fact);
     }
+  }
+}
+
+void Emitter::write_parents(const Fact& extends, Description& out) {
+  std::size_t records = 0;
+  for (const Shape& parent : extends.shapes) {
+    if (schema_.record_of(parent) == nullptr) continue;
+    if (++records == extends.shapes.size()) tally_.keep_all(extends);
+    if (is_native_ && spelled::in(parent.facts, spelled::kImplied) != nullptr) continue;
+    state(out, Word::SubClassOf, link(type_iris[parent.target]), parent.where);
   }
 }
 

@@ -36,7 +36,7 @@ class Emitter {
   bool holds_literals(const Shape& shape) const;
   bool holds_resources(const Shape& shape) const;
   // The terms of an enum that was read from owl:oneOf.
-  Value list_terms(const Type& taxonomy) const;
+  static Value list_terms(const Type& taxonomy);
 
   const FieldIndex fields;
   std::vector<std::string> type_iris;
@@ -45,7 +45,7 @@ class Emitter {
  private:
   // annotate.cpp
   bool annotate(const Fact& fact, const Value& form, Description& out);
-  bool annotate_with_each(const Fact& fact, Word predicate, Description& out) const;
+  void write_parents(const Fact& extends, Description& out);
   bool add_native(const Value& node, Description& out) const;
   std::optional<Value> made_portable(Value object) const;
   std::string made_whole(const std::string& iri) const;
@@ -54,8 +54,8 @@ class Emitter {
   Value express_scalar(const Shape& shape);
   std::optional<Value> express_allowed_values(const Shape& shape);
   Value with_facets(const Shape& shape, const std::string& base);
-  std::optional<Statement> facet_for(const Fact& fact, const Value& form, const Shape& shape,
-                                     std::string_view base) const;
+  static std::optional<Statement> facet_for(const Fact& fact, const Value& form, const Shape& shape,
+                                            std::string_view base);
   Value expression(const Shape& shape, Description parts) const;
 
   const Schema& schema_;

@@ -65,6 +65,7 @@ std::optional<Value> Emitter::express(const Shape& shape) {
     }
     case Shape::Kind::Union: {
       std::vector<Value> branches;
+      branches.reserve(shape.members.size());
       for (const Shape& branch : shape.members) branches.push_back(express_or_top(branch));
       state(parts, Word::UnionOf, list_of(std::move(branches)));
       return expression(shape, std::move(parts));
@@ -87,7 +88,7 @@ Value Emitter::expression(const Shape& shape, Description parts) const {
   return node_of(std::move(node));
 }
 
-Value Emitter::list_terms(const Type& taxonomy) const {
+Value Emitter::list_terms(const Type& taxonomy) {
   std::vector<Value> members;
   for (const Term& term : taxonomy.terms) {
     const Fact* text = spelled::in(term.facts, spelled::kLiterals);
@@ -152,7 +153,7 @@ Value Emitter::with_facets(const Shape& shape, const std::string& base) {
 }
 
 std::optional<Statement> Emitter::facet_for(const Fact& fact, const Value& form, const Shape& shape,
-                                            std::string_view base) const {
+                                            std::string_view base) {
   const auto* facet =
       std::find_if(kFacets.begin(), kFacets.end(), [&](const Facet& row) { return row.feature == fact.feature; });
   if (facet == kFacets.end() || !can_have(shape, coremodels::describe(fact.feature).domain)) return std::nullopt;

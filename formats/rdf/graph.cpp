@@ -55,9 +55,9 @@ AtomId Graph::json(const Value& value) {
 
 AtomId Graph::list(const std::vector<AtomId>& items, Span where) {
   AtomId rest = iri(Word::Nil);
-  for (auto item = items.rbegin(); item != items.rend(); ++item) {
+  for (std::size_t at = items.size(); at-- > 0;) {
     const AtomId cell = blank();
-    add(cell, iri(Word::First), *item, where);
+    add(cell, iri(Word::First), items[at], where);
     add(cell, iri(Word::Rest), rest, where);
     rest = cell;
   }

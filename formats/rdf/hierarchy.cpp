@@ -26,7 +26,7 @@ std::vector<std::size_t> Hierarchy::sort(const std::vector<std::size_t>& childre
   std::vector<Progress> progress(parents_.size());
   std::vector<std::size_t> order;
   std::vector<std::pair<std::size_t, bool>> pending;
-  for (auto child = children.rbegin(); child != children.rend(); ++child) pending.emplace_back(*child, false);
+  for (std::size_t at = children.size(); at-- > 0;) pending.emplace_back(children[at], false);
   while (!pending.empty()) {
     const auto [id, parents_are_done] = pending.back();
     pending.pop_back();

@@ -123,7 +123,7 @@ class Rewriter {
     Description content;
     if (listed != nullptr) {
       content = typed(listed->value);
-      state(content, Word::OneOf, emitter_.list_terms(type), listed->where);
+      state(content, Word::OneOf, Emitter::list_terms(type), listed->where);
     }
     if (by == nullptr && type.is(Type::Kind::Alias)) {  // its facets stand on the datatype itself
       const Value range = emitter_.express_or_top(type.aliased);
@@ -192,6 +192,7 @@ class Rewriter {
 
   void write_union(const std::string& iri, const DomainUnion& domain) {
     std::vector<Value> classes;
+    classes.reserve(domain.classes.size());
     for (const auto& [place, name] : domain.classes) classes.push_back(link(name));
     Description node = typed(domain.spelling->value["types"]);
     state(node, Word::UnionOf, list_of(std::move(classes)));

@@ -72,7 +72,7 @@ void set_values(Element& element, Shape values, Count count, Span where) {
 std::optional<Shape> shape_of_datatype(std::string_view iri, Span where) {
   const auto [space, local] = semantic::split_iri(iri);
   if (space == semantic::kXsd) {
-    std::optional<Shape> known = semantic::shape_of_xsd(local, where);
+    const std::optional<Shape> known = semantic::shape_of_xsd(local, where);
     return known ? known : opaque_datatype(iri, where);
   }
   if (space == kOwl && is_one_of(local, {"real", "rational"})) return Shape::of({Float}, where);

@@ -100,6 +100,7 @@ void Writer::write_without_domain(Property& property, const Use& use, Descriptio
 void Writer::write_domain_and_range(Property& property, Description& out) const {
   const Use& first = *property.uses.front();
   std::vector<Value> classes;
+  classes.reserve(property.uses.size());
   for (const Use* use : property.uses) classes.push_back(link(emitter_.type_iris[use->owner]));
   Description either;
   state(either, Word::Type, link(Word::OwlClass));

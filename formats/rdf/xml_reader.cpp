@@ -169,6 +169,7 @@ class RdfXmlReader {
     }
     if (kind != "Collection") return graph_.literal(inner_xml(property, ""), fmt::format("{}XMLLiteral", kRdf));
     std::vector<AtomId> items;
+    items.reserve(property.children.size());
     for (const XmlElement& child : property.children) items.push_back(read_node(child, scope));
     return graph_.list(items, property.where);
   }

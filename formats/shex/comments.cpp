@@ -67,6 +67,7 @@ ValueNote read_value_note(std::string_view comment, std::string_view subject) {
       return {parse_stored_json(comment.substr(0, end + 1)).text(),
               std::string(trim(comment.substr(std::min(end + 2, comment.size()))))};
     } catch (const InputError&) {  // only a comment that starts with a quotation
+      return {std::nullopt, std::string(comment)};
     }
   }
   return {std::nullopt, std::string(without_subject(comment, subject))};

@@ -30,8 +30,7 @@ bool is_numeric(std::string_view datatype) {
 std::int64_t count_in(std::string_view digits, Span where) {
   if (digits.starts_with('+')) digits.remove_prefix(1);
   std::int64_t count = -1;
-  const char* end = digits.data() + digits.size();
-  if (std::from_chars(digits.data(), end, count).ptr != end || count < 0) {
+  if (std::from_chars(digits.begin(), digits.end(), count).ptr != digits.end() || count < 0) {
     throw InputError(where, fmt::format("Expected a count but found '{}'.", abbreviate(digits, 40)));
   }
   return count;

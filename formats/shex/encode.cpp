@@ -143,7 +143,7 @@ std::string Writer::header() {
   std::string imports;
   std::string actions;
   for (const Fact& fact : schema_.facts) {
-    if (!is_native_ || !(fact.feature == Feature::Import || is_one_of(fact.key, {key::kImport, "%"}))) continue;
+    if (!is_native_ || (fact.feature != Feature::Import && !is_one_of(fact.key, {key::kImport, "%"}))) continue;
     tally_.keep(fact);
     if (fact.key == key::kImport) imports += "IMPORT " + bracketed(fact.value.text()) + "\n";
     if (fact.key == "%") actions += fact.value.text() + "\n";

@@ -210,7 +210,7 @@ void Lexer::scan_regex(Token& token) {
 
 bool Lexer::scan_number(Token& token) {
   const std::size_t sign = is_among(peek(), "+-") ? 1 : 0;
-  if (!is_digit(peek(sign)) && !(peek(sign) == '.' && is_digit(peek(sign + 1)))) return false;
+  if (!is_digit(peek(sign)) && (peek(sign) != '.' || !is_digit(peek(sign + 1)))) return false;
   const auto has_exponent = [&](std::size_t ahead) {
     return to_lower(peek(ahead)) == 'e' && is_digit(peek(ahead + (is_among(peek(ahead + 1), "+-") ? 2 : 1)));
   };
@@ -262,7 +262,7 @@ bool Lexer::scan_code_point(std::string& text) {
       fail(at_, fmt::format("The escape needs {} hexadecimal digits.", size));
     }
     std::uint32_t unit = 0;
-    std::from_chars(digits.data(), digits.data() + size, unit, 16);
+    std::from_chars(digits.begin(), digits.end(), unit, 16);
     at_ += 2 + size;
     return unit;
   };

@@ -302,7 +302,7 @@ class Reader::RecordReader {
     }
     const Triple& body = part.body.front();
     const bool is_list = is_plain_group(body) && body.label.empty() && body.trailer.empty();
-    const std::span<const Triple> triples = is_list ? body.members : part.body;
+    const std::span<const Triple> triples = is_list ? std::span(body.members) : std::span(&body, 1);
     std::unordered_set<std::string> arcs;
     for (const Triple& triple : triples) {
       const std::string arc = arc_of(triple);

@@ -23,7 +23,7 @@ std::optional<std::string> take_code_point(std::string_view& rest, std::size_t s
   const std::string_view digits = rest.substr(0, size);
   if (digits.size() < size || !std::all_of(digits.begin(), digits.end(), is_hex_digit)) return std::nullopt;
   std::uint32_t code = 0;
-  std::from_chars(digits.data(), digits.data() + size, code, 16);
+  std::from_chars(digits.begin(), digits.end(), code, 16);
   rest.remove_prefix(size);
   return code >= 0xD800U && code <= 0xDFFFU ? std::nullopt : std::optional(literally(code));
 }

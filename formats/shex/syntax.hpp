@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <list>
 #include <optional>
 #include <string>
 #include <vector>
@@ -95,7 +96,7 @@ struct ShapeExpression {
   bool is_closed = false;
   std::vector<Link> parents{};
   std::vector<Link> extra{};
-  std::vector<TripleExpression> body{};  // none or one
+  std::list<TripleExpression> body{};  // none or one; a vector would need the type to be complete
   Trailer trailer{};
 };
 
