@@ -59,6 +59,7 @@ class Writer::BodyWriter {
     Expression shape = annotated({std::move(text)}, writer_.trailer_of(id_, class_), indent);
     if (!body_.narrowed.empty()) {
       std::vector<Item> narrowed;
+      narrowed.reserve(body_.narrowed.size());
       for (const Field& field : body_.narrowed) narrowed.push_back(constraint(*field.element, false, indent + "  "));
       shape.text += (shape.level == Level::Annotated ? "\n" + indent : " ") + "AND " + braced(narrowed, ";", indent);
       shape.level = std::max(shape.level, Level::And);

@@ -97,6 +97,7 @@ Expression Writer::main_operand(const Shape& shape, const std::string& indent) {
           facets(shape));
     case Shape::Kind::Union: {
       std::vector<std::string> branches;
+      branches.reserve(shape.members.size());
       for (const Shape& branch : shape.members) branches.push_back(value(branch, indent).as_operand_of(Level::Or));
       return {join(branches, " OR "), Level::Or};
     }
