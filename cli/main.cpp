@@ -1,6 +1,6 @@
 #include <new>
 
-#include "cli/commands/commands.hpp"
+#include "cli/commands/command.hpp"
 
 int main(int argc, char** argv) {
   using coremodels::InputError;

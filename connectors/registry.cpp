@@ -7,6 +7,7 @@
 #include "connectors/airbyte/airbyte.hpp"
 #include "connectors/airflow/airflow.hpp"
 #include "connectors/dbt/dbt.hpp"
+#include "connectors/schema/schema.hpp"
 #include "connectors/snowflake/snowflake.hpp"
 #include "core/text/error.hpp"
 #include "core/text/strings.hpp"
@@ -15,7 +16,7 @@ namespace coremodels {
 
 std::span<const Connector> all_connectors() {
   static const std::array connectors{airbyte::connector(), airflow::connector(), snowflake::connector(),
-                                     dbt::connector()};
+                                     dbt::connector(), schema_files::connector()};
   return connectors;
 }
 

@@ -54,7 +54,8 @@ void Console::write_result(std::string_view text) const {
 }
 
 ExitCode Console::write_report(const Report& report) const {
-  write_result(wants_json() ? pretty_json(report.json) : report.markdown);
+  const bool is_other = report.in_other_format && !is_one_of(format, {"", "markdown"});
+  write_result(wants_json() ? pretty_json(report.json) : is_other ? report.in_other_format(format) : report.markdown);
   return report.gate_held ? kGateHeld : kGateFailed;
 }
 

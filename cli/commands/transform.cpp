@@ -4,8 +4,11 @@
 #include <set>
 #include <thread>
 
-#include "cli/commands/commands.hpp"
+#include "cli/commands/folders.hpp"
 #include "cli/commands/jobs.hpp"
+#include "cli/commands/setting.hpp"
+#include "cli/commands/target_options.hpp"
+#include "cli/operations/formats.hpp"
 #include "core/report/ledger_report.hpp"
 #include "core/text/files.hpp"
 #include "core/text/json.hpp"
@@ -22,38 +25,51 @@ struct Outcome {
   std::optional<InputError> error;
 };
 
-TransformRequest with_files_read(const TransformArguments& arguments) {
-  const auto read = [](const std::optional<std::string>& path) -> std::optional<Text> {
-    if (!path) return std::nullopt;
-    const std::unique_ptr<Source> source = read_source(*path);
+TransformRequest request_of(const Arguments& arguments) {
+  for (const auto& [option, needed] : {std::pair{"--hint-format", "--hint"}, {"--allow-loss", "--fail-on-loss"}}) {
+    if (arguments.has(option) && !arguments.has(needed))
+      throw InputError(fmt::format("{} requires {}.", option, needed));
+  }
+  const auto read = [&](const char* option) -> std::optional<Text> {
+    if (!arguments.has(option)) return std::nullopt;
+    const std::unique_ptr<Source> source = read_source(arguments.text(option));
     return Text{source->name(), source->text()};
   };
-  TransformRequest request = arguments.request;
-  request.hint = read(arguments.hint);
-  request.guide = read(arguments.guide);
-  request.plan = read(arguments.plan);
-  request.saves_plan = arguments.save_plan.has_value();
+  TransformRequest request = target_of(arguments, read_configuration(arguments.find("--config")));
+  request.from = arguments.text("--from");
+  request.source_vendor = arguments.text("--source-vendor");
+  request.roots = arguments.list("--root");
+  request.mapping = arguments.text("--mapping");
+  request.hint = read("--hint");
+  request.hint_format = arguments.text("--hint-format");
+  request.guide = read("--guide");
+  request.plan = read("--plan");
+  request.case_sensitive = arguments.has("--case-sensitive");
+  request.saves_plan = arguments.has("--save-plan");
+  request.model = arguments.text("--model");
+  request.fail_on_loss = arguments.text("--fail-on-loss");
+  request.allowed_losses = arguments.list("--allow-loss");
   return request;
 }
 
-class Command {
+class Run {
  public:
-  Command(const TransformArguments& arguments, const Console& console)
-      : arguments_(arguments), console_(console), transformer_(with_files_read(arguments)) {
-    if (arguments.check && !console.has_output_file()) throw InputError("--check needs -o, the file to compare with.");
-    for (const std::string& folder : arguments.include_folders) {
-      if (!fs::is_directory(folder)) throw InputError::in_file(folder, "-I names no folder.");
-    }
+  Run(const Arguments& arguments, const Console& console)
+      : arguments_(arguments), console_(console), transformer_(request_of(arguments)) {
+    if (arguments.has("--check") && !console.has_output_file())
+      throw InputError("--check needs -o, the file to compare with.");
+    require_folders(arguments.list("--include"));
   }
 
   ExitCode run() {
-    is_batch_ = is_batch(arguments_.inputs, console_.output);
-    if (is_batch_ && arguments_.save_plan)
+    const std::vector<std::string> inputs = arguments_.list("INPUT");
+    is_batch_ = is_batch(inputs, console_.output);
+    if (is_batch_ && arguments_.has("--save-plan"))
       throw InputError("--save-plan takes one input, because a plan is for one source.");
     if (transformer_.calls_out()) print_to_stderr("The schema leaves this machine: it is sent to the Anthropic API.\n");
     const auto [jobs, passed_over] =
-        is_batch_ ? batch_jobs(arguments_.inputs, console_.output, transformer_.source(), extension())
-                  : Batch{{{arguments_.inputs.front(), console_.has_output_file() ? console_.output : ""}}, {}};
+        is_batch_ ? batch_jobs(inputs, console_.output, transformer_.source(), extension())
+                  : Batch{{{inputs.front(), console_.has_output_file() ? console_.output : ""}}, {}};
     for (const std::string& file : passed_over) {
       console_.inform(fmt::format("{} is passed over: it holds no schema that can be recognised.\n", printable(file)));
     }
@@ -116,15 +132,13 @@ class Command {
 
   Outcome convert_file(const Job& job) const {
     const std::unique_ptr<Source> source = read_source(job.input);
-    std::vector<fs::path> folders(arguments_.include_folders.begin(), arguments_.include_folders.end());
-    if (!job.folder_given.empty()) folders.push_back(job.folder_given);
-    folders.push_back(fs::path(job.input).parent_path());
-    const Conversion conversion = transformer_.run(*source, std::move(folders));
+    const Conversion conversion =
+        transformer_.run(*source, import_folders(arguments_.list("--include"), job.folder_given.string(), job.input));
 
     Outcome outcome;
     std::string text;
     if (console_.wants_json()) {
-      text = pretty_json(to_json(conversion, *source));
+      text = pretty_json(to_json(conversion, source->name()));
     } else if (console_.format == "markdown") {
       text = to_markdown(conversion, *source, transformer_.target());
     } else {
@@ -132,14 +146,15 @@ class Command {
       outcome.summary = ledger_summary(conversion.ledger);
     }
     if (!conversion.source_has_types) outcome.summary += "The source defines no types, so the output is empty.\n";
-    if (arguments_.save_plan) outcome.verdict = deliver(pretty_json(conversion.saved_plan), *arguments_.save_plan);
+    if (arguments_.has("--save-plan"))
+      outcome.verdict = deliver(pretty_json(conversion.saved_plan), arguments_.text("--save-plan"));
     outcome.verdict += deliver(text, job.output);
     outcome.verdict += judge_losses(conversion.ledger, *source);
     return outcome;
   }
 
   std::string deliver(const std::string& text, const std::string& path) const {
-    if (arguments_.check) {
+    if (arguments_.has("--check")) {
       // A checkout may have turned line ends into CRLF.
       const std::optional<std::string> present = read_bytes_if_present(path);
       if (present && replace_all(*present, "\r\n", "\n") == text) return "";
@@ -157,11 +172,11 @@ class Command {
     for (const Loss& loss : forbidden) codes.emplace(describe(loss.cause).code);
     if (forbidden.empty()) return "";
     return fmt::format("{}: --fail-on-loss {} is tripped by {} record(s): {}. Accept a code with --allow-loss.\n",
-                       printable(source.name()), arguments_.request.fail_on_loss, forbidden.size(),
+                       printable(source.name()), arguments_.text("--fail-on-loss"), forbidden.size(),
                        join({codes.begin(), codes.end()}, ", "));
   }
 
-  const TransformArguments& arguments_;
+  const Arguments& arguments_;
   const Console& console_;
   Transformer transformer_;
   bool is_batch_ = false;
@@ -169,8 +184,40 @@ class Command {
 
 }  // namespace
 
-ExitCode run_transform(const TransformArguments& arguments, const Console& console) {
-  return Command(arguments, console).run();
+Commands conversion_commands() {
+  return {
+      {"transform",
+       "Convert a schema, and say what the conversion loses",
+       "transform order.proto --to sql --vendor mysql",
+       with_target_options({
+           required("INPUT", "", "A schema file, - for standard input, or with -o several files or folders",
+                    Option::Takes::Several),
+           {"--from", "FORMAT", "The source format, where extension and content leave it open"},
+           {"--source-vendor", "VENDOR", "The source's dialect, for a format that has several"},
+           repeatable("-I,--include", "DIR", "A folder to look for imports in"),
+           repeatable("--root", "TYPE", "Convert only this type and what it reaches"),
+           choice("--fail-on-loss", {"data", "any"}, "Exit 1 on a loss that changes what data is valid, or on any"),
+           repeatable("--allow-loss", "CODE", "A ledger code that --fail-on-loss accepts"),
+           flag("--check", "Write nothing, and exit 1 if the file at -o is out of date"),
+           {"--hint", "PATH", "A schema to map toward; for --to protobuf, a .proto is the previous output"},
+           {"--hint-format", "FORMAT", "The hint's format, where extension and content leave it open"},
+           {"--mapping", "inferred|explicit|ai",
+            "How the plan is made (default: explicit with a guide, inferred with a hint)"},
+           {"--guide", "PATH", "The mapping guide; for --mapping ai, free text"},
+           flag("--case-sensitive", "Match labels exactly"),
+           {"--model", "NAME", "For --mapping ai (default: " + anthropic::Settings{}.model + ")"},
+           {"--save-plan", "PATH", "Write the plan here, for --plan"},
+           {"--plan", "PATH", "Replay this plan"},
+           config_option(),
+       }),
+       [](const Arguments& arguments, const Console& console) { return Run(arguments, console).run(); },
+       {"text", "json", "markdown"}},
+      {"formats",
+       "List the formats and what each can hold",
+       "formats",
+       {},
+       [](const Arguments&, const Console& console) { return console.write_report(list_formats()); }},
+  };
 }
 
 }  // namespace coremodels

@@ -1,17 +1,122 @@
-#include "cli/operations/govern.hpp"
-#include "core/report/audit_report.hpp"
+#include <map>
+
+#include "cli/operations/gate.hpp"
+#include "core/text/calendar.hpp"
+#include "core/text/error.hpp"
 
 namespace coremodels {
+namespace {
 
-Report audit_estate(const GraphChoice& graph, const EstateName& estate, const std::vector<Artifact>& artifacts,
-                    const AuditOptions& options) {
-  Reading fresh = read_estate(estate.connector, artifacts);
-  GovernedEstate governed = Project(graph, Graph::Access::Read).load(estate, fresh.name);
-  const Audit result = audit(estate.connector, std::move(governed), std::move(fresh), options.allow_no_baseline);
-  Report report{to_json(result)};
-  report.markdown = report.json["markdown"].text();
-  report.gate_held = !options.fail_on || result.findings.empty() || result.findings.front().severity > *options.fail_on;
-  return report;
+constexpr std::size_t kMostImpacted = 200;
+
+class Auditor {
+ public:
+  Auditor(const GraphChoice& graph, const AuditRequest& request)
+      : request_(request), project_(graph, request.record ? Store::Access::Write : Store::Access::Read) {}
+
+  Project& project() { return project_; }
+
+  void add(const Submission& submission, const EstateRecord& record, Reading fresh) {
+    if (request_.record) {
+      if (!record.is_stored())
+        throw InputError("An audit is recorded with its estate, and " + record.key() + " has not been imported.");
+      project_.open(record).save(StoredEstate::Snapshot::Recorded, fresh.estate);
+    }
+    GovernedEstate governed{record, project_.load_chosen(record)};
+    if (!project_.chosen_spaces().empty() && record.is_stored())
+      leave_out_other_spaces(record, governed.estate, fresh.estate);
+    Audit& result = audits_.emplace_back(audit(submission.estate.connector, std::move(governed), std::move(fresh),
+                                               {request_.allow_no_baseline, submission.mode}));
+    result.file = submission.artifacts.empty() ? "" : submission.artifacts.front().source->name();
+    result.fetch_problems = submission.fetch_problems;
+    for (const std::string& problem : submission.fetch_problems) {
+      result.findings.push_back({Section::Coverage, Severity::Error, "artifact-unavailable", record.name, "",
+                                 "An artifact could not be fetched, so it was not checked.", problem});
+    }
+    add_impact(record, result);
+    records_.push_back(record);
+  }
+
+  Report finish(bool is_one_estate) {
+    const std::string now = current_timestamp();
+    std::set<std::string> audited;
+    for (const EstateRecord& record : records_) {
+      if (record.is_stored()) audited.insert(record.key());
+    }
+    request_.gate.policy.apply(audits_, now.substr(0, now.find('T')), audited.size() == project_.estates().size());
+    for (std::size_t at = 0; request_.record && at < audits_.size(); ++at) {
+      const Audit& result = audits_[at];
+      project_.open(records_[at])
+          .add_event({now, "audit", "",
+                      Value::object({{"errorCount", result.count(Severity::Error)},
+                                     {"warningCount", result.count(Severity::Warning)},
+                                     {"infoCount", result.count(Severity::Info)},
+                                     {"fingerprint", result.fingerprint}})});
+    }
+    if (request_.record) project_.commit();
+    return request_.gate.report_on(std::move(audits_), is_one_estate);
+  }
+
+ private:
+  // What is governed elsewhere is not this audit's matter. What is governed nowhere still is.
+  void leave_out_other_spaces(const EstateRecord& record, const Estate& chosen, Estate& fresh) {
+    const Estate whole = project_.open(record).load();
+    const DatasetsBySubject governed = datasets_by_subject(whole);
+    const DatasetsBySubject inside = datasets_by_subject(chosen);
+    std::erase_if(fresh.datasets, [&](const Dataset& dataset) {
+      return governed.contains(fresh.type_of(dataset).path) && !inside.contains(fresh.type_of(dataset).path);
+    });
+  }
+
+  void add_impact(const EstateRecord& record, Audit& result) {
+    const auto nothing = std::make_shared<const Reach>();
+    for (Finding& finding : result.findings) {
+      if (finding.section != Section::Drift) continue;
+      if (!network_) network_ = project_.network();
+      finding.impact =
+          network_->knows(record.key(), finding.dataset)
+              ? std::make_shared<const Reach>(network_->walk(record.key(), finding.dataset, finding.field,
+                                                             Network::Direction::Downstream, kMostImpacted))
+              : nothing;
+    }
+  }
+
+  const AuditRequest& request_;
+  Project project_;
+  std::optional<Network> network_;
+  std::vector<EstateRecord> records_;
+  std::vector<Audit> audits_;
+};
+
+Report audit_all(const GraphChoice& graph, std::span<const Submission> submissions, const AuditRequest& request,
+                 bool is_one_estate) {
+  Auditor auditor(graph, request);
+  for (const Submission& submission : submissions) {
+    Reading fresh = submission.read();
+    const EstateRecord record = auditor.project().find(submission.estate, fresh.name);
+    auditor.add(submission, record, std::move(fresh));
+  }
+  return auditor.finish(is_one_estate);
+}
+
+}  // namespace
+
+Report audit_estate(const GraphChoice& graph, const Submission& submission, const AuditRequest& request) {
+  return audit_all(graph, {&submission, 1}, request, true);
+}
+
+Report audit_estates(const GraphChoice& graph, const std::vector<Submission>& submissions,
+                     const AuditRequest& request) {
+  return audit_all(graph, submissions, request, false);
+}
+
+Report reaudit_estate(const GraphChoice& graph, const Submission& submission, const AuditRequest& request) {
+  using enum StoredEstate::Snapshot;
+  Auditor auditor(graph, request);
+  const EstateRecord record = auditor.project().find_imported(submission.estate);
+  StoredEstate stored = auditor.project().open(record);
+  auditor.add(submission, record, {stored.load(stored.last_recorded_audit() ? Recorded : Imported)});
+  return auditor.finish(true);
 }
 
 }  // namespace coremodels

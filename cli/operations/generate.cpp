@@ -13,7 +13,7 @@ EstateName origin_for(const Connector& target, const Project& project) {
   std::vector<std::string> names;
   for (const EstateRecord& record : project.estates()) {
     if (record.vendor == target.name) return EstateName(record.vendor);
-    names.push_back(record.vendor + ":" + record.name);
+    names.push_back(record.key());
   }
   if (names.empty()) throw InputError("Nothing has been imported, so there is nothing to generate from.");
   if (names.size() > 1)
@@ -27,14 +27,9 @@ Generated generate_for(const GraphChoice& graph, const std::string& vendor, cons
   const Connector& target = connector_named(vendor);
   if (target.generate == nullptr)
     throw InputError(fmt::format("capabilities: Connector '{}' does not support generation.", target.name));
-  Project project(graph, Graph::Access::Read);
+  Project project(graph, Store::Access::Read);
   const EstateName origin = from.empty() ? origin_for(target, project) : EstateName(from);
-  const GovernedEstate governed = project.load(origin);
-  if (governed.record.id.empty()) {
-    throw InputError(
-        fmt::format("The estate {}:{} has not been imported.", governed.record.vendor, governed.record.name));
-  }
-  return target.generate(governed.estate, origin.connector);
+  return target.generate(project.load_chosen(project.find_imported(origin)), origin.connector);
 }
 
 Value to_json(const Generated& generated, const std::string& vendor) {

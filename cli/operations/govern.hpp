@@ -1,26 +1,33 @@
 #pragma once
 
-#include <optional>
+#include <string>
 #include <vector>
 
-#include "cli/operations/project.hpp"
-#include "cli/operations/report.hpp"
+#include "cli/operations/gate.hpp"
 
+// The operations on estates as wholes.
 namespace coremodels {
 
-struct AuditOptions {
-  std::optional<Severity> fail_on = Severity::Error;  // and anything graver; none: never
-  bool allow_no_baseline = false;
-};
+Report import_estate(GraphChoice graph, const Submission& submission, bool dry_run);
 
-Report import_estate(GraphChoice graph, const EstateName& estate, const std::vector<Artifact>& artifacts, bool dry_run);
-Report audit_estate(const GraphChoice& graph, const EstateName& estate, const std::vector<Artifact>& artifacts,
-                    const AuditOptions& options);
+struct Acceptance {
+  std::vector<std::string> subjects;  // none: all that differ
+  std::string reason;
+  bool dry_run = false;
+};
+Report accept_changes(const GraphChoice& graph, const Submission& submission, const Acceptance& acceptance);
+
+Report reconcile_estates(const GraphChoice& graph, const EstateName& a, const EstateName& b,
+                         const std::vector<PrefixMap>& maps, bool dry_run);
+
 // `from` names an estate, or is empty.
 Generated generate_for(const GraphChoice& graph, const std::string& vendor, const std::string& from);
 Value to_json(const Generated& generated, const std::string& vendor);
+
 Report estate_status(const GraphChoice& graph, const EstateName& estate);
 // The connectors, and the estates of the project.
 Report overall_status(const GraphChoice& graph);
+Report estate_history(const GraphChoice& graph, const EstateName& estate);
+std::string estate_badge(const GraphChoice& graph, const EstateName& estate);
 
 }  // namespace coremodels

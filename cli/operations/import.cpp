@@ -27,7 +27,6 @@ Report report_on(const EstateRecord& record, const ImportCounts& counts, const L
   for (const Member& count : counted.members()) report.json.add(count.key, count.value);
   report.json.add("lossiness", to_json(lossiness, ""));
   report.json.add("errors", Value::array());
-  report.json.add("fetchProblems", Value::array());
   report.markdown = fmt::format(
       "# {} Import — {}\n\n{} {} dataset(s), {} field(s) of governed datasets and {} lineage edge(s). {} dataset(s) "
       "were governed already.\n",
@@ -37,24 +36,46 @@ Report report_on(const EstateRecord& record, const ImportCounts& counts, const L
   return report;
 }
 
+// Artifacts that name another project than the vendor's only estate was named after start an estate of their own.
+EstateRecord record_for(const Project& project, EstateName wanted, const std::string& own_name) {
+  EstateRecord found = project.find(wanted, own_name);
+  if (!wanted.name.empty() || own_name.empty() || found.facts["project"].text() != found.name) return found;
+  wanted.name = own_name;
+  return project.find(wanted);
+}
+
 }  // namespace
 
-Report import_estate(GraphChoice graph, const EstateName& estate, const std::vector<Artifact>& artifacts,
-                     bool dry_run) {
-  const Reading fresh =
-      read_estate(estate.connector, artifacts);  // before the graph is opened, so bad input leaves no file
-  graph.is_named = false;                        // a dry run may be of the first import
-  Project project(graph, dry_run ? Graph::Access::Read : Graph::Access::Write);
-  GovernedEstate governed = project.load(estate, fresh.name);
-  const ImportCounts counts = add_what_is_new(estate.connector, governed.estate, fresh.estate);
-  if (!dry_run && (counts.adds_anything() || governed.record.id.empty())) {
-    governed.record.imported_at = current_timestamp();
-    governed.record.fingerprint = fingerprint(fresh.estate);
-    governed.record.counts = to_json(counts);
-    governed.record.facts = fresh.facts;
-    project.save(governed);
+Report import_estate(GraphChoice graph, const Submission& submission, bool dry_run) {
+  const Reading fresh = submission.read();  // before the graph is opened, so bad input leaves no file
+  graph.is_named = false;                   // a dry run may be of the first import
+  Project project(graph, dry_run ? Store::Access::Read : Store::Access::Write, !dry_run);
+  EstateRecord record = record_for(project, submission.estate, fresh.name);
+  Estate governed = record.is_stored() ? project.open(record).load() : Estate{};
+  const ImportCounts counts = add_what_is_new(submission.estate.connector, governed, fresh.estate);
+  Report report = report_on(record, counts, fresh.lossiness, dry_run);
+  report.json.add("fetchProblems", Value::strings(submission.fetch_problems));
+  if (dry_run) return report;
+
+  StoredEstate stored = project.open(record);
+  bool has_changed = counts.adds_anything() || !record.is_stored();
+  if (has_changed) {
+    const bool is_first = !record.is_stored();
+    record = {record.vendor, record.name, current_timestamp(), fingerprint(fresh.estate), to_json(counts), fresh.facts};
+    if (!fresh.name.empty()) record.facts.slot("project") = fresh.name;
+    stored.save(governed);
+    if (!is_first) stored.save(StoredEstate::Snapshot::Imported, fresh.estate);
+    stored.save(record);
+    Value detail = record.counts;
+    detail.add("fingerprint", record.fingerprint);
+    stored.add_event({record.imported_at, "import", "", detail});
   }
-  return report_on(governed.record, counts, fresh.lossiness, dry_run);
+  for (const std::string& space : project.chosen_spaces()) {
+    for (const Dataset& dataset : fresh.estate.datasets)
+      has_changed |= stored.put_in_space(fresh.estate.type_of(dataset).path, space);
+  }
+  if (has_changed) project.commit();
+  return report;
 }
 
 }  // namespace coremodels

@@ -5,14 +5,18 @@
 #include <vector>
 
 #include "core/audit/connector.hpp"
-#include "core/graph/graph.hpp"
+#include "core/graph/network.hpp"
+#include "core/graph/stored_estate.hpp"
 
 namespace coremodels {
+
+constexpr const char* kDefaultProject = "default";
 
 struct GraphChoice {
   std::string path = "coremodels.db";
   bool is_named = false;  // then it has to exist for a reader: a typo must not look like a graph with nothing in it
-  std::string project = Graph::kDefaultProject;
+  std::string project = kDefaultProject;  // its name or id
+  std::vector<std::string> spaces{};      // likewise; none means the whole project
 };
 
 // `VENDOR` or `VENDOR:NAME`.
@@ -23,20 +27,42 @@ struct EstateName {
   std::string name;  // empty: the vendor's only estate, or its default name
 };
 
+// A project or a space.
+struct Named {
+  std::string id;
+  std::string name;
+};
+
+// None where there is no file, unless that is an error or `may_create`.
+std::optional<Store> open_store(const GraphChoice& choice, Store::Access access, bool may_create);
+std::vector<Named> projects_in(Store& store);
+Named add_project(Store& store, const std::string& name, std::string id = {});
+
 // One project of the graph, for the length of one operation. Reading creates and changes nothing.
 class Project {
  public:
-  Project(const GraphChoice& choice, Graph::Access access);
+  // Only the default project is made by a write, and only if `may_create`.
+  Project(const GraphChoice& choice, Store::Access access, bool may_create = false);
 
+  const Named& identity() const { return identity_; }
   const std::vector<EstateRecord>& estates() const { return estates_; }
-  // An estate that was never imported has no id, and nothing in it.
+  std::vector<Named> all_spaces();
+  const std::vector<std::string>& chosen_spaces() const { return spaces_; }  // their names
+  Named add_space(const std::string& name);
+
+  // An estate that was never imported is not stored. `own_name` is what its artifacts call it, if they do.
   EstateRecord find(const EstateName& wanted, const std::string& own_name = "") const;
-  GovernedEstate load(const EstateName& wanted, const std::string& own_name = "");
-  void save(GovernedEstate& governed);
+  EstateRecord find_imported(const EstateName& wanted) const;
+  StoredEstate open(const EstateRecord& record);
+  // Its datasets are those in the chosen spaces.
+  Estate load_chosen(const EstateRecord& record);
+  Network network();
+  void commit() { store_.value().commit(); }
 
  private:
-  std::optional<Graph> graph_;
-  std::optional<std::string> id_;
+  std::optional<Store> store_;
+  Named identity_;
+  std::vector<std::string> spaces_;
   std::vector<EstateRecord> estates_;
 };
 

@@ -1,16 +1,18 @@
 #pragma once
 
+#include <functional>
 #include <string>
 
 #include "core/text/value.hpp"
 
 namespace coremodels {
 
-// What an operation answers, in the two forms that a surface may ask for.
+// What an operation answers, in the forms that a surface may ask for.
 struct Report {
   Value json;
-  std::string markdown;
+  std::string markdown{};
   bool gate_held = true;
+  std::function<std::string(const std::string& format)> in_other_format{};
 };
 
 }  // namespace coremodels

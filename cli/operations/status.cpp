@@ -13,8 +13,12 @@ std::string capabilities_of(const Connector& connector) {
   return connector.generate != nullptr ? "Import, Audit, Generate" : "Import, Audit";
 }
 
-Value to_json(const EstateRecord& record) {
-  const bool is_imported = !record.id.empty();
+std::size_t datasets_of(const EstateRecord& record, Project& project) {
+  return record.is_stored() ? project.open(record).count_datasets() : 0;
+}
+
+Value to_json(const EstateRecord& record, Project& project) {
+  const bool is_imported = record.is_stored();
   const Value& counts = record.counts;
   const Value state = Value::object({
       {"vendor", record.vendor},
@@ -29,15 +33,15 @@ Value to_json(const EstateRecord& record) {
   return Value::object({{"vendor", record.vendor},
                         {"imported", is_imported},
                         {"state", is_imported ? state : Value()},
-                        {"governedDatasets", record.datasets}});
+                        {"governedDatasets", datasets_of(record, project)}});
 }
 
-std::string estates_table(const std::vector<EstateRecord>& records) {
+std::string estates_table(const std::vector<EstateRecord>& records, Project& project) {
   if (records.empty()) return "Nothing has been imported.\n";
   std::string table = markdown::table_head({"Estate", "Governed datasets", "Last import", "Fingerprint"});
   for (const EstateRecord& record : records) {
     table += markdown::row(
-        {record.vendor + ":" + record.name, std::to_string(record.datasets), record.imported_at, record.fingerprint});
+        {record.key(), std::to_string(datasets_of(record, project)), record.imported_at, record.fingerprint});
   }
   return table;
 }
@@ -45,16 +49,17 @@ std::string estates_table(const std::vector<EstateRecord>& records) {
 }  // namespace
 
 Report estate_status(const GraphChoice& graph, const EstateName& estate) {
-  const EstateRecord record = Project(graph, Graph::Access::Read).find(estate);
-  return {to_json(record),
+  Project project(graph, Store::Access::Read);
+  const EstateRecord record = project.find(estate);
+  return {to_json(record, project),
           fmt::format("# {} Status — {}\n\n{}", record.vendor, markdown::text(record.name),
-                      estates_table(record.id.empty() ? std::vector<EstateRecord>() : std::vector{record}))};
+                      estates_table(record.is_stored() ? std::vector{record} : std::vector<EstateRecord>(), project))};
 }
 
 Report overall_status(const GraphChoice& graph) {
-  const Project project(graph, Graph::Access::Read);
+  Project project(graph, Store::Access::Read);
   Report report;
-  report.markdown = "# Status\n\n" + estates_table(project.estates()) + "\n" +
+  report.markdown = "# Status\n\n" + estates_table(project.estates(), project) + "\n" +
                     markdown::table_head({"Vendor", "Capabilities", "Artifacts"});
   for (const Connector& connector : all_connectors()) {
     Value artifacts;
@@ -73,7 +78,7 @@ Report overall_status(const GraphChoice& graph) {
     report.markdown += markdown::row({std::string(connector.name), capabilities_of(connector), join(notes, ", ")});
   }
   report.json.add("estates", Value::array());
-  for (const EstateRecord& record : project.estates()) report.json.slot("estates").push(to_json(record));
+  for (const EstateRecord& record : project.estates()) report.json.slot("estates").push(to_json(record, project));
   return report;
 }
 

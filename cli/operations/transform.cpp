@@ -109,12 +109,12 @@ Ledger Transformer::forbidden_losses(const Ledger& ledger) const {
   return forbidden;
 }
 
-Value to_json(const Conversion& conversion, const Source& source) {
+Value to_json(const Conversion& conversion, std::string_view source_name) {
   Value result;
   result.add("success", true);
   result.add("schema", conversion.schema);
   result.add("plan", to_json(conversion.plan));
-  result.add("lossiness", to_json(conversion.ledger, source.name()));
+  result.add("lossiness", to_json(conversion.ledger, source_name));
   return result;
 }
 

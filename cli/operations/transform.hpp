@@ -44,6 +44,7 @@ class Transformer {
 
   // Imports are looked for in `folders`, the last of which is the source's own.
   Conversion run(const Source& source, std::vector<std::filesystem::path> folders) const;
+  Conversion run(Schema schema) const { return convert(std::move(schema), target_, options_); }
   // The records that trip --fail-on-loss.
   Ledger forbidden_losses(const Ledger& ledger) const;
 
@@ -62,7 +63,7 @@ class Transformer {
   anthropic::Settings ai_;
 };
 
-Value to_json(const Conversion& conversion, const Source& source);
+Value to_json(const Conversion& conversion, std::string_view source_name);
 std::string to_markdown(const Conversion& conversion, const Source& source, const Format& target);
 
 }  // namespace coremodels

@@ -10,6 +10,7 @@
 #include "core/model/naming.hpp"
 #include "core/model/walk.hpp"
 #include "core/text/error.hpp"
+#include "core/text/strings.hpp"
 
 namespace coremodels::airbyte {
 namespace {
@@ -71,8 +72,35 @@ Reading read(const std::vector<Artifact>& artifacts) {
   return reading;
 }
 
+std::string landed_name(std::string_view name) {
+  std::string cleaned;
+  for (const char letter : without_accents(name)) {
+    if (!is_continuation_byte(letter)) cleaned += is_word_character(letter) ? letter : '_';
+  }
+  return cleaned;
+}
+
+// Only a connection says in which schema a stream lands, and none says in which database.
+std::optional<TableName> table_of(const Type& stream) {
+  const Value& metadata = find(stream.facts, Feature::Mixin)->value;
+  const std::string definition = lower_case(metadata["namespace_definition"].text());
+  std::string schema = definition == "source" ? stream.scope : "";
+  if (is_one_of(definition, {"customformat", "custom_format"}))
+    schema = replace_all(metadata["namespace_format"].text(), "${SOURCE_NAMESPACE}", stream.scope);
+  return TableName{"", landed_name(schema), landed_name(metadata["prefix"].text() + stream.name)};
+}
+
 }  // namespace
 
-Connector connector() { return {kVendor, "Airbyte", "airbyte-connection", kArtifacts, read, rules()}; }
+Connector connector() {
+  return {.name = kVendor,
+          .title = "Airbyte",
+          .default_estate = "airbyte-connection",
+          .artifacts = kArtifacts,
+          .read = read,
+          .rules = rules(),
+          .table_of = table_of,
+          .landed_name = landed_name};
+}
 
 }  // namespace coremodels::airbyte

@@ -5,22 +5,42 @@
 #include <vector>
 
 #include "core/audit/connector.hpp"
-#include "core/graph/graph.hpp"
+#include "core/graph/stored_estate.hpp"
 
 namespace coremodels {
 
+struct Waived {
+  Finding finding;
+  std::string reason;
+  std::string until;
+};
+
+// The verdict on one estate, or on two versions of a schema.
 struct Audit {
   std::size_t count(Severity severity) const;
+  void sort();  // errors first
 
   std::string vendor;
   std::string estate;
-  std::vector<std::pair<std::string, std::string>> metrics;
-  std::vector<Finding> findings;  // errors first
-  std::string fingerprint;
-  Ledger lossiness;
+  std::vector<std::pair<std::string, std::string>> metrics{};
+  std::string fingerprint{};
+  Ledger lossiness{};
+  std::vector<Finding> findings{};
+  std::vector<Waived> waived{};
+  std::vector<std::string> fetch_problems{};
+  std::string file{};  // where a finding points that has no place of its own, such as a removed dataset
 };
 
+struct AuditOptions {
+  bool allow_no_baseline = false;
+  Compatibility mode = Compatibility::Full;
+};
+
+// Coverage and drift, as the vendor's data is judged.
+std::vector<Finding> drift_between(const Connector& connector, const Estate& governed, const Estate& fresh,
+                                   Compatibility mode);
+
 // Holds a fresh reading against what is governed, which may be nothing, and against the vendor's rules.
-Audit audit(const Connector& connector, GovernedEstate governed, Reading fresh, bool allow_no_baseline);
+Audit audit(const Connector& connector, GovernedEstate governed, Reading fresh, const AuditOptions& options);
 
 }  // namespace coremodels

@@ -9,7 +9,7 @@
 
 #include "core/audit/finding.hpp"
 #include "core/model/estate.hpp"
-#include "core/transform/context.hpp"
+#include "core/transform/format.hpp"
 #include "core/transform/ledger.hpp"
 
 namespace coremodels {
@@ -81,8 +81,8 @@ struct Connector {
   std::string (*landed_name)(std::string_view name) = nullptr;
   // The vendor's own files for an estate that was read by `origin`, which may be another vendor.
   Generated (*generate)(const Estate& estate, const Connector& origin) = nullptr;
-  // Its data has writers as well as readers, so it is judged as `diff` judges.
-  bool has_writers = false;
+  // For data that has writers as well as readers: its drift, in place of the severities that protect readers.
+  std::vector<Finding> (*judge)(const Estate& governed, const Estate& fresh, Compatibility mode) = nullptr;
 };
 
 // Refuses a set that lacks the required artifact.

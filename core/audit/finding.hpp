@@ -1,12 +1,15 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <string_view>
 
 #include "core/text/source.hpp"
 
 namespace coremodels {
+
+struct Reach;
 
 enum class Section : std::uint8_t { Coverage, Drift, Conformance };
 enum class Severity : std::uint8_t { Error, Warning, Info };
@@ -28,8 +31,9 @@ struct Finding {
   std::string dataset;
   std::string field;
   std::string message;
-  std::string detail;
-  Position position;
+  std::string detail{};
+  Position position{};
+  std::shared_ptr<const Reach> impact{};  // of drift, where a graph is at hand
 };
 
 }  // namespace coremodels

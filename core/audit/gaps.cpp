@@ -13,6 +13,7 @@ bool could_tell(const Estate& fresh, const std::string& evidence) {
 
 Unchecked assume_unchanged(const Connector& connector, const Estate& governed, Estate& fresh) {
   Unchecked unchecked;
+  std::set<std::string_view> assumed;
   const DatasetsBySubject present = datasets_by_subject(fresh);
   Graft graft(governed.schema, fresh.schema);
   for (const Dataset& dataset : governed.datasets) {
@@ -21,6 +22,7 @@ Unchecked assume_unchanged(const Connector& connector, const Estate& governed, E
     if (found == present.end() && !could_tell(fresh, dataset.evidence)) {
       fresh.datasets.push_back({graft.copy_type(dataset.type, known.path), true, dataset.evidence});
       unchecked[dataset.evidence].insert(known.path);
+      assumed.insert(known.path);
     } else if (found != present.end() && connector.fill_gaps != nullptr) {
       for (const std::string& artifact : connector.fill_gaps(fresh.schema.types[found->second], known, graft))
         unchecked[artifact].insert(known.path);
@@ -30,7 +32,7 @@ Unchecked assume_unchanged(const Connector& connector, const Estate& governed, E
   for (const Edge& edge : governed.lineage) {
     if (could_tell(fresh, edge.evidence) || edges.contains(edge)) continue;
     fresh.lineage.push_back(edge);
-    unchecked[edge.evidence].insert(edge.to);
+    if (!assumed.contains(edge.from) && !assumed.contains(edge.to)) unchecked[edge.evidence].insert(edge.to);
   }
   return unchecked;
 }

@@ -4,6 +4,7 @@
 
 #include "core/audit/gaps.hpp"
 #include "core/compare/compare.hpp"
+#include "core/model/subjects.hpp"
 #include "core/model/walk.hpp"
 
 namespace coremodels {
@@ -20,24 +21,27 @@ std::size_t count_enriched(const Schema& schema) {
 ImportCounts add_what_is_new(const Connector& connector, Estate& governed, const Estate& fresh) {
   ImportCounts counts;
   const std::size_t enriched_before = count_enriched(governed.schema);
+  const bool is_first = governed.datasets.empty();
   const Learnt learnt = learn(connector, governed, fresh);
   counts.fields_added = learnt.fields.size();
   counts.datasets_completed = learnt.datasets;
-  std::unordered_map<TypeId, const Dataset*> offered;
-  for (const Dataset& dataset : fresh.datasets) offered[dataset.type] = &dataset;
-  Graft graft(fresh.schema, governed.schema);
-  std::set<std::pair<TypeId, std::string>> added;  // a governed type that is shared may be offered one field twice
-  for (const Change& change : compare(governed, fresh)) {
-    if (change.kind == Change::Kind::DatasetAdded) {
-      governed.datasets.push_back({graft.copy_type(change.type, change.dataset),
-                                   offered.at(change.type)->declares_fields, offered.at(change.type)->evidence});
-      ++counts.datasets_added;
-    } else if (change.kind == Change::Kind::FieldAdded && added.emplace(change.type, change.element->name).second) {
-      Type& owner = governed.schema.types[change.type];
-      owner.elements.push_back(graft.copy_element(*change.element, owner.path));
-      ++counts.fields_added;
-    }
+
+  const std::vector<Change> changes = compare(governed, fresh);
+  std::set<std::string> subjects;
+  for (const Change& change : changes) {
+    if (change.kind == Change::Kind::DatasetAdded) subjects.insert(change.dataset);
   }
+  Graft graft = copy_datasets(fresh, subjects, governed);
+  if (is_first) copy_schema_facts(fresh, governed, graft);
+  std::set<std::pair<TypeId, std::string>> added;  // a governed type that is shared may be offered one field twice
+  for (const Change& change : changes) {
+    if (change.kind != Change::Kind::FieldAdded || !added.emplace(change.type, change.element->name).second) continue;
+    Type& owner = governed.schema.types[change.type];
+    owner.elements.push_back(graft.copy_element(*change.element, owner.path));
+    adopt_choice(owner, *change.element);
+    ++counts.fields_added;
+  }
+  counts.datasets_added = subjects.size();
   counts.datasets_skipped = fresh.datasets.size() - counts.datasets_added;
   counts.nodes_enriched = count_enriched(governed.schema) - enriched_before;
 
@@ -48,6 +52,7 @@ ImportCounts add_what_is_new(const Connector& connector, Estate& governed, const
     ++counts.edges_added;
   }
   counts.edges_skipped = fresh.lineage.size() - counts.edges_added;
+  governed.evidence.insert(fresh.evidence.begin(), fresh.evidence.end());
   return counts;
 }
 

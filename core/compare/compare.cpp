@@ -3,10 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <map>
 #include <set>
 
 #include "core/compare/facts.hpp"
+#include "core/model/walk.hpp"
 #include "core/text/limits.hpp"
 #include "core/text/strings.hpp"
 
@@ -16,7 +18,10 @@ namespace {
 using Kind = Change::Kind;
 
 struct Side {
-  explicit Side(const Estate& whole) : estate(whole), schema(whole.schema), digests(whole.schema) {}
+  explicit Side(const Estate& whole)
+      : estate(whole), schema(whole.schema), digests(whole), is_dataset(whole.schema.types.size()) {
+    for (const Dataset& dataset : whole.datasets) is_dataset[dataset.type] = true;
+  }
 
   // An alias that is left in a normalised schema is recursive or large.
   const Shape& opened(const Shape& shape) const {
@@ -61,6 +66,7 @@ struct Side {
   const Estate& estate;
   const Schema& schema;
   Digests digests;
+  std::vector<bool> is_dataset;
 };
 
 std::vector<const Shape*> branches_of(const Shape& shape) {
@@ -73,7 +79,8 @@ std::vector<const Shape*> branches_of(const Shape& shape) {
 
 std::optional<Kind> classify(const Scalar& before, const Scalar& after) {
   if (before == after) return std::nullopt;
-  const bool integer_to_number = before.kind == Primitive::Integer && after.is_numeric() && after.kind != before.kind;
+  const bool integer_to_number =
+      before.kind == Primitive::Integer && after.is_numeric() && after.kind != before.kind && after.scale != 0;
   if (integer_to_number || holds(after, before)) return Kind::TypeWidened;
   const bool same_kind =
       (before.kind == after.kind && before.zoned == after.zoned) || (before.is_numeric() && after.is_numeric());
@@ -142,7 +149,7 @@ class Comparison {
   }
 
   ReportChange reporter(const Place& place) {
-    return [this, &place](Kind kind, const std::string& detail) { report(kind, place, detail); };
+    return [this, &place](Kind kind, const std::string& detail) -> Change& { return report(kind, place, detail); };
   }
 
   void compare_datasets(const Dataset& before, const Dataset& after) {
@@ -150,16 +157,45 @@ class Comparison {
     const Type& now = new_.estate.type_of(after);
     const Place place{"", now.where};
     visited_.clear();
+    if (!was.is(Type::Kind::Record) || !now.is(Type::Kind::Record))
+      return compare_value_types(before.type, after.type, place);
     if (after.declares_fields || was.elements.empty()) return compare_records(before.type, after.type, place);
     report(Kind::FieldsUnknown, place, fmt::format("{} governed field(s) could not be checked.", was.elements.size()));
-    compare_facts(was.facts, old_.digests, now.facts, new_.digests, reporter(place));
+    compare_rules(was.facts, now.facts, place);
+  }
+
+  // An enum that a field has is compared at that field.
+  void compare_value_types(TypeId before, TypeId after, const Place& place) {
+    if (uses_.empty()) uses_ = count_references(new_.schema);
+    if (old_.schema.types[before].is(Type::Kind::Taxonomy) && new_.schema.types[after].is(Type::Kind::Taxonomy) &&
+        uses_[after] > 0)
+      return;
+    std::array<Shape, 2> sides{Shape::reference(before, {}), Shape::reference(after, {})};
+    sides[0].nullable = sides[1].nullable = false;
+    compare_shapes(sides[0], sides[1], place);
+  }
+
+  // It has its own turn.
+  bool is_one_dataset(TypeId before, TypeId after) const {
+    return old_.is_dataset[before] && new_.is_dataset[after] &&
+           old_.schema.types[before].path == new_.schema.types[after].path;
+  }
+
+  void compare_rules(const Facts& before, const Facts& after, const Place& place) {
+    compare_facts(before, old_.digests, after, new_.digests, reporter(place));
+    for (const Fact& was : before) {
+      const Fact* now = was.feature == Feature::PatternContent ? find(after, was.feature, was.key) : nullptr;
+      if (now != nullptr)
+        compare_shapes(was.shapes.front(), now->shapes.front(),
+                       {place.field, place.where, fmt::format("Properties matching '{}': ", was.key)});
+    }
   }
 
   void compare_records(TypeId before, TypeId after, const Place& place) {
     const Type& was = old_.schema.types[before];
     const Type& now = new_.schema.types[after];
     if (!visited_.emplace(&was, &now).second) return;
-    compare_facts(was.facts, old_.digests, now.facts, new_.digests, reporter(place));
+    compare_rules(was.facts, now.facts, place);
     compare_openness(was, now, place);
 
     std::map<std::string_view, const Element*> unpaired;
@@ -177,8 +213,10 @@ class Comparison {
       newcomers.add(new_.digests.of(element.shape), element.name);
     }
     for (const auto& [name, element] : unpaired) {
-      report(Kind::FieldRemoved, {field_subject(place.field, name), place.where},
-             newcomers.hint_for(old_.digests.of(element->shape), element->name));
+      Change& removed = report(Kind::FieldRemoved, {field_subject(place.field, name), place.where},
+                               newcomers.hint_for(old_.digests.of(element->shape), element->name));
+      removed.type = after;
+      removed.element = element;
     }
   }
 
@@ -195,7 +233,7 @@ class Comparison {
     } else if (before != nullptr) {
       report(Kind::ConstraintTightened, place, "Undeclared properties are no longer allowed.");
     } else if (after != nullptr) {
-      report(Kind::ConstraintRelaxed, place, "Undeclared properties are now allowed.");
+      report(Kind::ConstraintRelaxed, place, "Undeclared properties are now allowed.").effect = Change::Effect::Relaxes;
     }
   }
 
@@ -229,17 +267,22 @@ class Comparison {
     const Shape& now = new_.opened(after);
     if (&was != &before || &now != &after) {
       const Facts none;
-      compare_facts(&was != &before ? before.facts : none, old_.digests, &now != &after ? after.facts : none,
-                    new_.digests, reporter(place));
+      compare_rules(&was != &before ? before.facts : none, &now != &after ? after.facts : none, place);
       if (visited_.emplace(&was, &now).second) compare_values(was, now, place);
       return;
     }
     if (was.is(Shape::Kind::Union) || now.is(Shape::Kind::Union)) return compare_unions(was, now, place);
     const std::optional<Kind> change = compare_structure(was, now, place);
-    if (change) report_types(*change, was, now, place);
+    if (change) {
+      const bool relaxes = now.is(Shape::Kind::Any) || was.is(Shape::Kind::Never);
+      const bool tightens = was.is(Shape::Kind::Any) || now.is(Shape::Kind::Never);
+      report_types(*change, was, now, place).effect = relaxes    ? Change::Effect::Relaxes
+                                                      : tightens ? Change::Effect::Tightens
+                                                                 : Change::Effect::Either;
+    }
     if (change == Kind::TypeChanged) return;
     compare_value_sets(old_.values_of(was), new_.values_of(now), reporter(place));
-    compare_facts(was.facts, old_.digests, now.facts, new_.digests, reporter(place));
+    compare_rules(was.facts, now.facts, place);
   }
 
   std::optional<Kind> compare_structure(const Shape& was, const Shape& now, const Place& place) {
@@ -252,7 +295,8 @@ class Comparison {
       return Kind::TypeNarrowed;
     }
     if (was.kind != now.kind) return Kind::TypeChanged;
-    if (was.is(Shape::Kind::Reference)) compare_records(was.target, now.target, place);
+    if (was.is(Shape::Kind::Reference) && !is_one_dataset(was.target, now.target))
+      compare_records(was.target, now.target, place);
     if (was.is(Shape::Kind::Map)) compare_shapes(was.members[0], now.members[0], {place.field, place.where, "Keys: "});
     if (was.is_container()) {
       compare_shapes(was.item(), now.item(),
@@ -284,22 +328,24 @@ class Comparison {
       return !alike.empty();
     });
     if (!gained.empty() || !by_kind.empty())
-      report_types(gained.empty() ? Kind::TypeNarrowed : Kind::TypeChanged, was, now, place);
+      report_types(gained.empty() ? Kind::TypeNarrowed : Kind::TypeChanged, was, now, place).effect =
+          by_kind.empty() ? Change::Effect::Relaxes : Change::Effect::Either;
     const Shape none;
     const Shape& old_union = was.is(Shape::Kind::Union) ? was : none;
     const Shape& new_union = now.is(Shape::Kind::Union) ? now : none;
     compare_value_sets(old_.values_of(old_union), new_.values_of(new_union), reporter(place));
-    compare_facts(old_union.facts, old_.digests, new_union.facts, new_.digests, reporter(place));
+    compare_rules(old_union.facts, new_union.facts, place);
   }
 
-  void report_types(Kind kind, const Shape& was, const Shape& now, const Place& place) {
-    report(kind, place, fmt::format("{} → {}", old_.schema.describe(was), new_.schema.describe(now)));
+  Change& report_types(Kind kind, const Shape& was, const Shape& now, const Place& place) {
+    return report(kind, place, fmt::format("{} → {}", old_.schema.describe(was), new_.schema.describe(now)));
   }
 
   Side old_;
   Side new_;
   std::string dataset_;
   std::set<std::pair<const Node*, const Node*>> visited_;  // a shared type is compared where it is first met
+  std::vector<std::size_t> uses_;                          // of each new type, counted when first needed
   std::vector<Change> changes_;
   int depth_ = 0;
 };

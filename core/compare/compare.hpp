@@ -33,15 +33,19 @@ struct Change {
     DefinitionChanged,
   };
 
+  // What it does to the set of valid data, where its kind does not say.
+  enum class Effect : std::uint8_t { Either, Tightens, Relaxes };
+
   Kind kind;
   std::string dataset;  // its subject
   std::string field;    // the rest of the subject; empty for the dataset itself
   std::string detail;
   Span where;  // in the new side
 
-  // DatasetAdded: the new side's type. FieldAdded: the old side's record, and the new side's element.
+  // DatasetAdded: the new side's type. FieldAdded, FieldRemoved: the record that lacks the element, and the element.
   TypeId type = 0;
   const Element* element = nullptr;
+  Effect effect = Effect::Either;
 };
 
 // Every difference between two normalised estates that bears on valid data. Datasets pair by subject, fields by name.

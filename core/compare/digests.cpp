@@ -40,12 +40,18 @@ std::vector<std::string> members_of(const Value& list) {
 }
 
 // Each type is digested after those that it uses. The rest are in or above a cycle, and are refined in rounds.
-Digests::Digests(const Schema& schema) : types_(schema.types.size()) {
+Digests::Digests(const Schema& schema, const std::vector<Dataset>& datasets)
+    : types_(schema.types.size()), subjects_(types_.size()) {
+  for (const Dataset& dataset : datasets) {
+    if (schema.types[dataset.type].is(Type::Kind::Record))
+      subjects_[dataset.type] = compact_json(schema.types[dataset.type].path);
+  }
   std::vector<std::vector<TypeId>> users(types_.size());
   std::vector<std::size_t> waiting_for(types_.size());
   std::vector<TypeId> ready;
   for (TypeId id = 0; id < types_.size(); ++id) {
     for (const TypeId used : references_of(schema.types[id])) {
+      if (!subjects_[used].empty()) continue;
       users[used].push_back(id);
       ++waiting_for[id];
     }
@@ -75,7 +81,8 @@ std::string Digests::of(const Shape& shape) const {
   for (const Shape& member : shape.members) members.push_back(of(member));
   if (shape.is(Shape::Kind::Union)) members = as_set(std::move(members));
   if (shape.is(Shape::Kind::Scalar)) members.push_back(describe(shape.scalar));
-  if (shape.is(Shape::Kind::Reference)) members.push_back(types_[shape.target]);
+  if (shape.is(Shape::Kind::Reference))
+    members.push_back((subjects_[shape.target].empty() ? types_ : subjects_)[shape.target]);
   return digest16(fmt::format("{}{}({}){}", static_cast<int>(shape.kind), shape.nullable ? "?" : "", join(members, ","),
                               of(shape.facts)));
 }
@@ -114,7 +121,7 @@ std::string Digests::compute(const Type& type) const {
 }
 
 std::string fingerprint(const Estate& estate) {
-  const Digests digests(estate.schema);
+  const Digests digests(estate);
   std::vector<std::string> parts;
   parts.reserve(estate.datasets.size());
   for (const Dataset& dataset : estate.datasets) {

@@ -16,17 +16,21 @@ std::vector<std::string> members_of(const Value& list);
 // order of their fields, branches and values, and whatever their types are called.
 class Digests {
  public:
-  explicit Digests(const Schema& schema);
+  explicit Digests(const Schema& schema) : Digests(schema, {}) {}
+  // A record that is a dataset counts in others by its subject alone, so a change to it is not one to each of them.
+  explicit Digests(const Estate& estate) : Digests(estate.schema, estate.datasets) {}
 
   const std::string& of(TypeId id) const { return types_[id]; }
   std::string of(const Shape& shape) const;
   std::string of(const Fact& fact) const;
 
  private:
+  Digests(const Schema& schema, const std::vector<Dataset>& datasets);
   std::string of(const Facts& facts) const;
   std::string compute(const Type& type) const;
 
   std::vector<std::string> types_;
+  std::vector<std::string> subjects_;  // empty for a type that counts by its content
 };
 
 // 16 hex digits.

@@ -79,6 +79,20 @@ std::optional<Kind> classify(Feature group, const Group& before, const Group& af
   }
 }
 
+Change::Effect effect_of(Kind kind, Feature group, const Group& before, const Group& after) {
+  using enum Change::Effect;
+  if (direction_of(group) != 0) return kind == Kind::ConstraintRelaxed ? Relaxes : Tightens;
+  // These stand in for another rule, so more of them may allow more, or less.
+  if (group == Feature::PatternContent || group == Feature::Tuple || group == Feature::NativeType ||
+      group == Feature::Unresolved)
+    return Either;
+  const auto covers = [](const Group& all, const Group& some) {
+    return std::all_of(some.begin(), some.end(), [&](const auto& fact) { return all.contains(fact.first); });
+  };
+  if (!covers(after, before) && !covers(before, after)) return Either;
+  return covers(after, before) != (group == Feature::Untyped) ? Tightens : Relaxes;
+}
+
 }  // namespace
 
 void compare_value_sets(const ValueSet& before, const ValueSet& after, const ReportChange& report) {
@@ -97,18 +111,22 @@ void compare_facts(const Facts& before, const Digests& old_digests, const Facts&
   const auto is_grouped = [](const Fact& fact) {
     return is_compared(fact) && fact.feature != Feature::AllowedValues && fact.feature != Feature::OpenContent;
   };
+  const auto identity_of = [](const Fact& fact, const Digests& digests) {
+    return fact.feature == Feature::PatternContent ? fact.key : digests.of(fact);
+  };
   for (const Fact& fact : before) {
-    if (is_grouped(fact)) groups[group_of(fact.feature)].first[old_digests.of(fact)] = &fact;
+    if (is_grouped(fact)) groups[group_of(fact.feature)].first[identity_of(fact, old_digests)] = &fact;
   }
   for (const Fact& fact : after) {
-    if (is_grouped(fact)) groups[group_of(fact.feature)].second[new_digests.of(fact)] = &fact;
+    if (is_grouped(fact)) groups[group_of(fact.feature)].second[identity_of(fact, new_digests)] = &fact;
   }
   for (const auto& [group, sides] : groups) {
     const std::optional<Kind> kind = classify(group, sides.first, sides.second);
     if (!kind) continue;
     const std::string was = describe(sides.first);
     const std::string now = describe(sides.second);
-    report(*kind, was == now ? fmt::format("The {} changed.", was) : fmt::format("{} → {}", was, now));
+    report(*kind, was == now ? fmt::format("The {} changed.", was) : fmt::format("{} → {}", was, now)).effect =
+        effect_of(*kind, group, sides.first, sides.second);
   }
 }
 

@@ -7,12 +7,13 @@
 
 namespace coremodels {
 
-Database::Database(std::string path, bool may_create) : path_(std::move(path)), connection_(nullptr, sqlite3_close_v2) {
+Database::Database(std::string path, Place place) : path_(std::move(path)), connection_(nullptr, sqlite3_close_v2) {
   constexpr int kQueueMilliseconds = 120'000;
   // A reader opens for writing where it may, only so that it can roll back after a writer that was killed.
-  const int flags = SQLITE_OPEN_READWRITE | (may_create ? SQLITE_OPEN_CREATE : 0);
+  const int flags =
+      SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX | (place == Place::ExistingFile ? 0 : SQLITE_OPEN_CREATE);
   // SQLite gives `:memory:` and `file:` a meaning of their own.
-  const std::string file = path_.starts_with('/') ? path_ : "./" + path_;
+  const std::string file = place == Place::Memory ? ":memory:" : path_.starts_with('/') ? path_ : "./" + path_;
   sqlite3* connection = nullptr;
   const int status = sqlite3_open_v2(file.c_str(), &connection, flags, nullptr);
   connection_.reset(connection);

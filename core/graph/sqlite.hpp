@@ -14,7 +14,10 @@ namespace coremodels {
 // Every failure is an InputError that names the file.
 class Database {
  public:
-  Database(std::string path, bool may_create);
+  enum class Place : std::uint8_t { ExistingFile, NewOrExistingFile, Memory };
+
+  // Errors name `path`, wherever the database is.
+  Database(std::string path, Place place);
 
   void execute(const char* script);
   std::int64_t number(const char* query);

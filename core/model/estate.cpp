@@ -65,6 +65,18 @@ void Graft::drain() {
   }
 }
 
+std::optional<TypeId> Graft::copy_of(TypeId id) const {
+  const auto found = copies_.find(id);
+  return found != copies_.end() ? std::optional(found->second) : std::nullopt;
+}
+
+void Graft::overwrite(TypeId id) {
+  Type& type = into_.types[unfinished_.emplace_back(copies_.at(id))];
+  type = from_.types[id];
+  if (type.enclosing) type.enclosing = copy_of(*type.enclosing);
+  drain();
+}
+
 TypeId Graft::copy_type(TypeId id, const std::string& subject) {
   const TypeId copy = enqueue(id, subject);
   drain();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <set>
 #include <string>
 #include <string_view>
@@ -54,6 +55,9 @@ class Graft {
 
   // References to `id` are to refer to `existing`, and nothing is copied for them.
   void identify(TypeId id, TypeId existing) { copies_[id] = existing; }
+  std::optional<TypeId> copy_of(TypeId id) const;
+  // Makes the type that `id` was identified with a copy of it.
+  void overwrite(TypeId id);
   TypeId copy_type(TypeId id, const std::string& subject);
   Element copy_element(Element element, std::string_view owner_subject);
   Fact copy_fact(Fact fact, std::string_view owner_subject);

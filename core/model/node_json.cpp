@@ -32,6 +32,7 @@ class Writer {
                            : std::string(kShapeKinds.at(static_cast<std::size_t>(shape.kind))));
     if (shape.is(Shape::Kind::Reference)) object.add("to", type_ids_[shape.target]);
     add_flag(object, "nullable", shape.nullable);
+    add_flag(object, "defines", shape.defines_target);
     for (const Shape& member : shape.members) object.slot("of").push(write(member));
     add_facts(shape.facts, object);
     return object;
@@ -76,6 +77,7 @@ class Reader {
     shape.kind = scalar ? Shape::Kind::Scalar : kind_named<Shape::Kind>(kShapeKinds, object["type"]);
     shape.scalar = scalar.value_or(Scalar{});
     shape.nullable = object["nullable"].is_true();
+    shape.defines_target = object["defines"].is_true();
     if (shape.is(Shape::Kind::Reference)) {
       const auto target = types_.find(object["to"].text());
       if (target == types_.end()) unknown("node", object["to"]);
@@ -134,6 +136,7 @@ Value definition_of(const Element& element, const std::vector<std::string>& type
   Value object;
   object.add("shape", writer.write(element.shape));
   add_flag(object, "required", element.required);
+  add_flag(object, "invented", element.invented);
   add_text(object, "choice", element.choice);
   writer.add_facts(element.facts, object);
   return object;
@@ -158,6 +161,7 @@ void read_definition(const Value& definition, const TypesById& types, Element& e
   const Reader reader(types);
   element.shape = reader.read_shape(definition["shape"]);
   element.required = definition["required"].is_true();
+  element.invented = definition["invented"].is_true();
   element.choice = definition["choice"].text();
   element.facts = reader.read_facts(definition);
 }

@@ -1,13 +1,15 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "core/audit/audit.hpp"
 
 namespace coremodels {
 
-// Errors first, long lists folded, and short enough for a pull-request comment.
-std::string to_markdown(const Audit& audit);
+// Each has `markdown`, which fits a pull-request comment.
 Value to_json(const Audit& audit);
+Value to_json(const std::vector<Audit>& audits);  // one verdict on several estates
+Value to_json(const Finding& finding);
 
 }  // namespace coremodels

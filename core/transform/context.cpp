@@ -6,10 +6,23 @@ namespace coremodels {
 
 namespace fs = std::filesystem;
 
+namespace {
+
+// A path that is the same however the file is reached, and needs no such file on the disk.
+fs::path identity_of(const fs::path& path) {
+  std::error_code ignored;
+  return fs::weakly_canonical(fs::absolute(path, ignored), ignored);
+}
+
+std::optional<std::string> read_from_disk(const fs::path& path) {
+  std::error_code ignored;
+  return fs::is_regular_file(path, ignored) ? read_bytes_if_present(path.string()) : std::nullopt;
+}
+
+}  // namespace
+
 void DecodeContext::start_from(const Source& input) {
-  std::error_code error;
-  const fs::path real = fs::canonical(input.name(), error);
-  if (!error) by_path_[real] = &input;
+  if (!folders.empty()) by_path_[identity_of(input.name())] = &input;
 }
 
 const Source* DecodeContext::open_import(const std::string& path, const Source* beside) {
@@ -17,14 +30,13 @@ const Source* DecodeContext::open_import(const std::string& path, const Source* 
   std::vector<fs::path> candidates = folders;
   if (beside != nullptr) candidates.insert(candidates.begin(), fs::path(beside->name()).parent_path());
   for (const fs::path& folder : candidates) {
-    std::error_code error;
-    const fs::path real = fs::canonical(folder / path, error);
-    if (error || !fs::is_regular_file(real, error)) continue;
-    if (!by_path_.contains(real)) {
-      opened_.push_back(read_source((folder / path).lexically_normal().string()));
-      by_path_[real] = opened_.back().get();
-    }
-    return by_path_[real];
+    const fs::path file = (folder / path).lexically_normal();
+    const auto [entry, is_new] = by_path_.try_emplace(identity_of(file));
+    const std::optional<std::string> bytes = !is_new     ? std::nullopt
+                                             : read_file ? read_file(file)
+                                                         : read_from_disk(file);
+    if (bytes) entry->second = opened_.emplace_back(source_from_bytes(file.string(), *bytes)).get();
+    if (entry->second != nullptr) return entry->second;
   }
   return nullptr;
 }

@@ -2,8 +2,10 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -38,6 +40,8 @@ class DecodeContext {
   std::string vendor;
   // Where imports are looked for. With none, no file is ever opened.
   std::vector<std::filesystem::path> folders;
+  // Where it is set, an import is read through it and not from the disk. It gives none for a file that is not there.
+  std::function<std::optional<std::string>(const std::filesystem::path&)> read_file;
 
   // `input` is the file being decoded: an import of it then gives the same source, not a second one.
   void start_from(const Source& input);

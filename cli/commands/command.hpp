@@ -1,0 +1,72 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "cli/commands/console.hpp"
+
+namespace coremodels {
+
+struct Option {
+  enum class Takes : std::uint8_t {
+    One,
+    Nothing,
+    OneEachTime,  // it may be repeated, and does not swallow the arguments after it
+    Several,
+  };
+
+  std::string names;  // "-I,--include", or "INPUT" for a positional one. `Arguments` knows it by the first long name
+  std::string value;  // what the help calls its value
+  std::string help;
+  Takes takes = Takes::One;
+  bool is_required = false;
+  std::vector<std::string> choices{};
+};
+
+Option flag(std::string names, std::string help);
+Option choice(std::string names, std::vector<std::string> choices, std::string help);
+Option repeatable(std::string names, std::string value, std::string help);
+Option required(std::string names, std::string value, std::string help, Option::Takes takes = Option::Takes::One);
+
+// What was given, by option.
+class Arguments {
+ public:
+  bool has(std::string_view name) const { return given_.contains(name); }
+  // An empty value is not the same as none: it is what an unset shell variable gives.
+  std::optional<std::string> find(std::string_view name) const;
+  std::string text(std::string_view name, const std::string& otherwise = "") const {
+    return find(name).value_or(otherwise);
+  }
+  std::vector<std::string> list(std::string_view name) const;
+  void add(const std::string& name, const std::vector<std::string>& values);
+
+ private:
+  std::map<std::string, std::vector<std::string>, std::less<>> given_;
+};
+
+// One row of the table of commands.
+struct Command {
+  std::string name;  // two words for one of a group: "project list"
+  std::string purpose;
+  std::string example;
+  std::vector<Option> options;
+  ExitCode (*run)(const Arguments& arguments, const Console& console);
+  std::vector<std::string> formats{"markdown", "json"};  // for --format; the first is the default
+};
+
+using Commands = std::vector<Command>;
+Commands conversion_commands();
+Commands gate_commands();
+Commands estate_commands();
+Commands meaning_commands();
+Commands graph_commands();
+
+// Reads the arguments and runs the command that they name. It fills `console` first, so that a failure is told in
+// the format that was asked for.
+ExitCode run_command_line(int argc, char** argv, Console& console);
+
+}  // namespace coremodels

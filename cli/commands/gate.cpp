@@ -1,0 +1,117 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "cli/commands/submissions.hpp"
+#include "cli/commands/versions.hpp"
+#include "core/text/files.hpp"
+#include "core/text/strings.hpp"
+
+namespace coremodels {
+namespace {
+
+std::vector<std::string> report_formats() { return {"markdown", "json", "sarif", "junit", "github", "gitlab"}; }
+
+std::vector<Option> with_gate_options(std::vector<Option> own) {
+  own.push_back(
+      choice("--fail-on", {"error", "warning", "info", "never"}, "Exit 1 from this severity up (default: error)"));
+  own.push_back(choice("--mode", {"full", "backward", "forward"},
+                       "For schemas: whether new readers of old data (backward), old readers of new data (forward) or "
+                       "both (default) must go on"));
+  own.push_back(repeatable("--report", "FORMAT=PATH", "Write the report in this format too"));
+  return own;
+}
+
+// Checks --report before the work, and writes each report after it.
+class Reporter {
+ public:
+  Reporter(const Arguments& arguments, const Console& console) : console_(console) {
+    const std::vector<std::string> formats = report_formats();
+    for (const std::string& report : arguments.list("--report")) {
+      const std::size_t equals = report.find('=');
+      const std::string format = lower_case(report.substr(0, equals));
+      if (equals == std::string::npos || equals + 1 == report.size() ||
+          std::find(formats.begin(), formats.end(), format) == formats.end())
+        throw InputError(
+            fmt::format("--report takes FORMAT=PATH, with one of {}, not '{}'.", join(formats, " | "), report));
+      files_.emplace_back(format, report.substr(equals + 1));
+    }
+  }
+
+  ExitCode deliver(const Report& report) const {
+    for (const auto& [format, path] : files_) Console{format, path}.write_report(report);
+    return console_.write_report(report);
+  }
+
+ private:
+  const Console& console_;
+  std::vector<std::pair<std::string, std::string>> files_;
+};
+
+Gate gate_of(const Arguments& arguments, const Setting& setting) {
+  const std::string level = arguments.text("--fail-on", "error");
+  if (level == "never") return {std::nullopt, setting.configuration.policy};
+  return {level == "error"     ? Severity::Error
+          : level == "warning" ? Severity::Warning
+                               : Severity::Info,
+          setting.configuration.policy};
+}
+
+AuditRequest request_of(const Arguments& arguments, const Setting& setting) {
+  return {gate_of(arguments, setting), arguments.has("--allow-no-baseline"), arguments.has("--record")};
+}
+
+ExitCode run_audit(const Arguments& arguments, const Console& console) {
+  const Reporter reporter(arguments, console);
+  const Setting setting(arguments);
+  Submissions submissions(arguments, setting.configuration);
+  const AuditRequest request = request_of(arguments, setting);
+  return reporter.deliver(arguments.has("ESTATE") ? audit_estate(setting.graph, submissions.named(), request)
+                                                  : audit_estates(setting.graph, submissions.configured(), request));
+}
+
+ExitCode run_reaudit(const Arguments& arguments, const Console& console) {
+  const Reporter reporter(arguments, console);
+  const Setting setting(arguments);
+  return reporter.deliver(reaudit_estate(setting.graph,
+                                         Submissions(arguments, setting.configuration).named_without_artifacts(),
+                                         request_of(arguments, setting)));
+}
+
+ExitCode run_diff(const Arguments& arguments, const Console& console) {
+  const Reporter reporter(arguments, console);
+  const Gate gate = gate_of(arguments, Setting(arguments));
+  const VersionPairs versions(arguments);
+  return reporter.deliver(
+      diff_schemas(versions.title(), versions.pairs(), compatibility_named(arguments.text("--mode")), gate));
+}
+
+}  // namespace
+
+Commands gate_commands() {
+  const Option record = flag("--record", "Keep the verdict and the reading, for history, reaudit and badge");
+  return {
+      {"diff", "Compare two versions of a schema, and fail on a breaking change",
+       "diff --against origin/main schemas/ --mode backward",
+       with_gate_options(
+           {required("PATH", "", "OLD and NEW, two files or two folders; with --against, any files and folders",
+                     Option::Takes::Several),
+            {"--against", "GIT_REF", "Take the old versions from this commit"},
+            {"--from", "FORMAT", "The files' format, where extension and content leave it open"},
+            {"--source-vendor", "VENDOR", "The dialect of SQL files"},
+            repeatable("-I,--include", "DIR", "A folder to look for imports in"),
+            config_option()}),
+       run_diff, report_formats()},
+      {"audit", "Hold artifacts against what is governed; with none, those of the configuration",
+       "audit airbyte catalog.json --report sarif=audit.sarif",
+       with_artifact_options(
+           false,
+           with_gate_options({flag("--allow-no-baseline", "Do not fail when the estate was never imported"), record})),
+       run_audit, report_formats()},
+      {"reaudit", "Hold the last recorded or imported reading against the graph as it is now", "reaudit airbyte",
+       with_graph_options(with_gate_options({required("ESTATE", "", "VENDOR or VENDOR:NAME"), record})), run_reaudit,
+       report_formats()},
+  };
+}
+
+}  // namespace coremodels

@@ -1,0 +1,28 @@
+#include "cli/commands/target_options.hpp"
+
+namespace coremodels {
+
+std::vector<Option> with_target_options(std::vector<Option> own) {
+  own.insert(own.begin(),
+             {required("--to", "FORMAT", "The target format; `coremodels formats` lists them"),
+              {"--vendor,--dialect", "postgres|mysql|sqlserver", "For --to sql (default: postgres)"},
+              choice("--style", {"exact", "portable"}, "Lose the least (the default), or keep to the plainest types"),
+              {"--target-version", "VERSION", "Another version of the target, such as draft-07"},
+              {"--synapse-org", "NAME", "For --to synapse: the organisation in $id"},
+              {"--synapse-name", "NAME", "For --to synapse: the schema's name in $id"},
+              {"--synapse-version", "VERSION", "For --to synapse: the version in $id"}});
+  return own;
+}
+
+TransformRequest target_of(const Arguments& arguments, const Configuration& configuration) {
+  TransformRequest request;
+  request.to = arguments.text("--to");
+  request.vendor = arguments.text("--vendor");
+  request.style = arguments.text("--style", configuration.style);
+  request.target_version = arguments.text("--target-version");
+  request.registration = {arguments.text("--synapse-org"), arguments.text("--synapse-name"),
+                          arguments.text("--synapse-version")};
+  return request;
+}
+
+}  // namespace coremodels

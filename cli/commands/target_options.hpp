@@ -1,0 +1,15 @@
+#pragma once
+
+#include <vector>
+
+#include "cli/commands/command.hpp"
+#include "cli/commands/configuration.hpp"
+#include "cli/operations/transform.hpp"
+
+// What `transform` and `export` are told about the format to write.
+namespace coremodels {
+
+std::vector<Option> with_target_options(std::vector<Option> own);
+TransformRequest target_of(const Arguments& arguments, const Configuration& configuration);
+
+}  // namespace coremodels

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+
+#include "cli/operations/project.hpp"
+#include "cli/operations/report.hpp"
+
+// The operations on the graph file, its projects and their spaces.
+namespace coremodels {
+
+Report list_projects(const GraphChoice& graph);
+Report create_project(const GraphChoice& graph, const std::string& name, const std::string& id);
+Report list_spaces(const GraphChoice& graph);
+Report create_space(const GraphChoice& graph, const std::string& name);
+// What was at `to` is replaced, if it is a graph.
+Report copy_graph(const std::string& from, const std::string& to);
+
+}  // namespace coremodels

@@ -1,0 +1,31 @@
+#include "cli/operations/gate.hpp"
+
+#include <algorithm>
+
+#include "core/model/subjects.hpp"
+#include "core/report/audit_report.hpp"
+#include "core/report/ci_reports.hpp"
+
+namespace coremodels {
+
+Report Gate::report_on(std::vector<Audit> audits, bool is_one_estate) const {
+  Report report{is_one_estate ? to_json(audits.front()) : to_json(audits)};
+  report.markdown = report.json["markdown"].text();
+  report.gate_held = std::none_of(audits.begin(), audits.end(), [&](const Audit& audit) {
+    return fail_on && !audit.findings.empty() && audit.findings.front().severity <= *fail_on;
+  });
+  report.in_other_format = [all = std::move(audits), threshold = fail_on](const std::string& format) {
+    if (format == "sarif") return sarif_report(all);
+    if (format == "junit") return junit_report(all, threshold);
+    return format == "github" ? github_annotations(all) : gitlab_code_quality(all);
+  };
+  return report;
+}
+
+Reading Submission::read() const {
+  Reading reading = read_estate(estate.connector, artifacts);
+  for (const PrefixMap& map : maps) rename_prefix(reading.estate, map.from, map.to);
+  return reading;
+}
+
+}  // namespace coremodels

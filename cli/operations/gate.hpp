@@ -1,0 +1,53 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "cli/operations/project.hpp"
+#include "cli/operations/report.hpp"
+#include "core/audit/policy.hpp"
+#include "core/audit/reconcile.hpp"
+
+// The operations that give a verdict.
+namespace coremodels {
+
+struct Gate {
+  // Beside markdown and JSON, the report can be had as sarif, junit, github or gitlab.
+  Report report_on(std::vector<Audit> audits, bool is_one_estate) const;
+
+  std::optional<Severity> fail_on = Severity::Error;  // and anything graver; none: never
+  Policy policy{};
+};
+
+// An estate's artifacts, and how to take them.
+struct Submission {
+  EstateName estate;
+  std::vector<Artifact> artifacts{};
+  std::vector<PrefixMap> maps{};
+  Compatibility mode = Compatibility::Full;
+  std::vector<std::string> fetch_problems{};  // of the artifacts that are missing here
+
+  Reading read() const;
+};
+
+struct AuditRequest {
+  Gate gate{};
+  bool allow_no_baseline = false;
+  bool record = false;
+};
+
+Report audit_estate(const GraphChoice& graph, const Submission& submission, const AuditRequest& request);
+Report audit_estates(const GraphChoice& graph, const std::vector<Submission>& submissions, const AuditRequest& request);
+// The last recorded reading, else the last imported, against the graph as it is now.
+Report reaudit_estate(const GraphChoice& graph, const Submission& submission, const AuditRequest& request);
+
+// Two versions of a file. One that is not there is null.
+struct Versions {
+  std::string name;
+  const Artifact* before;
+  const Artifact* after;
+};
+
+Report diff_schemas(const std::string& title, const std::vector<Versions>& files, Compatibility mode, const Gate& gate);
+
+}  // namespace coremodels

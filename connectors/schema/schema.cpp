@@ -1,0 +1,111 @@
+#include "connectors/schema/schema.hpp"
+
+#include <array>
+#include <map>
+
+#include "core/audit/evolution.hpp"
+#include "core/compare/digests.hpp"
+#include "core/model/subjects.hpp"
+#include "core/model/walk.hpp"
+#include "core/transform/pipeline.hpp"
+#include "formats/registry.hpp"
+
+namespace coremodels::schema_files {
+namespace {
+
+constexpr std::array kArtifacts{
+    ArtifactKind{"schema", "a schema in any format that is read; several files are one estate"}};
+
+Schema decode_file(const Artifact& file) {
+  const Format& format = file.format.empty() ? detect_format(*file.source) : source_format(file.format);
+  if (!file.context->vendor.empty()) file.context->vendor = checked_vendor(format, file.context->vendor);
+  return decode(format, *file.source, *file.context);
+}
+
+// Types of one name and one content are one type, and a file's own stands for each import of it.
+void merge_namesakes(Schema& schema) {
+  const Digests digests(schema);
+  std::map<std::pair<std::string, std::string>, TypeId> chosen;
+  for (const bool is_imported : {false, true}) {
+    for (TypeId id = 0; id < schema.types.size(); ++id) {
+      const Type& type = schema.types[id];
+      if (!type.anonymous && type.imported == is_imported)
+        chosen.try_emplace({type.qualified_name(), digests.of(id)}, id);
+    }
+  }
+  std::vector<TypeId> standing(schema.types.size());
+  std::vector<bool> kept(standing.size());
+  for (TypeId id = 0; id < standing.size(); ++id) {
+    const Type& type = schema.types[id];
+    standing[id] = type.anonymous ? id : chosen.at({type.qualified_name(), digests.of(id)});
+    kept[id] = standing[id] == id;
+  }
+  walk(schema, [&](Shape& shape) { shape.target = shape.is(Shape::Kind::Reference) ? standing[shape.target] : 0; });
+  for (Type& type : schema.types) {
+    if (type.enclosing) type.enclosing = standing[*type.enclosing];
+  }
+  keep_only(schema, kept);
+  prune(schema);
+}
+
+Reading read(const std::vector<Artifact>& artifacts) {
+  Reading reading{read_files(artifacts)};
+  std::size_t fields = 0;
+  for (const Dataset& dataset : reading.estate.datasets) fields += reading.estate.type_of(dataset).elements.size();
+  reading.facts.add("files", std::to_string(artifacts.size()));
+  reading.facts.add("types", std::to_string(reading.estate.datasets.size()));
+  reading.facts.add("fields", std::to_string(fields));
+  walk(reading.estate.schema, [&](const Fact& fact) {
+    if (fact.feature != Feature::Unresolved) return;
+    reading.lossiness.push_back(
+        {Cause::TypeUnresolved, fact.value.text(),
+         "The type was not found, so a change inside it cannot be seen. Give its folder with -I.",
+         fact.where.position()});
+  });
+  return reading;
+}
+
+// A record may be the contract of a table of its name, in any schema.
+std::optional<TableName> table_of(const Type& dataset) {
+  if (!dataset.is(Type::Kind::Record)) return std::nullopt;
+  return TableName{.table = dataset.name};
+}
+
+}  // namespace
+
+Estate read_files(const std::vector<Artifact>& files) {
+  if (files.size() == 1) return estate_of(decode_file(files.front()));
+  // In the order of their names, so that the order of the arguments decides nothing.
+  std::map<std::string, const Artifact*> by_name;
+  for (const Artifact& file : files) by_name[file.source->name()] = &file;
+  std::optional<Schema> whole;
+  for (const auto& [name, file] : by_name) {
+    Schema schema = decode_file(*file);
+    if (schema.root) schema.types[*std::exchange(schema.root, std::nullopt)].anonymous = false;
+    if (whole) {
+      append_schema(std::move(schema), *whole);
+    } else {
+      whole = std::move(schema);
+    }
+  }
+  merge_namesakes(whole.value());
+  return estate_of(std::move(*whole));
+}
+
+std::vector<Finding> judge(const Estate& before, const Estate& after, Compatibility mode) {
+  const std::string& format = before.schema.format;
+  return judge_evolution(before, after, mode,
+                         !format.empty() && format == after.schema.format ? &source_format(format) : nullptr);
+}
+
+Connector connector() {
+  return {.name = "schema",
+          .title = "Schema files",
+          .default_estate = "schemas",
+          .artifacts = kArtifacts,
+          .read = read,
+          .table_of = table_of,
+          .judge = judge};
+}
+
+}  // namespace coremodels::schema_files

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "core/audit/connector.hpp"
+
+namespace coremodels {
+
+// Moves the subjects to what `fresh` says, or with none named all that differ. They keep their descriptions, mappings
+// and owners. Returns the findings that this settles, and refuses a subject that has none or would still have one.
+std::vector<Finding> accept(const Connector& connector, Estate& governed, Estate fresh,
+                            const std::vector<std::string>& subjects);
+
+}  // namespace coremodels

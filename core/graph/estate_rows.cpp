@@ -1,0 +1,234 @@
+#include "core/graph/estate_rows.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <unordered_set>
+
+#include "core/model/node_json.hpp"
+#include "core/model/walk.hpp"
+#include "core/text/error.hpp"
+#include "core/text/json.hpp"
+
+namespace coremodels {
+namespace {
+
+// How a definition refers to a dataset. A nested type is referred to by its part, which starts with a dot.
+std::string reference_to(const std::string& subject) { return "dataset:" + subject; }
+
+class RowWriter {
+ public:
+  explicit RowWriter(const Estate& estate) : estate_(estate), names_(estate.schema.types.size()) {
+    for (const Dataset& dataset : estate.datasets) names_[dataset.type] = reference_to(estate.type_of(dataset).path);
+  }
+
+  EstateRows run() {
+    write_whole();
+    for (const Dataset& dataset : estate_.datasets) {
+      const Type& type = estate_.type_of(dataset);
+      if (type.path.empty()) throw InputError(type.where, "A dataset has an empty name.");
+      Value extra = Value::object();
+      if (!dataset.declares_fields) extra.add("fieldsUnknown", true);
+      if (!dataset.evidence.empty()) extra.add("evidence", dataset.evidence);
+      write_closure(type, extra);
+    }
+    for (const Edge& edge : estate_.lineage) {
+      const Value value = edge.evidence.empty() ? Value::object() : Value::object({{"evidence", edge.evidence}});
+      rows_[edge.to].push_back({"", "", edge.to, "lineage", edge.from, "", compact_json(value)});
+    }
+    for (auto& [subject, rows] : rows_) {
+      std::sort(rows.begin(), rows.end());
+      rows.erase(std::unique(rows.begin(), rows.end(),
+                             [](const Row& a, const Row& b) {
+                               return a.kind == "lineage" && b.kind == a.kind && a.part == b.part;
+                             }),
+                 rows.end());
+    }
+    return std::move(rows_);
+  }
+
+ private:
+  void write_whole() {
+    const Schema& schema = estate_.schema;
+    Type whole;
+    whole.name = schema.name;
+    whole.facts = schema.facts;
+    Value extra = Value::object();
+    if (!schema.format.empty()) extra.add("format", schema.format);
+    if (schema.root && !names_[*schema.root].empty()) extra.add("root", names_[*schema.root]);
+    if (schema.tells_absent_from_null) extra.add("tellsAbsentFromNull", true);
+    if (!estate_.evidence.empty())
+      extra.add("artifacts", Value::strings({estate_.evidence.begin(), estate_.evidence.end()}));
+    write_closure(whole, extra);
+  }
+
+  void write_closure(const Type& top, const Value& extra) {
+    subject_ = top.path;
+    write_type(top, "", extra);
+    // It grows as it is walked.
+    for (std::size_t next = 0; next < nested_.size(); ++next) {  // NOLINT(modernize-loop-convert)
+      write_type(estate_.schema.types[nested_[next]], names_[nested_[next]], {});
+    }
+    for (const TypeId id : std::exchange(nested_, {})) names_[id].clear();
+    uses_of_part_ = {};
+  }
+
+  // A nested type is named after the first field that uses it.
+  void name_nested(const auto& node, const std::string& part) {
+    walk(node, [&](const Shape& shape) {
+      if (!shape.is(Shape::Kind::Reference) || !names_[shape.target].empty()) return;
+      const std::size_t uses = ++uses_of_part_[part];
+      names_[shape.target] = uses == 1 ? part : fmt::format("{}.*{}", part, uses);
+      nested_.push_back(shape.target);
+    });
+  }
+
+  void write_type(const Type& type, const std::string& part, const Value& extra) {
+    std::vector<Row>& rows = rows_[subject_];
+    Value order = Value::array();
+    std::unordered_set<std::string> taken;
+    for (const Element& element : type.elements) {
+      name_nested(element, part + "." + subject_part(element.name));
+      Value definition = definition_of(element, names_);
+      std::string key = element.name;
+      while (!taken.insert(key).second) key += '\'';
+      if (key != element.name) definition.add("name", element.name);
+      order.push(key);
+      rows.push_back({"", "", subject_, "field", part, key, compact_json(definition)});
+    }
+    for (const Fact& fact : type.facts) name_nested(fact, part + ".*");
+    name_nested(type.aliased, part + ".*");
+    Value definition = definition_of(type, names_);
+    definition.add("name", type.name);
+    if (type.imported) definition.add("imported", true);
+    if (type.enclosing && !names_[*type.enclosing].empty()) definition.add("within", names_[*type.enclosing]);
+    if (!type.elements.empty()) definition.add("fields", std::move(order));
+    for (const Member& member : extra.members()) definition.add(member.key, member.value);
+    rows.push_back({"", "", subject_, "type", part, "", compact_json(definition)});
+  }
+
+  const Estate& estate_;
+  std::vector<std::string> names_;  // of the datasets, and of the nested types of the one being written
+  std::string subject_;
+  std::vector<TypeId> nested_;
+  std::map<std::string, std::size_t> uses_of_part_;
+  EstateRows rows_;
+};
+
+bool is_top_type(const Row& row) { return row.kind == "type" && row.part.empty(); }
+
+class RowReader {
+ public:
+  explicit RowReader(const EstateRows& rows) : rows_(rows) {}
+
+  Estate run(const std::vector<std::string>& order) {
+    for (const std::string& subject : order) declare(subject);
+    for (const auto& [subject, rows] : rows_) declare(subject);
+    for (const auto& [subject, rows] : rows_) read(subject, rows);
+    return std::move(estate_);
+  }
+
+ private:
+  void declare(const std::string& subject) {
+    const auto found = rows_.find(subject);
+    if (subject.empty() || found == rows_.end() ||
+        std::none_of(found->second.begin(), found->second.end(), is_top_type))
+      return;
+    if (types_.try_emplace(reference_to(subject), estate_.schema.types.size()).second)
+      estate_.datasets.push_back({estate_.schema.add({})});
+  }
+
+  Type& type_at(const Row& row) {
+    if (row.part.empty() && row.dataset.empty()) return whole_;
+    const auto found = types_.find(row.part.empty() ? reference_to(row.dataset) : row.part);
+    if (found == types_.end()) throw InputError(fmt::format("a field of '{}' has no type", row.dataset));
+    return estate_.schema.types[found->second];
+  }
+
+  // Fields sort before their types, so each type finds its own.
+  void read(const std::string& subject, const std::vector<Row>& rows) {
+    for (const Row& row : rows) {
+      if (row.kind == "type" && !row.part.empty()) types_[row.part] = estate_.schema.add({});
+    }
+    std::map<std::string_view, std::map<std::string_view, Element>> fields;
+    for (const Row& row : rows) {
+      const Value definition = parse_stored_json(row.value);
+      if (row.kind == "lineage") {
+        estate_.lineage.push_back({row.part, subject, definition["evidence"].text()});
+      } else if (row.kind == "field") {
+        Element& element = fields[row.part][row.name];
+        element.name = definition["name"].is_string() ? definition["name"].text() : row.name;
+        type_at(row);
+        read_definition(definition, types_, element);
+      } else {
+        read_type(row, definition, fields[row.part]);
+      }
+    }
+    for (const Row& row : rows) {
+      if (row.kind == "type" && !row.part.empty()) types_.erase(row.part);
+    }
+  }
+
+  std::optional<TypeId> named(const Value& name) const {
+    const auto found = types_.find(name.text());
+    return found != types_.end() ? std::optional(found->second) : std::nullopt;
+  }
+
+  void read_type(const Row& row, const Value& definition, std::map<std::string_view, Element>& fields) {
+    Type& type = type_at(row);
+    read_definition(definition, types_, type);
+    type.name = definition["name"].text();
+    type.path = row.dataset + without_ordinals(row.part);
+    type.imported = definition["imported"].is_true();
+    type.enclosing = named(definition["within"]);
+    type.elements.reserve(fields.size());
+    for (const Value& name : definition["fields"].items()) {
+      if (auto field = fields.extract(name.text())) type.elements.push_back(std::move(field.mapped()));
+    }
+    for (auto& [name, element] : fields) type.elements.push_back(std::move(element));
+    if (!row.part.empty()) return;
+    if (row.dataset.empty()) return read_whole(definition);
+    // The datasets were the first types to be added.
+    Dataset& dataset = estate_.datasets[types_.at(reference_to(row.dataset))];
+    dataset.declares_fields = !definition["fieldsUnknown"].is_true();
+    dataset.evidence = definition["evidence"].text();
+  }
+
+  // `.a.*2.b` is `.a.b` to users. A `*` in a name is always within quotes.
+  static std::string without_ordinals(std::string_view part) {
+    std::string path;
+    bool is_quoted = false;
+    for (std::size_t at = 0; at < part.size();) {
+      is_quoted ^= part[at] == '"';
+      if (!is_quoted && part.substr(at).starts_with(".*") && at + 2 < part.size() && part[at + 2] != '.') {
+        at = part.find('.', at + 1);
+      } else {
+        path += part[at++];
+      }
+    }
+    return path;
+  }
+
+  void read_whole(const Value& definition) {
+    Schema& schema = estate_.schema;
+    schema.name = whole_.name;
+    schema.facts = std::move(whole_.facts);
+    schema.format = definition["format"].text();
+    schema.root = named(definition["root"]);
+    schema.tells_absent_from_null = definition["tellsAbsentFromNull"].is_true();
+    for (const Value& name : definition["artifacts"].items()) estate_.evidence.insert(name.text());
+  }
+
+  const EstateRows& rows_;
+  Estate estate_;
+  Type whole_;
+  TypesById types_;  // the datasets, and the nested types of the one being read
+};
+
+}  // namespace
+
+EstateRows rows_of(const Estate& estate) { return RowWriter(estate).run(); }
+
+Estate estate_of(const EstateRows& rows, const std::vector<std::string>& order) { return RowReader(rows).run(order); }
+
+}  // namespace coremodels

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <array>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "core/graph/text_form.hpp"
+#include "core/model/estate.hpp"
+
+// An estate as rows. Each dataset's rows hold all the nested types that it uses, so a change to one dataset touches
+// no row of another.
+namespace coremodels {
+
+inline constexpr std::array<std::string_view, 3> kContentKinds{"field", "lineage", "type"};
+
+// By subject, each list sorted, with no project and no estate. A lineage edge stands with its downstream end, and what
+// is said of the schema as a whole under the empty subject.
+using EstateRows = std::map<std::string, std::vector<Row>>;
+
+EstateRows rows_of(const Estate& estate);
+// The datasets of `order` come first. Throws an InputError for what this version did not write.
+Estate estate_of(const EstateRows& rows, const std::vector<std::string>& order);
+
+}  // namespace coremodels

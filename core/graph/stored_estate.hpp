@@ -1,0 +1,89 @@
+#pragma once
+
+#include <set>
+#include <string>
+#include <vector>
+
+#include "core/graph/estate_rows.hpp"
+#include "core/graph/store.hpp"
+
+namespace coremodels {
+
+// What the graph knows of an estate without loading it.
+struct EstateRecord {
+  std::string key() const { return vendor + ":" + name; }
+  bool is_stored() const { return !imported_at.empty(); }
+
+  std::string vendor;
+  std::string name;
+  std::string imported_at;
+  std::string fingerprint;
+  Value counts;  // of the last import that added something
+  Value facts;
+};
+
+struct GovernedEstate {
+  EstateRecord record;
+  Estate estate;
+};
+
+struct Event {
+  std::string at;
+  std::string action;   // "import", "accept" or "audit"
+  std::string dataset;  // empty for the estate as a whole
+  Value detail;
+};
+
+// Two datasets of two estates that are one physical relation.
+struct Link {
+  std::string dataset;
+  std::string other_estate;
+  std::string other_dataset;
+  std::vector<std::pair<std::string, std::string>> fields;  // subject parts: this side's, then the other's
+};
+
+// Ids come from identity alone, so two imports of one artifact give the same ones.
+std::string node_id(const std::vector<std::string>& identity);
+
+// The rows of one estate.
+class StoredEstate {
+ public:
+  // An earlier reading of the artifacts, kept as its differences from what is governed.
+  enum class Snapshot : std::uint8_t { Imported, Recorded };
+
+  StoredEstate(Store& store, std::string project, std::string key)
+      : store_(store), project_(std::move(project)), key_(std::move(key)) {}
+
+  Estate load();
+  Estate load(Snapshot snapshot);
+  // Writes the rows of only those datasets that differ from what is stored.
+  void save(const Estate& estate);
+  void save(Snapshot snapshot, const Estate& reading);
+  void save(const EstateRecord& record);
+  std::size_t count_datasets();
+  std::vector<Edge> lineage();
+
+  std::vector<Event> history();  // oldest first
+  void add_event(const Event& event);
+  std::optional<Event> last_recorded_audit();
+
+  std::vector<Link> links();
+  void replace_links(const std::string& other_estate, const std::vector<Link>& links);
+
+  std::set<std::string> datasets_in(const std::vector<std::string>& spaces);
+  // Whether it was not there yet.
+  bool put_in_space(const std::string& dataset, const std::string& space);
+
+ private:
+  EstateRows content();
+  Estate assemble(const EstateRows& rows);
+  void put(const std::string& dataset, std::string_view kind, const Value& value, std::string part = {},
+           std::string name = {});
+  void frame_new_datasets(const Estate& estate);
+
+  Store& store_;
+  std::string project_;
+  std::string key_;
+};
+
+}  // namespace coremodels
