@@ -102,7 +102,7 @@ std::string Dialect::comment_text(std::string_view text, std::size_t longest) co
 
 std::string Dialect::schema_name(std::string_view name) const {
   const std::string lower = lower_case(name);
-  if (lower == default_schema) return lower;
+  if (lower == default_schema) return std::string(default_schema);
   const bool is_system = lower == "information_schema" ||
                          (is(Server::SqlServer) && (is_one_of(lower, {"sys", "guest"}) || lower.starts_with("db_")));
   return NameScope(table_names()).claim(std::string(name) + (is_system ? "_" : ""));

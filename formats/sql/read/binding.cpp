@@ -75,7 +75,7 @@ void Catalog::bind(Snippet& snippet, const Object& table, bool only_enclosed) co
     const bool is_called = at + 1 < tokens.size() && tokens[at + 1].is("(");
     const bool is_prefix = is_called && at == 0 && grammar_.is(Server::MySql);  // KEY (title(20))
     const bool may_be_column =
-        at < enclosed_until && (!is_called || is_prefix) && !(at > 0 && tokens[at - 1].is("collate|using"));
+        at < enclosed_until && (!is_called || is_prefix) && (at == 0 || !tokens[at - 1].is("collate|using"));
     const bool is_value = table.is(Object::Kind::Domain) && tokens[at].is("value");
     if (const ColumnId column = may_be_column ? id_of(table, is_value ? "VALUE" : name) : 0; column != 0) {
       snippet.mentions[at] = {.column = column};

@@ -132,9 +132,9 @@ std::vector<Object*> Catalog::with_heirs(Object& table) {
   std::vector<Object*> family{&table};
   std::unordered_set<const Object*> seen{&table};
   for (std::size_t at = 0; at < family.size(); ++at) {
-    for (Object* heir : family[at]->heirs) {
-      if (!heir->is_dropped && seen.insert(heir).second) family.push_back(heir);
-    }
+    const std::vector<Object*>& heirs = family[at]->heirs;
+    std::copy_if(heirs.begin(), heirs.end(), std::back_inserter(family),
+                 [&](const Object* heir) { return !heir->is_dropped && seen.insert(heir).second; });
   }
   return family;
 }

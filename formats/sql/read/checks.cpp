@@ -74,11 +74,11 @@ class CheckReader {
   bool add_choice(const Expression& condition) {
     const std::optional<Alternatives> alternatives = alternatives_in(condition);
     if (!alternatives || alternatives->columns.empty() || !table_.is(Object::Kind::Table)) return false;
-    std::unordered_set<Draft*> members;
+    std::vector<Draft*> members;
+    std::unordered_set<const Draft*> seen;
     for (const Expression* column : alternatives->columns) {
-      Draft* draft = draft_of(*column);
-      if (draft == nullptr || draft->is_required || !draft->choice.empty() || !members.insert(draft).second)
-        return false;
+      const Draft* draft = members.emplace_back(draft_of(*column));
+      if (draft == nullptr || draft->is_required || !draft->choice.empty() || !seen.insert(draft).second) return false;
     }
     const std::size_t number = type_.choices.size() + 1;
     Choice& choice = type_.choices.emplace_back();

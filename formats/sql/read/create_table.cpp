@@ -117,7 +117,7 @@ void read_partition(Session& session, Object& table, Cursor& cursor) {
 }
 
 void read_columns(Session& session, Object& table, Cursor& cursor) {
-  Cursor body = cursor.group();
+  const Cursor body = cursor.group();
   if (cursor.at("as") && !body.at("@ @")) return;  // only names, for the columns of a query
   if (cursor.accept("inherits")) {
     for (Cursor& item : cursor.group().items()) {

@@ -157,8 +157,9 @@ class Parser {
       const std::string type = spelling_of(take_type(typed));
       if (typed.peek().is(Token::Kind::Text)) {
         cursor_ = typed;
-        Expression made = node(Kind::Cast, type, {Kind::Text, cursor_.text()});
-        return cursor_.accept("year|month|day|hour|minute|second") ? Expression{} : made;
+        std::string text = cursor_.text();
+        if (cursor_.accept("year|month|day|hour|minute|second")) return {};
+        return node(Kind::Cast, type, {Kind::Text, std::move(text)});
       }
     }
     Expression made{Kind::Name, cursor_.dotted_name().back()};

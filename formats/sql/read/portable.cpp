@@ -102,7 +102,8 @@ class PortableWriter {
     }
     const std::optional<Value> constant = value_of(value, *like, schema_);
     if (constant && constant->is_boolean() && is_boolean(first)) return boolean(constant->is_true());
-    if (!constant || !constant->is_string() || !(is_enum(first) || (is_moment && !like->scalar.zoned))) return false;
+    const bool compares_alike = is_enum(first) || (is_moment && !like->scalar.zoned);
+    if (!constant || !constant->is_string() || !compares_alike) return false;
     const std::string& spelled = constant->text();
     const auto is_plain = [](char c) { return is_word_character(c) || c == '-' || c == ':' || c == '.' || c == ' '; };
     return std::all_of(spelled.begin(), spelled.end(), is_plain) && text("'" + spelled + "'");

@@ -25,7 +25,7 @@ Constant json_of(std::string_view text) {
 
 Constant number_of(const Expression& constant, const Scalar& scalar) {
   if (constant.is(Kind::Boolean)) return Value(constant.text == "true" ? 1 : 0);
-  const Constant number = constant.is(Kind::Number) ? Value::number(constant.text) : json_of(constant.text);
+  Constant number = constant.is(Kind::Number) ? Value::number(constant.text) : json_of(constant.text);
   if (!number || !number->is_number()) return std::nullopt;
   if (scalar.kind != Primitive::Integer) return number;
   const Number exact(number->text());

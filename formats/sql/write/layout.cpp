@@ -221,7 +221,7 @@ std::optional<std::string> Layout::own_type_of(const Shape& shape, const Facts& 
 // A reference holds only values that its key has, so nothing is lost by that.
 void Layout::give_references_the_type_of_their_key() {
   constexpr int kLongestChain = 32;
-  std::vector<Column*> references;
+
   std::unordered_map<const Column*, const Column*> key_of;
   for (Table& table : tables) {
     if (!table.is_table) continue;
@@ -230,19 +230,21 @@ void Layout::give_references_the_type_of_their_key() {
       const std::vector<Value>& from = key.value["from"].items();
       const std::vector<const Column*> to = tables[key.shapes.front().target].columns_for(key.value["to"]);
       for (std::size_t at = 0; at < to.size() && to.size() == from.size(); ++at) {
-        Column* column = table.column(from[at].text());
+        const Column* column = table.column(from[at].text());
         const bool may_follow = column != nullptr && !column->own_type && holds_same_kind(column->type, to[at]->type);
-        if (may_follow && key_of.try_emplace(column, to[at]).second) references.push_back(column);
+        if (may_follow) key_of.try_emplace(column, to[at]);
       }
     }
   }
-  for (Column* column : references) {
-    const Column* key = column;
-    for (int step = 0; step < kLongestChain && key_of.contains(key); ++step) key = key_of[key];
-    if (can_refer(*column, *key, dialect)) continue;
-    const ColumnType::Kind kind = column->type.kind;
-    column->type = key->type;
-    column->type.kind = kind;
+  for (Table& table : tables) {
+    for (Column& column : table.columns) {
+      const Column* key = &column;
+      for (int step = 0; step < kLongestChain && key_of.contains(key); ++step) key = key_of[key];
+      if (can_refer(column, *key, dialect)) continue;
+      const ColumnType::Kind kind = column.type.kind;
+      column.type = key->type;
+      column.type.kind = kind;
+    }
   }
 }
 

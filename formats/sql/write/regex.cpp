@@ -88,7 +88,7 @@ class Translator {
     for (const std::string_view look : {"?=", "?!", "?<=", "?<!"}) {
       if (!accept(look)) continue;
       open_groups_.push_back(false);
-      return !(is_icu_ && look.size() == 3) && emit(fmt::format("({}", look), false);  // ICU wants look-behind bounded
+      return (!is_icu_ || look.size() < 3) && emit(fmt::format("({}", look), false);  // ICU wants look-behind bounded
     }
     const bool is_plain = accept("?:");
     if (rest_.starts_with("?<") && rest_.find('>') != std::string_view::npos) rest_.remove_prefix(rest_.find('>') + 1);
