@@ -128,6 +128,8 @@ class Numberer {
     if (previous_ == nullptr) return before;
     std::vector<Candidate> now;
     std::vector<Candidate> then;
+    now.reserve(schema_.types.size());
+    then.reserve(previous_->types.size());
     for (const Type& type : schema_.types)
       now.push_back({names_ ? names_->types[now.size()].name : type.name, &type.facts, type.path});
     for (const Type& type : previous_->types) then.push_back({type.name, &type.facts, type.path});
