@@ -38,7 +38,9 @@ Schema excerpt_of(Estate estate, const std::vector<TypeId>& chosen) {
       if (shape.is(Shape::Kind::Reference)) starts.push_back(shape.target);
     });
   }
+  const std::size_t all = schema.types.size();
   keep_only(schema, reachable_from(schema, std::move(starts), true));
+  schema.is_excerpt = schema.is_excerpt || (!is_whole && schema.types.size() < all);
   return schema;
 }
 
