@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "cli/operations/meaning.hpp"
+#include "core/report/ledger_report.hpp"
 #include "core/report/markdown.hpp"
 #include "core/text/error.hpp"
 #include "core/text/json.hpp"
@@ -38,8 +39,10 @@ void for_each_document(const Source& source, const std::function<void(const Valu
 
 Report validate_document(const Scope& scope, const std::string& subject, const Source& document) {
   constexpr std::size_t kMostListed = 1000;
-  const jsonschema::Validator validator(
-      convert(schema_of(scope, {subject}), jsonschema::kFormat, {.version = "2020-12"}).schema);
+  Conversion conversion = convert(schema_of(scope, {subject}), jsonschema::kFormat, {.version = "2020-12"});
+  const jsonschema::Validator validator(std::move(conversion.schema));
+  Ledger& inexact = conversion.ledger;
+  std::erase_if(inexact, [](const Loss& loss) { return !changes_data(describe(loss.cause).kind); });
   std::size_t documents = 0;
   std::size_t count = 0;
   Value errors = Value::array();
@@ -62,9 +65,11 @@ Report validate_document(const Scope& scope, const std::string& subject, const S
                          {"type", subject},
                          {"documents", documents},
                          {"errorCount", count},
-                         {"errors", std::move(errors)}}),
-          fmt::format("{} {} document(s) against {}: {} error(s).\n{}", count == 0 ? "🟢" : "🔴", documents,
-                      markdown::text(subject), count, count == 0 ? "" : "\n" + table),
+                         {"errors", std::move(errors)},
+                         {"lossiness", to_json(inexact, "")}}),
+          fmt::format("{} {} document(s) against {}: {} error(s).\n{}{}", count == 0 ? "🟢" : "🔴", documents,
+                      markdown::text(subject), count, count == 0 ? "" : "\n" + table,
+                      inexact.empty() ? "" : "\nNot checked, or not exactly:\n\n" + ledger_table(inexact)),
           count == 0};
 }
 

@@ -246,8 +246,8 @@ class Rules {
              fmt::format("{} → {}. The number is what the data holds; restore it.", was.number, namesake->number));
     } else {
       report(Kind::FieldRemoved, message.at(was.name, heir != nullptr ? heir->where : message.where), rule,
-             fmt::format("Field {} is {}, which breaks generated code and JSON. Keep it, and mark it deprecated.",
-                         was.number, heir != nullptr ? fmt::format("now named '{}'", heir->name) : "gone"));
+             fmt::format("Number {} is {}, which breaks generated code and JSON. Keep it, and mark it deprecated.",
+                         was.number, heir != nullptr ? fmt::format("now named '{}'", heir->name) : "unused"));
     }
     if (heir == nullptr) return;
     report(Kind::NumberChanged, message.at(heir->name, heir->where), rule,

@@ -115,6 +115,13 @@ def test_a_definition_that_the_type_does_not_use_does_not_take_the_others_away(c
     assert verdicts(cli, schema, ['{"v": "a"}', '{"v": 1}']) == [True, False]
 
 
+def test_what_the_conversion_loses_is_said_to_be_unchecked(cli):
+    schema = record("R", v={"$ref": "absent.json"}) | {"$schema": "http://json-schema.org/draft-07/schema#"}
+    run = validate(cli, schema, '{"v": 1}')
+    assert [(loss["code"], loss["path"]) for loss in run.json["lossiness"]] == [("type-unresolved", "R.v")]
+    assert "Not checked" in cli("validate", "data.json", "--type", "R").stdout
+
+
 def test_shared_alternatives_do_not_multiply_the_work(cli):
     levels = {f"L{n}": {"allOf": [{"$ref": f"#/$defs/L{n + 1}"}], "anyOf": [{"$ref": f"#/$defs/L{n + 1}"}] * 2} for n in range(60)}
     schema = record("R", v={"$ref": "#/$defs/L0"}) | {"$defs": levels | {"L60": {"minimum": 1}}}
