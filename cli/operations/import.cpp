@@ -63,7 +63,7 @@ Report import_estate(GraphChoice graph, const Submission& submission, bool dry_r
     const bool is_first = !record.is_stored();
     record = {record.vendor, record.name, current_timestamp(), fingerprint(fresh.estate), to_json(counts), fresh.facts};
     if (!fresh.name.empty()) record.facts.slot("project") = fresh.name;
-    stored.save(governed);
+    stored.save(governed, true);
     if (!is_first) stored.save(StoredEstate::Snapshot::Imported, fresh.estate);
     stored.save(record);
     Value detail = record.counts;

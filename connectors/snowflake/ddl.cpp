@@ -256,8 +256,9 @@ Generated generate_ddl(const Estate& estate, const Connector& origin) {
   schema.format = origin.name;
   for (const Dataset& dataset : estate.datasets) {
     Type& type = schema.types[dataset.type];
-    const std::optional<TableName> place =
+    std::optional<TableName> place =
         origin.table_of != nullptr ? origin.table_of(type) : TableName{"", type.scope, type.name};
+    if (place && place->schema.empty()) place->schema = type.scope;
     Value parts = place ? Value::strings({place->database, place->schema, place->table}) : Value();
     type.facts.emplace_back(Feature::Mixin, std::move(parts), Span{}, kPlace);
   }

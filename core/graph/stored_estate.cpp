@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <tuple>
 
 #include "core/text/digest.hpp"
 #include "core/text/error.hpp"
@@ -15,33 +16,38 @@ std::string_view kind_of(StoredEstate::Snapshot snapshot) {
   return snapshot == StoredEstate::Snapshot::Imported ? "imported" : "recorded";
 }
 
-Value packed(const std::vector<Row>& rows) {
-  Value list = Value::array();
-  for (const Row& row : rows) list.push(Value::array({row.kind, row.part, row.name, parse_stored_json(row.value)}));
-  return list;
+constexpr std::string_view kAbsent = "null";
+
+// A snapshot has a row for each row that it has otherwise than the graph, or lacks.
+Row snapshot_row(StoredEstate::Snapshot snapshot, Row row, const Row* own) {
+  row.part = row.kind + ":" + row.part;
+  row.kind = kind_of(snapshot);
+  row.value = own != nullptr ? own->value : kAbsent;
+  return row;
 }
 
-std::vector<Row> unpacked(const Row& snapshot) {
-  std::vector<Row> rows;
-  const Value list = parse_stored_json(snapshot.value);
-  for (const Value& row : list.items()) {
-    const std::vector<Value>& parts = row.items();
-    if (parts.size() != 4) throw InputError("a snapshot has an unknown form");
-    rows.push_back(
-        {"", "", snapshot.dataset, parts[0].text(), parts[1].text(), parts[2].text(), compact_json(parts[3])});
-  }
-  return rows;
+bool has_lesser_key(const Row& a, const Row& b) {
+  return std::tie(a.kind, a.part, a.name) < std::tie(b.kind, b.part, b.name);
 }
 
-// Calls `visit(subject, rows before, rows after)` for each subject whose rows differ.
+// Calls `visit(row, before, after)` for each row that differs. The one of a side that lacks it is null.
 void for_each_difference(const EstateRows& before, const EstateRows& after, const auto& visit) {
-  const std::vector<Row> none;
+  const auto counterpart = [](const EstateRows& side, const Row& row) -> const Row* {
+    const auto rows = side.find(row.dataset);
+    if (rows == side.end()) return nullptr;
+    const auto found = std::lower_bound(rows->second.begin(), rows->second.end(), row, has_lesser_key);
+    return found != rows->second.end() && !has_lesser_key(row, *found) ? &*found : nullptr;
+  };
   for (const auto& [subject, rows] : before) {
-    if (!after.contains(subject)) visit(subject, rows, none);
+    for (const Row& row : rows) {
+      if (counterpart(after, row) == nullptr) visit(row, &row, nullptr);
+    }
   }
   for (const auto& [subject, rows] : after) {
-    const auto was = before.find(subject);
-    if (was == before.end() || was->second != rows) visit(subject, was == before.end() ? none : was->second, rows);
+    for (const Row& row : rows) {
+      const Row* was = counterpart(before, row);
+      if (was == nullptr || was->value != row.value) visit(row, was, &row);
+    }
   }
 }
 
@@ -54,6 +60,12 @@ std::string node_id(const std::vector<std::string>& identity) {
 void StoredEstate::put(const std::string& dataset, std::string_view kind, const Value& value, std::string part,
                        std::string name) {
   store_.put({project_, key_, dataset, std::string(kind), std::move(part), std::move(name), compact_json(value)});
+}
+
+void StoredEstate::put(Row row) {
+  row.project = project_;
+  row.estate = key_;
+  store_.put(row);
 }
 
 EstateRows StoredEstate::content() {
@@ -89,32 +101,30 @@ Estate StoredEstate::load() { return assemble(content()); }
 
 Estate StoredEstate::load(Snapshot snapshot) {
   EstateRows rows = content();
-  store_.scan({project_, kind_of(snapshot), key_}, [&](const Row& row) { rows[row.dataset] = unpacked(row); });
+  store_.scan({project_, kind_of(snapshot), key_}, [&](const Row& stored) {
+    const std::size_t colon = stored.part.find(':');
+    const Row row{"",          "",          stored.dataset, stored.part.substr(0, colon), stored.part.substr(colon + 1),
+                  stored.name, stored.value};
+    std::vector<Row>& list = rows[row.dataset];
+    auto place = std::lower_bound(list.begin(), list.end(), row, has_lesser_key);
+    if (place != list.end() && !has_lesser_key(row, *place)) place = list.erase(place);
+    if (row.value != kAbsent) list.insert(place, row);
+  });
   return assemble(rows);
 }
 
-void StoredEstate::save(const Estate& estate) {
-  const EstateRows stored = content();
+void StoredEstate::save(const Estate& estate, bool is_new_import) {
   std::vector<Snapshot> snapshots;
-  if (!stored.empty()) snapshots.push_back(Snapshot::Imported);
+  if (!is_new_import) snapshots.push_back(Snapshot::Imported);
   if (last_recorded_audit()) snapshots.push_back(Snapshot::Recorded);
-  for_each_difference(stored, rows_of(estate),
-                      [&](const std::string& subject, const std::vector<Row>& before, const std::vector<Row>& after) {
-                        // A snapshot with no row of its own here meant the rows that are about to go.
-                        for (const Snapshot snapshot : snapshots) {
-                          if (store_.find({project_, kind_of(snapshot), key_, subject}).empty())
-                            put(subject, kind_of(snapshot), packed(before));
-                        }
-                        if (!before.empty()) {
-                          for (const std::string_view kind : kContentKinds)
-                            store_.erase({project_, kind, key_, subject});
-                        }
-                        for (Row row : after) {
-                          row.project = project_;
-                          row.estate = key_;
-                          store_.put(row);
-                        }
-                      });
+  for_each_difference(content(), rows_of(estate), [&](const Row& row, const Row* before, const Row* after) {
+    // Where a snapshot says nothing, it had the row that is about to change.
+    for (const Snapshot snapshot : snapshots) {
+      const Row kept = snapshot_row(snapshot, row, before);
+      if (store_.find({project_, kept.kind, key_, kept.dataset, kept.part, kept.name}).empty()) put(kept);
+    }
+    after != nullptr ? put(row) : store_.erase({project_, row.kind, key_, row.dataset, row.part, row.name});
+  });
   frame_new_datasets(estate);
 }
 
@@ -134,9 +144,7 @@ void StoredEstate::frame_new_datasets(const Estate& estate) {
 void StoredEstate::save(Snapshot snapshot, const Estate& reading) {
   store_.erase({project_, kind_of(snapshot), key_});
   for_each_difference(content(), rows_of(reading),
-                      [&](const std::string& subject, const std::vector<Row>&, const std::vector<Row>& read) {
-                        put(subject, kind_of(snapshot), packed(read));
-                      });
+                      [&](const Row& row, const Row*, const Row* read) { put(snapshot_row(snapshot, row, read)); });
 }
 
 void StoredEstate::save(const EstateRecord& record) {

@@ -56,8 +56,9 @@ class StoredEstate {
 
   Estate load();
   Estate load(Snapshot snapshot);
-  // Writes the rows of only those datasets that differ from what is stored.
-  void save(const Estate& estate);
+  // Writes only the rows that differ from what is stored. The snapshots stay as they were, but that of the last import
+  // only if this is no new one.
+  void save(const Estate& estate, bool is_new_import = false);
   void save(Snapshot snapshot, const Estate& reading);
   void save(const EstateRecord& record);
   std::size_t count_datasets();
@@ -79,6 +80,7 @@ class StoredEstate {
   Estate assemble(const EstateRows& rows);
   void put(const std::string& dataset, std::string_view kind, const Value& value, std::string part = {},
            std::string name = {});
+  void put(Row row);
   void frame_new_datasets(const Estate& estate);
 
   Store& store_;

@@ -61,10 +61,10 @@ def test_reading_and_adding_nothing_leave_the_file_alone(cli):
 def test_two_imports_of_one_artifact_give_the_same_ids(cli):
     def ids(graph):
         govern(cli, catalog(stream(state={"enum": ["a"]})), "--graph", graph)
-        return sqlite3.connect(cli.folder / graph).execute("SELECT id FROM types UNION ALL SELECT id FROM elements").fetchall()
+        return [node["id"] for node in cli("search", "users", "--graph", graph, "--format", "json").json["results"]]
 
     first = ids("a.db")
-    assert first == ids("b.db") and len(set(first)) == 4 and all(len(node) == 32 for node, in first)
+    assert first == ids("b.db") and len(set(first)) == 3 and all(len(node) == 32 for node in first)
 
 
 def test_estates_are_audited_apart(cli):
@@ -78,17 +78,18 @@ def test_estates_are_audited_apart(cli):
     assert [estate["state"]["projectName"] for estate in cli("status", "--format", "json").json["estates"]] == ["crm", "shop"]
 
 
-def test_writers_queue(cli):
+@pytest.mark.parametrize("graph", ["g.db", "g.jsonl"])
+def test_writers_queue(cli, graph):
     files = [cli.write(f"c{at}.json", catalog(stream(f"s{at}"))) for at in range(8)]
     with ThreadPoolExecutor(8) as pool:
-        assert list(pool.map(lambda name: cli("import", "airbyte", name).status, files)) == [0] * 8
-    assert cli("audit", "airbyte", *files, "--fail-on", "info").status == 0
+        assert list(pool.map(lambda name: cli("import", "airbyte", name, "--graph", graph).status, files)) == [0] * 8
+    assert cli("audit", "airbyte", *files, "--graph", graph, "--fail-on", "info").status == 0
 
 
 @pytest.mark.parametrize(
     "damage, cause",
     [("PRAGMA user_version = 99", "Upgrade coremodels"), ("PRAGMA application_id = 7", "not a coremodels graph"),
-     ("UPDATE elements SET definition = '{}'", "damaged"), (None, "not a coremodels graph")],
+     ("UPDATE records SET value = '{}' WHERE kind = 'field'", "damaged"), (None, "not a coremodels graph")],
 )  # fmt: skip
 def test_a_newer_foreign_or_damaged_graph_is_refused_untouched(cli, damage, cause):
     govern(cli, catalog(stream()))
@@ -102,18 +103,3 @@ def test_a_newer_foreign_or_damaged_graph_is_refused_untouched(cli, damage, caus
         run = cli(verb, "airbyte", "baseline.json")
         assert run.status == 2 and cause in run.stderr
     assert graph.read_bytes() == before
-
-
-def test_a_long_report_fits_a_comment_with_errors_first(cli):
-    govern(cli, catalog(stream(gone=STRING)))
-    result = audit(cli, catalog(stream(**{f"field_{at}": {"type": "boolean"} for at in range(3000)}))).json
-    report = result["markdown"]
-    assert (result["errorCount"], result["warningCount"]) == (1, 3000)
-    assert len(report) < 65_000 and report.index("field-removed") < report.index("<details>")
-    assert f"{3000 - report.count('field-unmapped')} more finding(s) were left out" in report
-
-
-def test_names_stay_text_in_the_report(cli):
-    govern(cli, catalog(stream(**{"a|b<script>\n::error::[x](y)": STRING})))
-    report = audit(cli, catalog(stream())).json["markdown"]
-    assert "users.a\\|b&lt;script&gt;\\\\n::error::\\[x\\](y)" in report

@@ -6,15 +6,17 @@ from pathlib import Path
 import pytest
 
 FOLDERS = {
-    "COREMODELS_MYSQL_BIN": "mysqld",
-    "COREMODELS_TOOLS_BIN": "buf, and a python with linkml and sqlglot",
-    "COREMODELS_NODE_MODULES": "the npm packages @shexjs/parser, jsonld, avsc and ajv",
-    "COREMODELS_DBT_BIN": "dbt, of dbt-core 1.10.5 or later",
-    "COREMODELS_METASCHEMAS": "the official JSON Schemas of ODCS and OSI",
+    "COREMODELS_MYSQL_BIN": "the folder with mysqld",
+    "COREMODELS_TOOLS_BIN": "the folder with buf, and a python with linkml and sqlglot",
+    "COREMODELS_NODE_MODULES": "the folder with the npm packages @shexjs/parser, jsonld, avsc and ajv",
+    "COREMODELS_DBT_BIN": "the folder with dbt, of dbt-core 1.10.5 or later",
+    "COREMODELS_ACTIONLINT_BIN": "the folder with actionlint",
+    "COREMODELS_SARIF_SCHEMA": "the official JSON Schema of SARIF 2.1.0",
+    "COREMODELS_METASCHEMAS": "the folder with the official JSON Schemas of ODCS and OSI",
 }
 
 
 def folder(variable):
     if not os.environ.get(variable):
-        pytest.skip(f"set {variable} to the folder that holds {FOLDERS[variable]}")
+        pytest.skip(f"set {variable} to {FOLDERS[variable]}")
     return Path(os.environ[variable])
