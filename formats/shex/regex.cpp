@@ -65,7 +65,7 @@ std::optional<std::string> xpath_pattern(std::string_view pattern) {
       if (!escape) return std::nullopt;
       // Next to a set, a hyphen makes no range.
       if (in_class && is_set && result.ends_with('-') && !result.ends_with("\\-"))
-        result.insert(result.size() - 1, "\\");
+        result.insert(result.size() - 1, 1, '\\');
       result += *escape;
       if (in_class && is_set && pattern.starts_with('-')) result += '\\';
       continue;

@@ -43,7 +43,7 @@ std::vector<std::string> take_arguments(std::string& text) {
       arguments.back() += text[at];
     }
   }
-  text.replace(open, at + 1 - open, " ");
+  text.replace(open, at + 1 - open, 1, ' ');
   return arguments;
 }
 

@@ -13,8 +13,8 @@ namespace {
 
 // Synapse reads a bound as a 64-bit integer.
 std::optional<std::int64_t> floor_of(const Number& number) {
-  const std::string digits = number.plain().value_or("");
-  const auto whole = digits.empty() ? std::nullopt : Value::number(digits.substr(0, digits.find('.'))).integer();
+  const std::optional<std::string> digits = number.plain();
+  const auto whole = digits ? Value::number(split(*digits, '.').front()).integer() : std::nullopt;
   if (!whole || number.is_integer()) return whole;
   if (*whole == INT64_MIN || *whole == INT64_MAX) return std::nullopt;
   return number.is_negative() ? *whole - 1 : *whole;

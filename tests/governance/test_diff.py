@@ -64,9 +64,9 @@ def test_a_column_that_a_key_refers_to_changes_one_table(cli):
 
 
 def test_two_formats(cli):
-    old = avro_record("T", id="long", name="string")
-    assert diff(cli, old, proto("message T { int64 id = 1; string name = 2; }"), extensions=(".avsc", ".proto")).json["findings"] == []
-    assert changes(diff(cli, old, proto("message T { string id = 1; }"), extensions=(".avsc", ".proto"))) == [("field-type-drift", "T.id"), ("field-removed", "T.name")]
+    old = avro_record("T", id="long", label="string")
+    assert diff(cli, old, proto("message T { int64 id = 1; string label = 2; }"), extensions=(".avsc", ".proto")).json["findings"] == []
+    assert changes(diff(cli, old, proto("message T { string id = 1; }"), extensions=(".avsc", ".proto"))) == [("field-type-drift", "T.id"), ("field-removed", "T.label")]
 
 
 @pytest.mark.parametrize("seed", range(40))

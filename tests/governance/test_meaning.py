@@ -87,7 +87,7 @@ def test_files_that_import_each_other_are_one_estate(cli):
     assert cli("import", "schema", "types", "--format", "json").json["datasetsAdded"] == 2
     compile_proto(cli("export", "--to", "protobuf").stdout)
     cli.write("types/money.proto", proto("package shop; message Money { int64 cents = 2; }"))
-    assert changes(cli("audit", "schema", "types/order.proto", "types/money.proto", "--format", "json")) == [("field-number-changed", "shop.Money.cents")]
+    assert changes(cli("audit", "schema", "types/order.proto", "types/money.proto", "--format", "json")) == [("field-number-changed", "Money.cents")]
 
 
 def test_generation_is_refused_where_a_vendor_has_none(project):

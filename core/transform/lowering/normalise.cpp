@@ -80,6 +80,7 @@ void Normaliser::finish_alias(TypeId id) {
     tally_.settle(heir);
     static_cast<Node&>(heir) = alias;
     heir.name = alias.name;
+    heir.path = alias.path;
     heir.scope = alias.scope;
     heir.imported = alias.imported;
     heir.anonymous = false;
