@@ -77,6 +77,12 @@ std::vector<const Shape*> branches_of(const Shape& shape) {
   return branches;
 }
 
+template <class Multimap>
+typename Multimap::node_type extract_first(Multimap& entries, std::string_view key) {
+  const auto first = entries.lower_bound(key);
+  return first != entries.end() && first->first == key ? entries.extract(first) : typename Multimap::node_type();
+}
+
 std::optional<Kind> classify(const Scalar& before, const Scalar& after) {
   if (before == after) return std::nullopt;
   const bool integer_to_number =
@@ -112,13 +118,14 @@ class Comparison {
   Comparison(const Estate& before, const Estate& after) : old_(before), new_(after) {}
 
   std::vector<Change> run() {
-    std::map<std::string_view, const Dataset*> unpaired;
-    for (const Dataset& dataset : old_.estate.datasets) unpaired[old_.estate.type_of(dataset).path] = &dataset;
+    // A recursive root and the record that it defines have one subject, and pair in their order.
+    std::multimap<std::string_view, const Dataset*> unpaired;
+    for (const Dataset& dataset : old_.estate.datasets) unpaired.emplace(old_.estate.type_of(dataset).path, &dataset);
     Newcomers newcomers;
     for (const Dataset& dataset : new_.estate.datasets) {
       const Type& type = new_.estate.type_of(dataset);
       dataset_ = type.path;
-      if (const auto was = unpaired.extract(type.path)) {
+      if (const auto was = extract_first(unpaired, type.path)) {
         compare_datasets(*was.mapped(), dataset);
       } else {
         report(Kind::DatasetAdded, {"", type.where}).type = dataset.type;
@@ -183,10 +190,14 @@ class Comparison {
 
   void compare_rules(const Facts& before, const Facts& after, const Place& place) {
     compare_facts(before, old_.digests, after, new_.digests, reporter(place));
+    std::multimap<std::string_view, const Fact*> patterns;
+    for (const Fact& now : after) {
+      if (now.feature == Feature::PatternContent) patterns.emplace(now.key, &now);
+    }
     for (const Fact& was : before) {
-      const Fact* now = was.feature == Feature::PatternContent ? find(after, was.feature, was.key) : nullptr;
-      if (now != nullptr)
-        compare_shapes(was.shapes.front(), now->shapes.front(),
+      if (was.feature != Feature::PatternContent) continue;
+      if (const auto now = extract_first(patterns, was.key))
+        compare_shapes(was.shapes.front(), now.mapped()->shapes.front(),
                        {place.field, place.where, fmt::format("Properties matching '{}': ", was.key)});
     }
   }

@@ -111,14 +111,17 @@ void compare_facts(const Facts& before, const Digests& old_digests, const Facts&
   const auto is_grouped = [](const Fact& fact) {
     return is_compared(fact) && fact.feature != Feature::AllowedValues && fact.feature != Feature::OpenContent;
   };
-  const auto identity_of = [](const Fact& fact, const Digests& digests) {
-    return fact.feature == Feature::PatternContent ? fact.key : digests.of(fact);
+  const auto add = [](Group& group, const Fact& fact, const Digests& digests) {
+    const bool is_pattern = fact.feature == Feature::PatternContent;
+    std::string identity = is_pattern ? fact.key : digests.of(fact);
+    // Each part of an allOf may have a rule for one pattern.
+    while (!group.emplace(identity, &fact).second && is_pattern) identity += '\0';
   };
   for (const Fact& fact : before) {
-    if (is_grouped(fact)) groups[group_of(fact.feature)].first[identity_of(fact, old_digests)] = &fact;
+    if (is_grouped(fact)) add(groups[group_of(fact.feature)].first, fact, old_digests);
   }
   for (const Fact& fact : after) {
-    if (is_grouped(fact)) groups[group_of(fact.feature)].second[identity_of(fact, new_digests)] = &fact;
+    if (is_grouped(fact)) add(groups[group_of(fact.feature)].second, fact, new_digests);
   }
   for (const auto& [group, sides] : groups) {
     const std::optional<Kind> kind = classify(group, sides.first, sides.second);

@@ -69,7 +69,7 @@ def test_two_formats(cli):
     assert changes(diff(cli, old, proto("message T { string id = 1; }"), extensions=(".avsc", ".proto"))) == [("field-type-drift", "T.id"), ("field-removed", "T.label")]
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", [*range(41), 139, 181, 224])
 def test_a_schema_does_not_differ_from_itself_nor_from_its_import(cli, seed):
     schema = Generator(seed).document()
     assert diff(cli, schema, schema).json["findings"] == []
