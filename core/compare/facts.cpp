@@ -66,7 +66,7 @@ std::optional<Kind> classify(Feature group, const Group& before, const Group& af
     case Feature::PrimaryKey: return Kind::KeyChanged;
     case Feature::Cursor: return Kind::CursorChanged;
     case Feature::Contract: return all_remain ? Kind::ConstraintTightened : Kind::ContractRemoved;
-    case Feature::Number: return Kind::NumberChanged;
+    case Feature::Number: return before.empty() || after.empty() ? std::nullopt : std::optional(Kind::NumberChanged);
     case Feature::Unresolved: return Kind::TypeChanged;
     case Feature::Pattern:
     case Feature::Format:
