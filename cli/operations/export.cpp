@@ -4,6 +4,7 @@
 
 #include "cli/operations/meaning.hpp"
 #include "cli/operations/nodes.hpp"
+#include "core/graph/copies.hpp"
 #include "core/model/walk.hpp"
 #include "core/report/mermaid.hpp"
 #include "core/text/error.hpp"
@@ -41,6 +42,7 @@ Schema excerpt_of(Estate estate, const std::vector<TypeId>& chosen) {
   const std::size_t all = schema.types.size();
   keep_only(schema, reachable_from(schema, std::move(starts), true));
   schema.is_excerpt = schema.is_excerpt || (!is_whole && schema.types.size() < all);
+  merge_copies(schema);
   return schema;
 }
 
@@ -48,6 +50,18 @@ Schema excerpt_of(Estate estate, const std::vector<TypeId>& chosen) {
 bool stands_alone(const Schema& schema, const EstateRecord& record) {
   return record.facts["files"].is_text("1") &&
          std::none_of(schema.types.begin(), schema.types.end(), [](const Type& type) { return type.imported; });
+}
+
+// A type that only a spelling of the whole schema holds would go with that spelling.
+void declare_spelled_types(Schema& schema) {
+  for (const Fact& fact : schema.facts) {
+    if (fact.feature != Feature::Spelling) continue;
+    walk(fact, [&](const Shape& shape) {
+      if (!shape.is(Shape::Kind::Reference)) return;
+      Type& type = schema.types[shape.target];
+      type.anonymous = type.imported = false;
+    });
+  }
 }
 
 }  // namespace
@@ -72,6 +86,7 @@ Schema schema_of(const Scope& scope, const std::vector<std::string>& subjects) {
   if (parts.size() > 1 || !stands_alone(whole, parts.front().first->record)) {
     for (std::size_t at = 1; at < parts.size(); ++at)
       append_schema(excerpt_of(std::move(parts[at].first->estate), parts[at].second), whole);
+    declare_spelled_types(whole);
     forget_format(whole);
   }
   if (whole.name.empty() || parts.size() > 1)

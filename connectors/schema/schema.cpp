@@ -34,18 +34,11 @@ void merge_namesakes(Schema& schema) {
     }
   }
   std::vector<TypeId> standing(schema.types.size());
-  std::vector<bool> kept(standing.size());
   for (TypeId id = 0; id < standing.size(); ++id) {
     const Type& type = schema.types[id];
     standing[id] = type.anonymous ? id : chosen.at({type.qualified_name(), digests.of(id)});
-    kept[id] = standing[id] == id;
   }
-  walk(schema, [&](Shape& shape) { shape.target = shape.is(Shape::Kind::Reference) ? standing[shape.target] : 0; });
-  for (Type& type : schema.types) {
-    if (type.enclosing) type.enclosing = standing[*type.enclosing];
-  }
-  keep_only(schema, kept);
-  prune(schema);
+  replace_types(schema, standing);
 }
 
 Reading read(const std::vector<Artifact>& artifacts) {

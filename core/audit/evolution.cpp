@@ -4,6 +4,7 @@
 #include <set>
 
 #include "core/audit/verdicts.hpp"
+#include "core/model/bounds.hpp"
 #include "core/model/walk.hpp"
 #include "core/transform/lowering/passes.hpp"
 
@@ -32,6 +33,10 @@ Estate normalised(const Estate& estate) {
   lowering::normalise(result.schema, unreported);
   if (result.schema.root && result.schema.types[*result.schema.root].anonymous)
     result.schema.types[*result.schema.root].path = root;
+  walk(result.schema, [](Shape& shape) {
+    if (shape.is(Shape::Kind::Scalar))
+      std::erase_if(shape.facts, [&](const Fact& fact) { return is_implied(fact, shape.scalar); });
+  });
   result.datasets = datasets_of(result.schema);
   return result;
 }

@@ -11,6 +11,7 @@
 #include "core/model/walk.hpp"
 #include "core/text/limits.hpp"
 #include "core/text/strings.hpp"
+#include "core/transform/accounting.hpp"
 
 namespace coremodels {
 namespace {
@@ -54,6 +55,23 @@ struct Side {
     return allowed;
   }
 
+  bool may_lack_value(const Element& element) const {
+    const Shape& shape = opened(element.shape);
+    return !element.required || (!shape.is(Shape::Kind::Any) && (element.shape.nullable || shape.nullable));
+  }
+
+  // The values of a map with any text as keys, which may be spelled as a record that declares no field.
+  const Shape* map_values(const Shape& shape) const {
+    if (shape.is(Shape::Kind::Map))
+      return shape.members[0].is(Primitive::String) && shape.members[0].facts.empty() ? &shape.item() : nullptr;
+    const Type* record = schema.record_of(shape);
+    if (record == nullptr || !record->elements.empty()) return nullptr;
+    const Fact* open = find(record->facts, Feature::OpenContent);
+    return open != nullptr && std::count_if(record->facts.begin(), record->facts.end(), is_compared) <= 1
+               ? &open->shapes.front()
+               : nullptr;
+  }
+
   // Branches of one kind are compared with each other.
   std::string kind_of(const Shape& shape) const {
     const std::optional<Scalar> scalar = scalar_of(shape);
@@ -84,7 +102,7 @@ typename Multimap::node_type extract_first(Multimap& entries, std::string_view k
 }
 
 std::optional<Kind> classify(const Scalar& before, const Scalar& after) {
-  if (before == after) return std::nullopt;
+  if (before == after || (holds(before, after) && holds(after, before))) return std::nullopt;
   const bool integer_to_number =
       before.kind == Primitive::Integer && after.is_numeric() && after.kind != before.kind && after.scale != 0;
   if (integer_to_number || holds(after, before)) return Kind::TypeWidened;
@@ -249,14 +267,27 @@ class Comparison {
   }
 
   void compare_elements(const Element& before, const Element& after, const Place& place) {
-    if (before.required && !after.required) report(Kind::NowOptional, place, "It is no longer required.");
-    if (!before.required && after.required) report(Kind::NowRequired, place, "It is now required.");
+    const bool was_required = absence_is_null() ? !old_.may_lack_value(before) : before.required;
+    const bool is_required = absence_is_null() ? !new_.may_lack_value(after) : after.required;
+    const bool is_moot =
+        absence_is_null() && (is_empty_when_absent(old_.schema, before) || is_empty_when_absent(new_.schema, after));
+    if (was_required != is_required && !is_moot) {
+      report(is_required ? Kind::NowRequired : Kind::NowOptional, place,
+             is_required ? "It is now required." : "It is no longer required.");
+    }
     if (before.choice != after.choice) {
       report(Kind::DefinitionChanged, place,
              fmt::format("Its group of alternatives: '{}' → '{}'", before.choice, after.choice));
     }
     compare_facts(before.facts, old_.digests, after.facts, new_.digests, reporter(place));
+    if (absence_is_null()) return compare_values(before.shape, after.shape, place);
     compare_shapes(before.shape, after.shape, place);
+  }
+
+  // What one format spells as an absent field, another spells as null.
+  bool absence_is_null() const {
+    return old_.schema.format != new_.schema.format &&
+           !(old_.schema.tells_absent_from_null && new_.schema.tells_absent_from_null);
   }
 
   void compare_shapes(const Shape& before, const Shape& after, const Place& place) {
@@ -301,6 +332,11 @@ class Comparison {
     const std::optional<Scalar> new_scalar = new_.scalar_of(now);
     if (old_scalar || new_scalar)
       return old_scalar && new_scalar ? classify(*old_scalar, *new_scalar) : Kind::TypeChanged;
+    if (was.kind != now.kind && old_.map_values(was) != nullptr && new_.map_values(now) != nullptr) {
+      if (visited_.emplace(&was, &now).second)
+        compare_shapes(*old_.map_values(was), *new_.map_values(now), {place.field, place.where, "Values: "});
+      return std::nullopt;
+    }
     // An object that was opaque now says what is in it. The reverse hides governed fields, and is another type.
     if (was.is(Shape::Kind::Map) && was.item().is(Shape::Kind::Any) && new_.schema.record_of(now) != nullptr) {
       return Kind::TypeNarrowed;

@@ -26,6 +26,11 @@ bool is_a_set(Feature feature) {
          feature == Feature::UniqueKey;
 }
 
+// The name of a constraint says nothing of the data.
+bool has_a_free_name(Feature feature) {
+  return feature == Feature::PrimaryKey || feature == Feature::UniqueKey || feature == Feature::ForeignKey;
+}
+
 }  // namespace
 
 bool is_compared(const Fact& fact) {
@@ -93,8 +98,8 @@ std::string Digests::of(const Fact& fact) const {
   for (const Shape& shape : fact.shapes) shapes.push_back(of(shape));
   if (fact.feature != Feature::Tuple) shapes = as_set(std::move(shapes));
   const std::string value = is_a_set(fact.feature) ? join(members_of(fact.value), ",") : canonical_json(fact.value);
-  return digest16(
-      fmt::format("{} {} {} {}", describe(fact.feature).name, compact_json(fact.key), value, join(shapes, ",")));
+  const std::string key = has_a_free_name(fact.feature) ? "" : fact.key;
+  return digest16(fmt::format("{} {} {} {}", describe(fact.feature).name, compact_json(key), value, join(shapes, ",")));
 }
 
 std::string Digests::of(const Facts& facts) const {

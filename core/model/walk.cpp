@@ -89,6 +89,19 @@ void prune(Schema& schema) {
   keep_only(schema, reachable_from(schema, std::move(starts), false));
 }
 
+void replace_types(Schema& schema, const std::vector<TypeId>& standing) {
+  walk(schema, [&](Shape& shape) {
+    if (shape.is(Shape::Kind::Reference)) shape.target = standing[shape.target];
+  });
+  std::vector<bool> kept(standing.size());
+  for (TypeId id = 0; id < standing.size(); ++id) {
+    kept[id] = standing[id] == id;
+    if (std::optional<TypeId>& enclosing = schema.types[id].enclosing) enclosing = standing[*enclosing];
+  }
+  keep_only(schema, kept);
+  prune(schema);
+}
+
 std::optional<TypeId> main_type(const Schema& schema) {
   if (schema.root || schema.types.empty()) return schema.root;
   std::vector<bool> used(schema.types.size());

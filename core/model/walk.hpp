@@ -90,6 +90,8 @@ std::vector<bool> reachable_from(const Schema& schema, std::vector<TypeId> start
 void keep_only(Schema& schema, const std::vector<bool>& kept);
 // Removes the anonymous and imported types that nothing uses.
 void prune(Schema& schema);
+// Puts type `standing[id]` wherever type `id` is used, and removes what is then unused.
+void replace_types(Schema& schema, const std::vector<TypeId>& standing);
 
 // The declared root, else the first record that no other type uses, else the first type.
 std::optional<TypeId> main_type(const Schema& schema);

@@ -69,6 +69,28 @@ def test_two_formats(cli):
     assert changes(diff(cli, old, proto("message T { string id = 1; }"), extensions=(".avsc", ".proto"))) == [("field-type-drift", "T.id"), ("field-removed", "T.label")]
 
 
+def test_between_formats_an_absent_field_is_a_null_one(cli):
+    formats = {"extensions": (".avsc", ".json")}
+    old = avro_record("T", note=["null", "string"])
+    closed = {"title": "T", "type": "object", "properties": {"note": STRING}, "additionalProperties": False}
+    assert diff(cli, old, closed, **formats).json["findings"] == []
+    assert diff(cli, old, closed | {"required": ["note"]}, **formats).status == 1
+
+
+def test_a_renamed_key_and_an_implied_bound_are_no_change(cli):
+    old = "CREATE TABLE a (n smallint, CONSTRAINT one UNIQUE (n));"
+    new = "CREATE TABLE a (n smallint CHECK (n <= {}), CONSTRAINT other UNIQUE (n));"
+    assert diff(cli, old, new.format(32767), extensions=(".sql", ".sql")).json["findings"] == []
+    assert diff(cli, old, new.format(32766), extensions=(".sql", ".sql")).status == 1
+
+
+def test_an_export_has_one_copy_of_an_imported_type(cli):
+    cli.write("pair.proto", proto("message Pair { string key = 1; Pair next = 2; }"))
+    cli.write("uses.proto", proto('import "pair.proto"; message A { Pair pair = 1; } message B { Pair pair = 1; }'))
+    assert cli("import", "schema", "uses.proto").status == 0
+    assert cli("export", "--to", "protobuf").stdout.count("message Pair") == 1
+
+
 @pytest.mark.parametrize("seed", [*range(41), 139, 181, 224])
 def test_a_schema_does_not_differ_from_itself_nor_from_its_import(cli, seed):
     schema = Generator(seed).document()

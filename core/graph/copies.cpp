@@ -1,0 +1,54 @@
+#include "core/graph/copies.hpp"
+
+#include <algorithm>
+#include <map>
+#include <numeric>
+
+#include "core/model/node_json.hpp"
+#include "core/model/walk.hpp"
+#include "core/text/json.hpp"
+
+namespace coremodels {
+namespace {
+
+std::string content_of(const Type& type, const std::vector<std::string>& names) {
+  Value parts = Value::strings({type.name});
+  parts.push(definition_of(type, names));
+  for (const Element& element : type.elements) {
+    parts.push(element.name);
+    parts.push(definition_of(element, names));
+  }
+  return compact_json(parts);
+}
+
+}  // namespace
+
+void merge_copies(Schema& schema) {
+  if (std::none_of(schema.types.begin(), schema.types.end(), [](const Type& type) { return type.imported; })) return;
+  std::vector<TypeId> nested;
+  std::vector<std::string> names(schema.types.size());
+  for (TypeId id = 0; id < names.size(); ++id) {
+    const Type& type = schema.types[id];
+    if ((type.imported || type.anonymous) && schema.root != id) {
+      nested.push_back(id);
+    } else {
+      names[id] = std::to_string(id);
+    }
+  }
+  std::vector<TypeId> standing(names.size());
+  std::iota(standing.begin(), standing.end(), TypeId{0});
+  // All nested types start alike, and each round parts those that refer to unlike ones.
+  for (std::size_t kinds = 0;;) {
+    std::map<std::string, TypeId> first;
+    for (const TypeId id : nested)
+      standing[id] = first.try_emplace(content_of(schema.types[id], names), id).first->second;
+    if (std::exchange(kinds, first.size()) == first.size()) break;
+    for (const TypeId id : nested) names[id] = std::to_string(standing[id]);
+  }
+  for (const TypeId id : nested) {
+    if (schema.types[id].anonymous) standing[id] = id;
+  }
+  replace_types(schema, standing);
+}
+
+}  // namespace coremodels
