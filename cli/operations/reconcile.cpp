@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <map>
 
 #include "cli/operations/govern.hpp"
@@ -10,14 +11,16 @@
 namespace coremodels {
 namespace {
 
-using Fields = std::set<std::pair<std::string, std::string>>;
-using LinksByEnds = std::map<std::pair<std::string, std::string>, Fields>;
+using NamePair = std::pair<std::string_view, std::string_view>;
+using LinksByEnds = std::map<NamePair, std::vector<NamePair>>;  // to their fields, sorted
 
 LinksByEnds by_ends(const std::vector<Link>& links, const std::string& other_estate) {
   LinksByEnds result;
   for (const Link& link : links) {
-    if (link.other_estate == other_estate)
-      result[{link.dataset, link.other_dataset}] = {link.fields.begin(), link.fields.end()};
+    if (link.other_estate != other_estate) continue;
+    std::vector<NamePair>& fields = result[{link.dataset, link.other_dataset}];
+    fields.assign(link.fields.begin(), link.fields.end());
+    std::sort(fields.begin(), fields.end());
   }
   return result;
 }
@@ -100,7 +103,8 @@ Report reconcile_estates(const GraphChoice& graph, const EstateName& a, const Es
   StoredEstate stored_a = project.open(record_a);
   StoredEstate stored_b = project.open(record_b);
   const Reconciliation found = reconcile({a.connector, stored_a.load()}, {b.connector, stored_b.load()}, maps);
-  const LinksByEnds before = by_ends(stored_a.links(), record_b.key());
+  const std::vector<Link> stored_links = stored_a.links();
+  const LinksByEnds before = by_ends(stored_links, record_b.key());
   const LinksByEnds after = by_ends(found.links, "");
   if (!dry_run && before != after) {
     stored_a.replace_links(record_b.key(), found.links);

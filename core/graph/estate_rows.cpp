@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <unordered_map>
 #include <unordered_set>
 
 #include "core/model/node_json.hpp"
@@ -119,16 +120,44 @@ bool is_top_type(const Row& row) { return row.kind == "type" && row.part.empty()
 
 class RowReader {
  public:
-  explicit RowReader(const EstateRows& rows) : rows_(rows) {}
+  explicit RowReader(const EstateRows& rows) : rows_(rows), unread_(rows.begin()) {}
 
-  Estate run(const std::vector<std::string>& order) {
+  Estate run(const std::vector<std::string>& order, const FieldScan& scan_fields) {
     for (const std::string& subject : order) declare(subject);
     for (const auto& [subject, rows] : rows_) declare(subject);
-    for (const auto& [subject, rows] : rows_) read(subject, rows);
+    std::vector<Row> fields;
+    scan_fields([&](Row row) {
+      if (!fields.empty() && fields.front().dataset != row.dataset) read_up_to(fields);
+      fields.push_back(std::move(row));
+    });
+    if (!fields.empty()) read_up_to(fields);
+    for (; unread_ != rows_.end(); ++unread_) read(unread_->first, unread_->second);
     return std::move(estate_);
   }
 
  private:
+  // Reads the datasets that sort before that of `fields`, then that one, and empties `fields`.
+  void read_up_to(std::vector<Row>& fields) {
+    const std::string subject = fields.front().dataset;
+    for (; unread_ != rows_.end() && unread_->first <= subject; ++unread_) {
+      if (unread_->first < subject) {
+        read(unread_->first, unread_->second);
+      } else {
+        fields.insert(fields.end(), unread_->second.begin(), unread_->second.end());
+      }
+    }
+    read(subject, fields);
+    fields.clear();
+  }
+
+  // Most columns of an estate have one of a few definitions.
+  const Value& parsed(const std::string& text) {
+    constexpr std::size_t kMostRemembered = 4096;
+    if (const auto known = parsed_.find(text); known != parsed_.end()) return known->second;
+    if (parsed_.size() == kMostRemembered) parsed_.clear();
+    return parsed_.emplace(text, parse_stored_json(text)).first->second;
+  }
+
   void declare(const std::string& subject) {
     const auto found = rows_.find(subject);
     if (subject.empty() || found == rows_.end() ||
@@ -152,7 +181,7 @@ class RowReader {
     }
     std::map<std::string_view, std::map<std::string_view, Element>> fields;
     for (const Row& row : rows) {
-      const Value definition = parse_stored_json(row.value);
+      const Value& definition = parsed(row.value);
       if (row.kind == "lineage") {
         estate_.lineage.push_back({row.part, subject, definition["evidence"].text()});
       } else if (row.kind == "field") {
@@ -220,6 +249,8 @@ class RowReader {
   }
 
   const EstateRows& rows_;
+  EstateRows::const_iterator unread_;
+  std::unordered_map<std::string, Value> parsed_;
   Estate estate_;
   Type whole_;
   TypesById types_;  // the datasets, and the nested types of the one being read
@@ -229,6 +260,8 @@ class RowReader {
 
 EstateRows rows_of(const Estate& estate) { return RowWriter(estate).run(); }
 
-Estate estate_of(const EstateRows& rows, const std::vector<std::string>& order) { return RowReader(rows).run(order); }
+Estate estate_of(const EstateRows& rows, const std::vector<std::string>& order, const FieldScan& scan_fields) {
+  return RowReader(rows).run(order, scan_fields);
+}
 
 }  // namespace coremodels

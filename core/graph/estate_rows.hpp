@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <functional>
 #include <map>
 #include <string>
 #include <vector>
@@ -19,7 +20,10 @@ inline constexpr std::array<std::string_view, 3> kContentKinds{"field", "lineage
 using EstateRows = std::map<std::string, std::vector<Row>>;
 
 EstateRows rows_of(const Estate& estate);
-// The datasets of `order` come first. Throws an InputError for what this version did not write.
-Estate estate_of(const EstateRows& rows, const std::vector<std::string>& order);
+// Gives field rows in the order of their keys. They are most of a graph, so they are held one dataset at a time.
+using FieldScan = std::function<void(const std::function<void(Row)>&)>;
+// The fields are in `rows` or come from `scan_fields`. The datasets of `order` come first. Throws an InputError for
+// what this version did not write.
+Estate estate_of(const EstateRows& rows, const std::vector<std::string>& order, const FieldScan& scan_fields);
 
 }  // namespace coremodels

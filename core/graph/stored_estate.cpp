@@ -68,9 +68,9 @@ void StoredEstate::put(Row row) {
   store_.put(row);
 }
 
-EstateRows StoredEstate::content() {
+EstateRows StoredEstate::content(std::span<const std::string_view> kinds) {
   EstateRows rows;
-  for (const std::string_view kind : kContentKinds) {
+  for (const std::string_view kind : kinds) {
     store_.scan({project_, kind, key_}, [&](Row row) {
       row.project.clear();
       row.estate.clear();
@@ -81,7 +81,7 @@ EstateRows StoredEstate::content() {
   return rows;
 }
 
-Estate StoredEstate::assemble(const EstateRows& rows) {
+Estate StoredEstate::assemble(const EstateRows& rows, const FieldScan& scan_fields) {
   std::vector<std::pair<std::int64_t, std::string>> placed;
   store_.scan({project_, "dataset", key_}, [&](Row row) {
     placed.emplace_back(parse_stored_json(row.value)["position"].integer().value_or(0), std::move(row.dataset));
@@ -91,13 +91,16 @@ Estate StoredEstate::assemble(const EstateRows& rows) {
   order.reserve(placed.size());
   for (auto& [position, subject] : placed) order.push_back(std::move(subject));
   try {
-    return estate_of(rows, order);
+    return estate_of(rows, order, scan_fields);
   } catch (const InputError& error) {
     store_.refuse(fmt::format("The graph is damaged: {}", error.what()));
   }
 }
 
-Estate StoredEstate::load() { return assemble(content()); }
+Estate StoredEstate::load() {
+  constexpr std::array<std::string_view, 2> kAllButFields{"lineage", "type"};
+  return assemble(content(kAllButFields), [&](const auto& visit) { store_.scan({project_, "field", key_}, visit); });
+}
 
 Estate StoredEstate::load(Snapshot snapshot) {
   EstateRows rows = content();
@@ -110,7 +113,7 @@ Estate StoredEstate::load(Snapshot snapshot) {
     if (place != list.end() && !has_lesser_key(row, *place)) place = list.erase(place);
     if (row.value != kAbsent) list.insert(place, row);
   });
-  return assemble(rows);
+  return assemble(rows, [](const auto&) {});
 }
 
 void StoredEstate::save(const Estate& estate, bool is_new_import) {

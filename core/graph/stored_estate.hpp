@@ -1,6 +1,7 @@
 #pragma once
 
 #include <set>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -76,8 +77,8 @@ class StoredEstate {
   bool put_in_space(const std::string& dataset, const std::string& space);
 
  private:
-  EstateRows content();
-  Estate assemble(const EstateRows& rows);
+  EstateRows content(std::span<const std::string_view> kinds = kContentKinds);
+  Estate assemble(const EstateRows& rows, const FieldScan& scan_fields);
   void put(const std::string& dataset, std::string_view kind, const Value& value, std::string part = {},
            std::string name = {});
   void put(Row row);
