@@ -1,6 +1,5 @@
 #include "core/graph/copies.hpp"
 
-#include <algorithm>
 #include <map>
 #include <numeric>
 
@@ -24,7 +23,6 @@ std::string content_of(const Type& type, const std::vector<std::string>& names) 
 }  // namespace
 
 void merge_copies(Schema& schema) {
-  if (std::none_of(schema.types.begin(), schema.types.end(), [](const Type& type) { return type.imported; })) return;
   std::vector<TypeId> nested;
   std::vector<std::string> names(schema.types.size());
   for (TypeId id = 0; id < names.size(); ++id) {
@@ -45,9 +43,11 @@ void merge_copies(Schema& schema) {
     if (std::exchange(kinds, first.size()) == first.size()) break;
     for (const TypeId id : nested) names[id] = std::to_string(standing[id]);
   }
-  for (const TypeId id : nested) {
-    if (schema.types[id].anonymous) standing[id] = id;
-  }
+  // Two definitions in place may agree by chance, and stay two.
+  walk(schema, [&](const Shape& shape) {
+    if (shape.is(Shape::Kind::Reference) && shape.defines_target && schema.types[shape.target].anonymous)
+      standing[shape.target] = shape.target;
+  });
   replace_types(schema, standing);
 }
 

@@ -99,11 +99,9 @@ std::string_view take_xsd_type(const Shape& shape, Tally& tally) {
   }
   const Datatype& type =
       *std::find_if(kDatatypes.begin(), kDatatypes.end(), [&](const Datatype& row) { return fits(row, shape); });
-  if (type.feature != Feature::Spelling) tally.keep(*find(shape.facts, type.feature));
-  // Its times take any number of digits. By custom a dateTime is an instant, and a time a reading of the clock.
-  Scalar written = type.holds;
-  if (shape.scalar.kind >= Date) written.scale = shape.scalar.scale;
-  account_for_scalar(shape, written, "xsd:" + std::string(type.name), tally);
+  // By custom an anyURI is absolute, a dateTime an instant, and a time a reading of the clock.
+  if (type.feature != Feature::Spelling && type.value != "uri-reference") tally.keep(*find(shape.facts, type.feature));
+  account_for_scalar(shape, type.holds, "xsd:" + std::string(type.name), tally);
   return type.name;
 }
 

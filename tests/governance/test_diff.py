@@ -84,6 +84,14 @@ def test_a_renamed_key_and_an_implied_bound_are_no_change(cli):
     assert diff(cli, old, new.format(32766), extensions=(".sql", ".sql")).status == 1
 
 
+def test_an_escaped_slash_is_a_slash(cli):
+    def path(pattern):
+        return record("T", path=STRING | {"pattern": pattern})
+
+    assert diff(cli, path(r"^a\/b$"), path("^a/b$")).json["findings"] == []
+    assert diff(cli, path(r"^a\\/b$"), path("^a/b$")).status == 1
+
+
 def test_an_export_has_one_copy_of_an_imported_type(cli):
     cli.write("pair.proto", proto("message Pair { string key = 1; Pair next = 2; }"))
     cli.write("uses.proto", proto('import "pair.proto"; message A { Pair pair = 1; } message B { Pair pair = 1; }'))
