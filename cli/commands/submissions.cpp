@@ -97,6 +97,7 @@ std::vector<Submission> Submissions::configured() {
                                  configuration_.file.empty() ? "a coremodels.yaml" : configuration_.file));
   }
   std::vector<Submission> all;
+  all.reserve(configuration_.estates.size());
   for (const Configuration::Estate& estate : configuration_.estates) all.push_back(open(estate));
   return all;
 }

@@ -69,6 +69,7 @@ Report report_on(const EstateRecord& a, const EstateRecord& b, const Reconciliat
     mismatches.push(Value::object({{"a", field_a}, {"b", field_b}, {"typeA", type_a}, {"typeB", type_b}}));
     mismatch_rows.push_back({field_a, type_a, field_b, type_b});
   }
+  unmatched_rows.reserve(found.unmatched_a.size() + found.unmatched_b.size());
   for (const std::string& subject : found.unmatched_a) unmatched_rows.push_back({a.key(), subject});
   for (const std::string& subject : found.unmatched_b) unmatched_rows.push_back({b.key(), subject});
 

@@ -4,7 +4,7 @@
 #include <set>
 
 #include "core/audit/verdicts.hpp"
-#include "core/model/bounds.hpp"
+#include "core/compare/spellings.hpp"
 #include "core/model/walk.hpp"
 #include "core/transform/lowering/passes.hpp"
 
@@ -22,16 +22,6 @@ std::vector<Dataset> datasets_of(const Schema& schema) {
   return datasets;
 }
 
-// Formats that write a pattern between slashes have to escape a slash; others may.
-std::string with_plain_slashes(std::string_view pattern) {
-  std::string plain;
-  for (std::size_t at = 0; at < pattern.size(); ++at) {
-    if (pattern[at] == '\\' && at + 1 < pattern.size() && pattern[++at] != '/') plain += '\\';
-    plain += pattern[at];
-  }
-  return plain;
-}
-
 Estate normalised(const Estate& estate) {
   Estate result{estate.schema};
   std::vector<bool> is_dataset(result.schema.types.size());
@@ -43,13 +33,7 @@ Estate normalised(const Estate& estate) {
   lowering::normalise(result.schema, unreported);
   if (result.schema.root && result.schema.types[*result.schema.root].anonymous)
     result.schema.types[*result.schema.root].path = root;
-  walk(result.schema, [](Shape& shape) {
-    if (shape.is(Shape::Kind::Scalar))
-      std::erase_if(shape.facts, [&](const Fact& fact) { return is_implied(fact, shape.scalar); });
-  });
-  walk(result.schema, [](Fact& fact) {
-    if (fact.feature == Feature::Pattern) fact.value = with_plain_slashes(fact.value.text());
-  });
+  unify_spellings(result.schema);
   result.datasets = datasets_of(result.schema);
   return result;
 }

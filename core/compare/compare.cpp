@@ -96,7 +96,7 @@ std::vector<const Shape*> branches_of(const Shape& shape) {
 }
 
 template <class Multimap>
-typename Multimap::node_type extract_first(Multimap& entries, std::string_view key) {
+auto extract_first(Multimap& entries, std::string_view key) {
   const auto first = entries.lower_bound(key);
   return first != entries.end() && first->first == key ? entries.extract(first) : typename Multimap::node_type();
 }
@@ -109,6 +109,12 @@ std::optional<Kind> classify(const Scalar& before, const Scalar& after) {
   const bool same_kind =
       (before.kind == after.kind && before.zoned == after.zoned) || (before.is_numeric() && after.is_numeric());
   return same_kind ? Kind::TypeNarrowed : Kind::TypeChanged;
+}
+
+// One format has to say how many digits of a second it keeps, where another cannot.
+bool differ_by_unstated_digits(const Scalar& before, const Scalar& after) {
+  return before.kind == after.kind && before.kind >= Primitive::Time && before.zoned == after.zoned &&
+         before.scale == Scalar::kUnstated && after.scale >= 6;
 }
 
 // Names that are new, by the digest of what they name: one of them may be what a lost name has become.
@@ -284,10 +290,11 @@ class Comparison {
     compare_shapes(before.shape, after.shape, place);
   }
 
+  bool is_across_formats() const { return old_.schema.format != new_.schema.format; }
+
   // What one format spells as an absent field, another spells as null.
   bool absence_is_null() const {
-    return old_.schema.format != new_.schema.format &&
-           !(old_.schema.tells_absent_from_null && new_.schema.tells_absent_from_null);
+    return is_across_formats() && !(old_.schema.tells_absent_from_null && new_.schema.tells_absent_from_null);
   }
 
   void compare_shapes(const Shape& before, const Shape& after, const Place& place) {
@@ -330,6 +337,8 @@ class Comparison {
   std::optional<Kind> compare_structure(const Shape& was, const Shape& now, const Place& place) {
     const std::optional<Scalar> old_scalar = old_.scalar_of(was);
     const std::optional<Scalar> new_scalar = new_.scalar_of(now);
+    if (old_scalar && new_scalar && is_across_formats() && differ_by_unstated_digits(*old_scalar, *new_scalar))
+      return std::nullopt;
     if (old_scalar || new_scalar)
       return old_scalar && new_scalar ? classify(*old_scalar, *new_scalar) : Kind::TypeChanged;
     if (was.kind != now.kind && old_.map_values(was) != nullptr && new_.map_values(now) != nullptr) {

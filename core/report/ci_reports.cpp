@@ -19,7 +19,7 @@ namespace fs = std::filesystem;
 
 // CI systems want a path from the checkout, which is where they run a step.
 Position place_of(const Audit& audit, const Finding& finding) {
-  Position place = finding.position.file.empty() ? Position{audit.file} : finding.position;
+  const Position place = finding.position.file.empty() ? Position{audit.file} : finding.position;
   const fs::path inside = fs::path(place.file).lexically_relative(fs::current_path());
   const bool is_inside = fs::path(place.file).is_absolute() && !inside.empty() && *inside.begin() != "..";
   return {(is_inside ? inside : fs::path(place.file).lexically_normal()).string(), std::max(place.line, 1U),

@@ -183,7 +183,7 @@ std::string Writer::datatype(const Shape& shape, std::unordered_set<const Fact*>
   }
   const Fact* format = shape.is(Primitive::String) ? find(shape.facts, Feature::Format) : nullptr;
   if (format != nullptr && is_one_of(format->value.text(), {"uri", "iri", "uri-reference", "iri-reference"})) {
-    tally_.keep(*format);
+    if (!format->value.text().ends_with("-reference")) tally_.keep(*format);  // an IRI in a graph is absolute
     return "IRI";
   }
   if (const Fact* head = native(shape.facts, key::kNode)) {

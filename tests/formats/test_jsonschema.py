@@ -163,3 +163,15 @@ def test_a_chain_of_doubling_aliases_stays_small(cli):
     result = cli.convert("jsonschema", record("T", a={"$ref": "#/$defs/A0"}) | {"$defs": chain | {"A40": STRING}}, "avro")
     parse_avro(result.schema)
     assert len(json.dumps(result.schema)) < 50_000
+
+
+def test_an_open_intersection_that_is_closed_is_reported(cli):
+    parts = [{"type": "object", "properties": {name: {"type": "string"}}} for name in "ab"]
+    for target in ("avro", "postgres"):
+        assert cli.convert("jsonschema", {"title": "T", "allOf": parts}, target).paths("record-closed") == ["T"]
+
+
+def test_a_closed_heir_does_not_hide_that_its_parent_was_open(cli):
+    heir = record("Heir", a={"type": "string"}) | {"allOf": [{"$ref": "#/$defs/Parent"}]}
+    source = heir | {"$defs": {"Parent": {"type": "object", "properties": {"a": {"type": "string"}}}}}
+    assert cli.convert("jsonschema", source, "avro").paths("record-closed") == ["Parent"]

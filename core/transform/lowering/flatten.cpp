@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <functional>
 #include <unordered_set>
 
 #include "core/model/walk.hpp"
@@ -104,6 +105,7 @@ class Normaliser::Flattening {
       normaliser_.charge(other->facts.size(), part.where);
       for (const Fact& fact : other->facts) {
         if (other->anonymous || !is_annotation(fact)) part.facts.push_back(fact);
+        if (!other->anonymous) borrowed_.insert(fact.id);
       }
       if (!other->anonymous) {
         tally_.note(record_, Cause::InheritanceFlattened, fmt::format("The fields of {} are copied in.", other->name));
@@ -179,10 +181,14 @@ class Normaliser::Flattening {
   // The whole is open, or takes values that are no objects, only if each part does.
   void reconcile_openness() {
     const auto keep_one_if = [&](bool wanted, Facts facts) {
+      // The fact that stays, and one that a named part still has, may yet be lost, so neither is settled.
+      const auto is_own = [&](const Fact& fact) { return fact.id != 0 && !borrowed_.contains(fact.id); };
       if (wanted && !facts.empty()) {
-        const auto own = std::find_if(facts.begin(), facts.end(), [](const Fact& fact) { return fact.id != 0; });
-        record_.facts.push_back(own != facts.end() ? *own : facts.front());
+        const auto own = std::find_if(facts.begin(), facts.end(), is_own);
+        const NodeId kept = record_.facts.emplace_back(own != facts.end() ? *own : facts.front()).id;
+        std::erase_if(facts, [&](const Fact& fact) { return fact.id == kept; });
       }
+      std::erase_if(facts, std::not_fn(is_own));
       tally_.settle_all(facts);
     };
     keep_one_if(all_untyped_, take(record_.facts, Feature::Untyped));
@@ -215,7 +221,8 @@ class Normaliser::Flattening {
   bool is_blank_;  // made to hold an intersection, so it says nothing of its own
   std::unordered_map<std::string, std::size_t> index_;
   std::unordered_set<TypeId> offered_;
-  std::size_t certain_ = 0;  // the elements before this one are not from an alternative
+  std::unordered_set<NodeId> borrowed_;  // facts copied from named parts
+  std::size_t certain_ = 0;              // the elements before this one are not from an alternative
   std::size_t fewest_in_strict_part_ = SIZE_MAX;
   bool all_untyped_ = true;
 };

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <ranges>
 
 namespace coremodels::lowering {
 namespace {
@@ -153,9 +154,9 @@ void Inlining::for_each_standalone(const std::function<void(TypeId)>& write) {
     if (vertices_[id].stands_alone && id != root_) write(id);
   }
   // Users first, so that what they hold is not written a second time.
-  for (auto id = used_first_.rbegin(); id != used_first_.rend(); ++id) {
-    const Vertex& vertex = vertices_[*id];
-    if (!vertex.stands_alone && !vertex.is_written && !schema_.types[*id].anonymous) write(*id);
+  for (const TypeId id : std::views::reverse(used_first_)) {
+    const Vertex& vertex = vertices_[id];
+    if (!vertex.stands_alone && !vertex.is_written && !schema_.types[id].anonymous) write(id);
   }
 }
 
