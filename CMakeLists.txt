@@ -52,8 +52,7 @@ file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(coremodels ${cli_sources})
 target_link_libraries(coremodels PRIVATE coremodels_connectors CLI11::CLI11 Threads::Threads ${jemalloc_library})
 target_precompile_headers(coremodels PRIVATE ${common_headers})
-set_source_files_properties(cli/commands/arguments.cpp PROPERTIES COMPILE_DEFINITIONS
-                            COREMODELS_VERSION="${PROJECT_VERSION}")
+target_compile_definitions(coremodels PRIVATE COREMODELS_VERSION="${PROJECT_VERSION}")
 
 if(COREMODELS_TESTS)
   find_package(doctest REQUIRED)

@@ -12,7 +12,8 @@ namespace {
 
 Commands all_commands() {
   Commands all;
-  for (const auto group : {conversion_commands, gate_commands, estate_commands, meaning_commands, graph_commands}) {
+  for (const auto group :
+       {conversion_commands, gate_commands, estate_commands, meaning_commands, graph_commands, agent_commands}) {
     for (Command& command : group()) all.push_back(std::move(command));
   }
   return all;
@@ -58,10 +59,11 @@ Option quiet_option() { return flag("-q,--quiet", "Print only the result and err
 void declare_options(CLI::App& app, const Command& command, Arguments& arguments) {
   app.footer("Example:\n  coremodels " + command.example);
   for (const Option& option : command.options) declare(app, option, arguments);
+  declare(app, quiet_option(), arguments);
+  if (command.formats.empty()) return;
   declare(app, choice("--format", command.formats, "The form of the result (default: " + command.formats.front() + ")"),
           arguments);
   declare(app, {"-o,--output", "PATH", "Write the result here, atomically"}, arguments);
-  declare(app, quiet_option(), arguments);
 }
 
 CLI::App& add_command(CLI::App& app, const Command& command) {

@@ -55,7 +55,8 @@ struct Command {
   std::string example;
   std::vector<Option> options;
   ExitCode (*run)(const Arguments& arguments, const Console& console);
-  std::vector<std::string> formats{"markdown", "json"};  // for --format; the first is the default
+  // For --format; the first is the default. With none it has no one result, and so takes no -o either.
+  std::vector<std::string> formats{"markdown", "json"};
 };
 
 using Commands = std::vector<Command>;
@@ -64,6 +65,7 @@ Commands gate_commands();
 Commands estate_commands();
 Commands meaning_commands();
 Commands graph_commands();
+Commands agent_commands();
 
 // Reads the arguments and runs the command that they name. It fills `console` first, so that a failure is told in
 // the format that was asked for.

@@ -10,45 +10,45 @@ namespace coremodels {
 namespace {
 
 ExitCode run_import(const Arguments& arguments, const Console& console) {
-  const Setting setting(arguments);
-  Submissions submissions(arguments, setting.configuration);
-  return console.write_report(import_estate(setting.graph, submissions.named(), arguments.has("--dry-run")));
+  const Workspace workspace = workspace_of(arguments);
+  Submissions submissions(arguments, workspace.configuration);
+  return console.write_report(import_estate(workspace.graph, submissions.named(), arguments.has("--dry-run")));
 }
 
 ExitCode run_accept(const Arguments& arguments, const Console& console) {
   if (arguments.has("--all") == arguments.has("--subject"))
     throw InputError("accept takes either --all or --subject. See `coremodels accept --help`.");
-  const Setting setting(arguments);
-  Submissions submissions(arguments, setting.configuration);
+  const Workspace workspace = workspace_of(arguments);
+  Submissions submissions(arguments, workspace.configuration);
   return console.write_report(
-      accept_changes(setting.graph, submissions.named(),
+      accept_changes(workspace.graph, submissions.named(),
                      {arguments.list("--subject"), arguments.text("--reason"), arguments.has("--dry-run")}));
 }
 
 ExitCode run_reconcile(const Arguments& arguments, const Console& console) {
-  return console.write_report(reconcile_estates(Setting(arguments).graph, EstateName(arguments.text("ESTATE_A")),
+  return console.write_report(reconcile_estates(workspace_of(arguments).graph, EstateName(arguments.text("ESTATE_A")),
                                                 EstateName(arguments.text("ESTATE_B")),
                                                 prefix_maps(arguments.list("--map")), arguments.has("--dry-run")));
 }
 
 ExitCode run_status(const Arguments& arguments, const Console& console) {
-  const GraphChoice graph = Setting(arguments).graph;
+  const GraphChoice graph = workspace_of(arguments).graph;
   return console.write_report(arguments.has("ESTATE") ? estate_status(graph, EstateName(arguments.text("ESTATE")))
                                                       : overall_status(graph));
 }
 
 ExitCode run_history(const Arguments& arguments, const Console& console) {
-  return console.write_report(estate_history(Setting(arguments).graph, EstateName(arguments.text("ESTATE"))));
+  return console.write_report(estate_history(workspace_of(arguments).graph, EstateName(arguments.text("ESTATE"))));
 }
 
 ExitCode run_badge(const Arguments& arguments, const Console& console) {
-  const std::string svg = estate_badge(Setting(arguments).graph, EstateName(arguments.text("ESTATE")));
+  const std::string svg = estate_badge(workspace_of(arguments).graph, EstateName(arguments.text("ESTATE")));
   return console.write_report({Value::object({{"success", true}, {"svg", svg}}), svg});
 }
 
 ExitCode run_generate(const Arguments& arguments, const Console& console) {
   const Generated generated =
-      generate_for(Setting(arguments).graph, arguments.text("VENDOR"), arguments.text("--from"));
+      generate_for(workspace_of(arguments).graph, arguments.text("VENDOR"), arguments.text("--from"));
   if (console.has_output_file()) std::filesystem::create_directories(console.output);
   for (const GeneratedFile& file : generated.files) {
     if (console.has_output_file()) {

@@ -48,39 +48,39 @@ class Reporter {
   std::vector<std::pair<std::string, std::string>> files_;
 };
 
-Gate gate_of(const Arguments& arguments, const Setting& setting) {
+Gate gate_of(const Arguments& arguments, const Workspace& workspace) {
   const std::string level = arguments.text("--fail-on", "error");
-  if (level == "never") return {std::nullopt, setting.configuration.policy};
+  if (level == "never") return {std::nullopt, workspace.configuration.policy};
   return {level == "error"     ? Severity::Error
           : level == "warning" ? Severity::Warning
                                : Severity::Info,
-          setting.configuration.policy};
+          workspace.configuration.policy};
 }
 
-AuditRequest request_of(const Arguments& arguments, const Setting& setting) {
-  return {gate_of(arguments, setting), arguments.has("--allow-no-baseline"), arguments.has("--record")};
+AuditRequest request_of(const Arguments& arguments, const Workspace& workspace) {
+  return {gate_of(arguments, workspace), arguments.has("--allow-no-baseline"), arguments.has("--record")};
 }
 
 ExitCode run_audit(const Arguments& arguments, const Console& console) {
   const Reporter reporter(arguments, console);
-  const Setting setting(arguments);
-  Submissions submissions(arguments, setting.configuration);
-  const AuditRequest request = request_of(arguments, setting);
-  return reporter.deliver(arguments.has("ESTATE") ? audit_estate(setting.graph, submissions.named(), request)
-                                                  : audit_estates(setting.graph, submissions.configured(), request));
+  const Workspace workspace = workspace_of(arguments);
+  Submissions submissions(arguments, workspace.configuration);
+  const AuditRequest request = request_of(arguments, workspace);
+  return reporter.deliver(arguments.has("ESTATE") ? audit_estate(workspace.graph, submissions.named(), request)
+                                                  : audit_estates(workspace.graph, submissions.configured(), request));
 }
 
 ExitCode run_reaudit(const Arguments& arguments, const Console& console) {
   const Reporter reporter(arguments, console);
-  const Setting setting(arguments);
-  return reporter.deliver(reaudit_estate(setting.graph,
-                                         Submissions(arguments, setting.configuration).named_without_artifacts(),
-                                         request_of(arguments, setting)));
+  const Workspace workspace = workspace_of(arguments);
+  return reporter.deliver(reaudit_estate(workspace.graph,
+                                         Submissions(arguments, workspace.configuration).named_without_artifacts(),
+                                         request_of(arguments, workspace)));
 }
 
 ExitCode run_diff(const Arguments& arguments, const Console& console) {
   const Reporter reporter(arguments, console);
-  const Gate gate = gate_of(arguments, Setting(arguments));
+  const Gate gate = gate_of(arguments, workspace_of(arguments));
   const VersionPairs versions(arguments);
   return reporter.deliver(
       diff_schemas(versions.title(), versions.pairs(), compatibility_named(arguments.text("--mode")), gate));

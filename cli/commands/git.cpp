@@ -1,34 +1,22 @@
 #include "cli/commands/git.hpp"
 
 #include <fmt/core.h>
-#include <sys/wait.h>
 
-#include <array>
-#include <cstdio>
 #include <filesystem>
 
+#include "cli/commands/program.hpp"
 #include "core/text/error.hpp"
-#include "core/text/limits.hpp"
 #include "core/text/strings.hpp"
 
 namespace coremodels {
 namespace {
 
-// What git printed, if it succeeded. The shell takes all within single quotes as it is.
-std::optional<std::string> git(const std::vector<std::string>& arguments) {
-  std::string command = "git --literal-pathspecs";
-  for (const std::string& argument : arguments) command += " '" + replace_all(argument, "'", R"('\'')") + "'";
-  std::FILE* pipe = popen((command + " 2>/dev/null </dev/null").c_str(), "r");  // NOLINT(bugprone-command-processor)
-  if (pipe == nullptr) throw InputError("Cannot run git.");
-  std::string output;
-  std::array<char, 1U << 16U> block{};
-  for (std::size_t count = 1; count > 0 && output.size() <= kMaxInputBytes; output.append(block.data(), count))
-    count = std::fread(block.data(), 1, block.size(), pipe);
-  const int status = pclose(pipe);
-  constexpr int kNotFound = 127;
-  if (WIFEXITED(status) && WEXITSTATUS(status) == kNotFound)
-    throw InputError("--against needs git, which is not installed.");
-  return status == 0 ? std::optional(std::move(output)) : std::nullopt;
+// What git printed, if it succeeded.
+std::optional<std::string> git(std::vector<std::string> arguments) {
+  arguments.insert(arguments.begin(), {"git", "--literal-pathspecs"});
+  Finished finished = run_program(arguments, false);
+  if (!finished.is_installed) throw InputError("--against needs git, which is not installed.");
+  return finished.has_succeeded ? std::optional(std::move(finished.output)) : std::nullopt;
 }
 
 std::string from_here(const std::string& path) {

@@ -8,21 +8,21 @@ Commands graph_commands() {
   return {
       {"project list", "List the graph's projects", "project list", with_graph_options({}),
        [](const Arguments& arguments, const Console& console) {
-         return console.write_report(list_projects(Setting(arguments).graph));
+         return console.write_report(list_projects(workspace_of(arguments).graph));
        }},
       {"project create", "Add a project", "project create finance",
        with_graph_options({name, {"--id", "HEX", "Its id, 32 hex digits (default: derived from the name)"}}),
        [](const Arguments& arguments, const Console& console) {
          return console.write_report(
-             create_project(Setting(arguments).graph, arguments.text("NAME"), arguments.text("--id")));
+             create_project(workspace_of(arguments).graph, arguments.text("NAME"), arguments.text("--id")));
        }},
       {"space list", "List the project's spaces", "space list", with_graph_options({}),
        [](const Arguments& arguments, const Console& console) {
-         return console.write_report(list_spaces(Setting(arguments).graph));
+         return console.write_report(list_spaces(workspace_of(arguments).graph));
        }},
       {"space create", "Add a space, a named subset of the project", "space create billing", with_graph_options({name}),
        [](const Arguments& arguments, const Console& console) {
-         return console.write_report(create_space(Setting(arguments).graph, arguments.text("NAME")));
+         return console.write_report(create_space(workspace_of(arguments).graph, arguments.text("NAME")));
        }},
       {"graph copy",
        "Copy a graph, between the .db and .jsonl forms too",

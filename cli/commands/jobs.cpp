@@ -4,7 +4,7 @@
 
 #include <map>
 
-#include "cli/commands/folders.hpp"
+#include "cli/operations/folders.hpp"
 #include "core/text/error.hpp"
 
 namespace coremodels {

@@ -13,7 +13,7 @@
 namespace coremodels {
 namespace {
 
-Scope scope_of(const Arguments& arguments) { return {Setting(arguments).graph, arguments.text("--estate")}; }
+Scope scope_of(const Arguments& arguments) { return {workspace_of(arguments).graph, arguments.text("--estate")}; }
 
 std::vector<Option> with_scope_options(std::vector<Option> own) {
   own.push_back({"--estate", "ESTATE", "Only this estate"});
@@ -38,9 +38,9 @@ ExitCode run_lineage(const Arguments& arguments, const Console& console) {
 }
 
 ExitCode run_export(const Arguments& arguments, const Console& console) {
-  const Setting setting(arguments);
-  const Conversion conversion = export_schema({setting.graph, arguments.text("--estate")}, arguments.list("--node"),
-                                              target_of(arguments, setting.configuration));
+  const Workspace workspace = workspace_of(arguments);
+  const Conversion conversion = export_schema({workspace.graph, arguments.text("--estate")}, arguments.list("--node"),
+                                              target_of(arguments, workspace.configuration));
   console.write_result(console.wants_json() ? pretty_json(to_json(conversion, "")) : conversion.text());
   if (!console.wants_json()) console.inform(ledger_summary(conversion.ledger));
   return kGateHeld;

@@ -1,7 +1,5 @@
 #include "cli/commands/setting.hpp"
 
-#include <fmt/core.h>
-
 #include <cstdlib>
 #include <filesystem>
 
@@ -18,7 +16,9 @@ std::vector<Option> with_graph_options(std::vector<Option> own) {
   return own;
 }
 
-Setting::Setting(const Arguments& arguments) : configuration(read_configuration(arguments.find("--config"))) {
+Workspace workspace_of(const Arguments& arguments) {
+  Configuration configuration = read_configuration(arguments.find("--config"));
+  GraphChoice graph;
   const char* variable = std::getenv("COREMODELS_GRAPH");
   const std::string unflagged = variable != nullptr && *variable != '\0' ? variable : configuration.graph;
   graph.is_named = arguments.has("--graph") || !unflagged.empty();
@@ -26,32 +26,20 @@ Setting::Setting(const Arguments& arguments) : configuration(read_configuration(
   if (graph.path.empty()) throw InputError("--graph was given an empty path.");
   graph.project = arguments.text("--project", configuration.project.empty() ? kDefaultProject : configuration.project);
   graph.spaces = arguments.list("--space");
+  return {std::move(configuration), std::move(graph)};
 }
 
-std::vector<PrefixMap> prefix_maps(const std::vector<std::string>& texts) {
-  const auto without_last_dot = [](std::string prefix) {
-    return prefix.ends_with('.') ? prefix.erase(prefix.size() - 1) : prefix;
-  };
-  std::vector<PrefixMap> maps;
-  for (const std::string& text : texts) {
-    const std::size_t equals = text.find('=');
-    if (equals == std::string::npos || equals + 1 == text.size())
-      throw InputError(fmt::format("--map takes PREFIX=PREFIX, such as DEV_DB=PROD_DB, not '{}'.", text));
-    maps.push_back({without_last_dot(text.substr(0, equals)), without_last_dot(text.substr(equals + 1))});
-  }
-  return maps;
+std::vector<Option> with_trust_options(std::vector<Option> own) {
+  own.push_back(
+      repeatable("--allow-host", "HOST[:PORT]", "Fetch artifacts from this host even if its address is not public"));
+  own.push_back({"--ca-file", "PATH", "Trust these certificates too when fetching artifacts"});
+  return own;
 }
 
-Compatibility compatibility_named(const std::string& mode) {
-  return mode == "backward"  ? Compatibility::Backward
-         : mode == "forward" ? Compatibility::Forward
-                             : Compatibility::Full;
-}
-
-void require_folders(const std::vector<std::string>& include_folders) {
-  for (const std::string& folder : include_folders) {
-    if (!std::filesystem::is_directory(folder)) throw InputError::in_file(folder, "-I names no folder.");
-  }
+http::Trust trust_of(const Arguments& arguments) {
+  const std::optional<std::string> ca_file = arguments.find("--ca-file");
+  if (ca_file && !std::filesystem::exists(*ca_file)) throw InputError::in_file(*ca_file, "--ca-file names no file.");
+  return {arguments.list("--allow-host"), ca_file.value_or("")};
 }
 
 }  // namespace coremodels

@@ -3,7 +3,8 @@
 #include <vector>
 
 #include "cli/commands/command.hpp"
-#include "cli/commands/configuration.hpp"
+#include "cli/operations/configuration.hpp"
+#include "core/net/fetch.hpp"
 
 namespace coremodels {
 
@@ -12,16 +13,10 @@ std::vector<Option> with_graph_options(std::vector<Option> own);
 Option config_option();
 
 // What the flags, the environment and the configuration say together. Flags win.
-struct Setting {
-  explicit Setting(const Arguments& arguments);
+Workspace workspace_of(const Arguments& arguments);
 
-  Configuration configuration;
-  GraphChoice graph;
-};
-
-// From `FROM=TO`.
-std::vector<PrefixMap> prefix_maps(const std::vector<std::string>& texts);
-Compatibility compatibility_named(const std::string& mode);  // full for none
-void require_folders(const std::vector<std::string>& include_folders);
+// `own`, and the options that widen what may be fetched.
+std::vector<Option> with_trust_options(std::vector<Option> own);
+http::Trust trust_of(const Arguments& arguments);
 
 }  // namespace coremodels

@@ -2,93 +2,42 @@
 
 #include <fmt/core.h>
 
-#include "cli/commands/folders.hpp"
-#include "core/text/files.hpp"
-#include "core/text/strings.hpp"
-#include "formats/registry.hpp"
-
 namespace coremodels {
-namespace {
-
-// `name=PATH`, or a bare path for the vendor's first artifact. Only the vendor's own names split at `=`.
-std::pair<std::string_view, std::string> split_artifact(const Connector& connector, const std::string& argument) {
-  const std::size_t equals = argument.find('=');
-  for (const ArtifactKind& kind : connector.artifacts) {
-    if (equals != 0 && equals != std::string::npos &&
-        is_one_of(lower_case(argument.substr(0, equals)), {kind.name, kind.alias}))
-      return {kind.name, argument.substr(equals + 1)};
-  }
-  return {connector.artifacts.front().name, argument};
-}
-
-}  // namespace
 
 std::vector<Option> with_artifact_options(bool is_estate_required, std::vector<Option> own) {
   own.insert(own.begin(), {{"ESTATE", "", "VENDOR or VENDOR:NAME", Option::Takes::One, is_estate_required},
-                           {"ARTIFACT", "", "PATH or name=PATH; - is standard input (default: the configuration's)",
+                           {"ARTIFACT", "",
+                            "PATH, name=PATH or name=https://...; - is standard input (default: the configuration's)",
                             Option::Takes::Several}});
   own.push_back(repeatable("--map", "PREFIX=GOVERNED_PREFIX", "Let a clone stand for what is governed"));
   own.push_back({"--from", "FORMAT", "For `schema`: the files' format, where extension and content leave it open"});
   own.push_back({"--source-vendor", "VENDOR", "For `schema`: the dialect of SQL files"});
   own.push_back(repeatable("-I,--include", "DIR", "For `schema`: a folder to look for imports in"));
-  return with_graph_options(std::move(own));
+  return with_graph_options(with_trust_options(std::move(own)));
 }
 
-Configuration::Estate Submissions::chosen() const {
-  const std::string name = arguments_.text("ESTATE");
-  const EstateName wanted(name);
-  std::vector<std::string> names;
-  Configuration::Estate chosen{name};
-  for (const Configuration::Estate& estate : configuration_.estates) {
-    const EstateName configured(estate.name);
-    if (configured.connector.name != wanted.connector.name) continue;
-    if (configured.name != wanted.name && (!wanted.name.empty() || arguments_.has("ARTIFACT"))) continue;
-    names.push_back(estate.name);
-    chosen = estate;
-  }
-  if (names.size() > 1)
-    throw InputError(
-        fmt::format("There are several {} estates. Name one: {}.", wanted.connector.name, join(names, ", ")));
-  if (arguments_.has("ARTIFACT")) chosen.artifacts = arguments_.list("ARTIFACT");
-  return chosen;
+Submission Submissions::open(Configuration::Estate estate) {
+  if (arguments_.has("--map")) estate.maps = arguments_.list("--map");
+  if (arguments_.has("--include")) estate.includes = arguments_.list("--include");
+  estate.mode = arguments_.text("--mode", estate.mode);
+  estate.format = arguments_.text("--from", estate.format);
+  Intake& intake = intakes_.emplace_back(access_, std::move(estate), arguments_.text("--source-vendor"));
+  intake.add_listed();
+  const std::vector<std::string>& problems = intake.submission().fetch_problems;
+  if (!problems.empty()) throw InputError(problems.front());
+  return intake.submission();
 }
 
-Submission Submissions::prepare(const Configuration::Estate& estate) const {
-  return {.estate = EstateName(estate.name),
-          .maps = prefix_maps(arguments_.has("--map") ? arguments_.list("--map") : estate.maps),
-          .mode = compatibility_named(arguments_.text("--mode", estate.mode))};
+Submission Submissions::named() {
+  Configuration::Estate estate = configuration_.estate_named(arguments_.text("ESTATE"), arguments_.has("ARTIFACT"));
+  if (arguments_.has("ARTIFACT")) estate.artifacts = arguments_.list("ARTIFACT");
+  return open(std::move(estate));
 }
 
-Submission Submissions::open(const Configuration::Estate& estate) {
-  Submission submission = prepare(estate);
-  const Connector& connector = submission.estate.connector;
-  const std::string& format = formats_.emplace_back(arguments_.text("--from", estate.format));
-  const std::vector<std::string> includes =
-      arguments_.has("--include") ? arguments_.list("--include") : estate.includes;
-  require_folders(includes);
-  for (const std::string& argument : estate.artifacts) {
-    const auto [name, path] = split_artifact(connector, argument);
-    if (path.starts_with("https://") || path.starts_with("http://"))
-      throw InputError("This version reads artifacts from files only. Download it first, or pipe it in as `-`.");
-    // Only a vendor whose artifacts are plain schemas takes a folder of them.
-    const bool is_folder = connector.judge != nullptr && std::filesystem::is_directory(path);
-    for (const std::string& file :
-         is_folder ? schema_files_in(path, format.empty() ? nullptr : &source_format(format)) : std::vector{path}) {
-      DecodeContext& context = contexts_.emplace_back();
-      context.vendor = arguments_.text("--source-vendor");
-      context.folders = import_folders(includes, is_folder ? path : "", file);
-      submission.artifacts.push_back({name, sources_.emplace_back(read_source(file)).get(), &context, format});
-    }
-  }
-  return submission;
-}
-
-Submission Submissions::named() { return open(chosen()); }
-
+// With no maps, because what was kept has them applied.
 Submission Submissions::named_without_artifacts() const {
-  Submission submission = prepare(chosen());
-  submission.maps.clear();  // what was kept has them applied
-  return submission;
+  const Configuration::Estate estate = configuration_.estate_named(arguments_.text("ESTATE"), false);
+  return {.estate = EstateName(estate.name), .mode = compatibility_named(arguments_.text("--mode", estate.mode))};
 }
 
 std::vector<Submission> Submissions::configured() {

@@ -1,10 +1,10 @@
 #pragma once
 
 #include <deque>
-#include <memory>
 #include <vector>
 
 #include "cli/commands/setting.hpp"
+#include "cli/operations/intake.hpp"
 
 namespace coremodels {
 
@@ -15,22 +15,19 @@ std::vector<Option> with_artifact_options(bool is_estate_required, std::vector<O
 class Submissions {
  public:
   Submissions(const Arguments& arguments, const Configuration& configuration)
-      : arguments_(arguments), configuration_(configuration) {}
+      : arguments_(arguments), configuration_(configuration), access_(trust_of(arguments)) {}
 
   Submission named();
   Submission named_without_artifacts() const;
   std::vector<Submission> configured();
 
  private:
-  Configuration::Estate chosen() const;
-  Submission prepare(const Configuration::Estate& estate) const;
-  Submission open(const Configuration::Estate& estate);
+  Submission open(Configuration::Estate estate);
 
   const Arguments& arguments_;
   const Configuration& configuration_;
-  std::vector<std::unique_ptr<Source>> sources_;
-  std::deque<DecodeContext> contexts_;
-  std::deque<std::string> formats_;
+  Access access_;
+  std::deque<Intake> intakes_;
 };
 
 }  // namespace coremodels

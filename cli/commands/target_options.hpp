@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "cli/commands/command.hpp"
-#include "cli/commands/configuration.hpp"
+#include "cli/operations/configuration.hpp"
 #include "cli/operations/transform.hpp"
 
 // What `transform` and `export` are told about the format to write.

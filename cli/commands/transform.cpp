@@ -4,10 +4,10 @@
 #include <set>
 #include <thread>
 
-#include "cli/commands/folders.hpp"
 #include "cli/commands/jobs.hpp"
 #include "cli/commands/setting.hpp"
 #include "cli/commands/target_options.hpp"
+#include "cli/operations/folders.hpp"
 #include "cli/operations/formats.hpp"
 #include "core/report/ledger_report.hpp"
 #include "core/text/files.hpp"

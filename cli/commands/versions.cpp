@@ -6,8 +6,7 @@
 #include <filesystem>
 #include <set>
 
-#include "cli/commands/folders.hpp"
-#include "cli/commands/setting.hpp"
+#include "cli/operations/folders.hpp"
 #include "core/text/files.hpp"
 #include "core/text/strings.hpp"
 #include "formats/registry.hpp"

@@ -34,6 +34,15 @@ Report list_projects(const GraphChoice& graph) {
   return listing("projects", store ? projects_in(*store) : std::vector<Named>());
 }
 
+std::set<std::string> imported_vendors(const GraphChoice& graph) {
+  std::set<std::string> vendors;
+  std::optional<Store> store = open_store(graph, Store::Access::Read, false);
+  for (const Named& project : store ? projects_in(*store) : std::vector<Named>())
+    store->scan({project.name, "estate"},
+                [&](const Row& row) { vendors.insert(row.estate.substr(0, row.estate.find(':'))); });
+  return vendors;
+}
+
 Report create_project(const GraphChoice& graph, const std::string& name, const std::string& id) {
   constexpr std::size_t kIdLength = 32;
   if (!id.empty() && (id.size() != kIdLength || !std::all_of(id.begin(), id.end(), is_hex_digit)))

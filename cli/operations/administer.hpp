@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <string>
 
 #include "cli/operations/project.hpp"
@@ -9,6 +10,8 @@
 namespace coremodels {
 
 Report list_projects(const GraphChoice& graph);
+// Those with an estate in any project.
+std::set<std::string> imported_vendors(const GraphChoice& graph);
 Report create_project(const GraphChoice& graph, const std::string& name, const std::string& id);
 Report list_spaces(const GraphChoice& graph);
 Report create_space(const GraphChoice& graph, const std::string& name);

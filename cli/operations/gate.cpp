@@ -9,7 +9,7 @@
 namespace coremodels {
 
 Report Gate::report_on(std::vector<Audit> audits, bool is_one_estate) const {
-  Report report{is_one_estate ? to_json(audits.front()) : to_json(audits)};
+  Report report{is_one_estate ? to_json(audits.front(), markdown_room) : to_json(audits)};
   report.markdown = report.json["markdown"].text();
   report.gate_held = std::none_of(audits.begin(), audits.end(), [&](const Audit& audit) {
     return fail_on && !audit.findings.empty() && audit.findings.front().severity <= *fail_on;

@@ -7,6 +7,7 @@
 #include "cli/operations/report.hpp"
 #include "core/audit/policy.hpp"
 #include "core/audit/reconcile.hpp"
+#include "core/report/audit_markdown.hpp"
 
 // The operations that give a verdict.
 namespace coremodels {
@@ -17,6 +18,7 @@ struct Gate {
 
   std::optional<Severity> fail_on = Severity::Error;  // and anything graver; none: never
   Policy policy{};
+  std::size_t markdown_room = kRoomInComment;
 };
 
 // An estate's artifacts, and how to take them.

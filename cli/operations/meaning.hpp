@@ -18,6 +18,8 @@ struct Scope {
 };
 
 Report summarise(const Scope& scope);
+// The vendors' mixins and the groups of relations, with how much each is used.
+Report list_mixins_and_relations(const Scope& scope);
 // Exact names come first, then subjects that hold the text, then descriptions and mappings that do.
 Report search_nodes(const Scope& scope, const std::string& text, std::size_t offset, std::size_t limit);
 // Can also be had as mermaid.

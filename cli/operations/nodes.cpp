@@ -88,7 +88,7 @@ Value to_json(const Nodes::Found& node, const Nodes& nodes) {
     for (const Term& term : taxonomy->terms) json.slot("values").push(term.name);
   }
   for (const Fact& fact : *node.facts) {
-    if (fact.feature == Feature::Mapping) json.slot("mapsTo").push(fact.value);
+    if (fact.feature == Feature::Mapping) json.slot("mapsTo").push(fact.value.text());
     if (fact.feature == Feature::Mixin) json.slot("mixins").slot(fact.key) = fact.value;
   }
   if (const Fact* description = find(*node.facts, Feature::Description)) json.add("description", description->value);

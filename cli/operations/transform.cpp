@@ -75,6 +75,7 @@ Conversion Transformer::run(const Source& source, std::vector<std::filesystem::p
   context.style = options_.style;
   context.vendor = request_.source_vendor.empty() ? "" : checked_vendor(format, request_.source_vendor);
   context.folders = folders;
+  context.read_file = request_.read_import;
   Schema schema = decode(format, source, context);
 
   const std::unique_ptr<Source> instructions = source_of(request_.plan ? request_.plan : request_.guide);
@@ -83,6 +84,7 @@ Conversion Transformer::run(const Source& source, std::vector<std::filesystem::p
   DecodeContext hint_context;
   hint_context.style = options_.style;
   hint_context.folders = std::move(folders);
+  hint_context.read_file = request_.read_import;
   if (hint) mapping.hint = decode_hint(*hint, hint->text() == source.text() ? &format : nullptr, hint_context);
   return convert(std::move(schema), target_, options_, std::move(mapping));
 }

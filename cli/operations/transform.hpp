@@ -35,6 +35,7 @@ struct TransformRequest {
   std::string model;
   std::string fail_on_loss;  // "", "data" or "any"
   std::vector<std::string> allowed_losses;
+  DecodeContext::ReadFile read_import;  // null: from the disk
 };
 
 // A checked request, ready for any number of sources on any number of threads.

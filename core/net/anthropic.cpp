@@ -26,6 +26,7 @@ constexpr int kMostTokens = 21'000;  // more needs streaming
 
 constexpr std::size_t kMostReplyBytes = std::size_t{32} << 20U;
 constexpr int kMostPauses = 4;
+constexpr int kMostToolRounds = 25;
 
 std::string header_of(const http::Reply& reply, const std::string& name) {
   const auto found = reply.headers.find(name);
@@ -94,18 +95,19 @@ void Conversation::fail(const std::string& why) const {
 }
 
 Value Conversation::send() const {
-  const Value body = Value::object(
-      {{"model", settings_.model}, {"max_tokens", kMostTokens}, {"system", system_}, {"messages", messages_}});
+  Value body = Value::object(
+      {{"model", settings_.model}, {"max_tokens", kMostTokens}, {"system", brief_.system}, {"messages", messages_}});
+  if (brief_.use_tool) body.add("tools", brief_.tools);
   const http::Request request{
       settings_.base_url + "/v1/messages",
       {"content-type: application/json", "anthropic-version: 2026-10-21", "authorization: Bearer " + settings_.key},
       compact_json(body),
       kTimeLimit,
       kMostReplyBytes};
-  http::Reply reply = http::post(request);
+  http::Reply reply = http::send(request);
   for (int retries = 0; reply.status != 200 && is_worth_retrying(reply) && retries < kRetries; ++retries) {
     std::this_thread::sleep_for(wait_before_retry(reply, retries));
-    reply = http::post(request);
+    reply = http::send(request);
   }
   if (reply.status == 0) fail(fmt::format("The Anthropic API could not be reached: {}.", reply.failure));
   reply.body = replace_all(reply.body, settings_.key, "[the key]");
@@ -119,25 +121,58 @@ Value Conversation::send() const {
   return answer;
 }
 
-std::string Conversation::ask(const std::string& text) {
-  messages_.push(Value::object({{"role", "user"}, {"content", text}}));
+void Conversation::say(const char* role, Value content) {
+  messages_.push(Value::object({{"role", role}, {"content", std::move(content)}}));
+}
+
+Value Conversation::use_tools(const Value& message) const {
+  Value results = Value::array();
+  for (const Value& block : message["content"].items()) {
+    if (!block["type"].is_text("tool_use")) continue;
+    const ToolAnswer answer = brief_.use_tool(block["name"].text(), block["input"]);
+    Value result = Value::object({{"type", "tool_result"}, {"tool_use_id", block["id"]}, {"content", answer.text}});
+    if (answer.is_error) result.add("is_error", true);
+    results.push(std::move(result));
+  }
+  if (results.items().empty()) fail("The model stopped to use a tool, and named none.");
+  return results;
+}
+
+std::string Conversation::await_answer() {
   std::string answer;
-  for (int pauses = 0; pauses <= kMostPauses; ++pauses) {
+  for (int pauses = 0, tool_rounds = 0;;) {
     const Value reply = send();
     // The API refuses an empty turn, and thinking blocks that were altered.
-    if (!reply["content"].items().empty())
-      messages_.push(Value::object({{"role", "assistant"}, {"content", reply["content"]}}));
+    if (!reply["content"].items().empty()) say("assistant", reply["content"]);
     answer += text_of(reply);
     const std::string& reason = reply["stop_reason"].text();
     if (is_one_of(reason, {"end_turn", "stop_sequence"})) return answer;
     if (reason == "schema_enforcement_failed") return "";
     if (reason == "refusal") fail("The model declined to answer (refusal).");
-    if (is_one_of(reason, {"max_tokens", "model_context_window_exceeded"})) {
-      fail(fmt::format("The answer was cut short ({}). Convert a part of the schema with --root.", reason));
+    if (is_one_of(reason, {"max_tokens", "model_context_window_exceeded"}))
+      fail(fmt::format("The answer was cut short ({}). {}", reason, brief_.advice_when_cut));
+    if (reason == "tool_use" && brief_.use_tool) {
+      if (++tool_rounds > kMostToolRounds)
+        fail(fmt::format("There is no answer after {} rounds of tools.", kMostToolRounds));
+      say("user", use_tools(reply));
+      answer.clear();  // it only announced the tools
+    } else if (reason != "pause_turn") {
+      fail(fmt::format("The model stopped for the unexpected reason '{}'.", reason));
+    } else if (++pauses > kMostPauses) {
+      fail("The model paused too often (pause_turn).");
     }
-    if (reason != "pause_turn") fail(fmt::format("The model stopped for the unexpected reason '{}'.", reason));
   }
-  fail("The model paused too often (pause_turn).");
+}
+
+std::string Conversation::ask(const std::string& text) {
+  const std::size_t earlier = messages_.items().size();
+  say("user", text);
+  try {
+    return await_answer();
+  } catch (const InputError&) {
+    messages_.edit_items().resize(earlier);  // the API refuses a tool call with no result after it
+    throw;
+  }
 }
 
 }  // namespace coremodels::anthropic

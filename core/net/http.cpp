@@ -2,7 +2,10 @@
 
 #include <curl/curl.h>
 #include <dlfcn.h>
+#include <fmt/core.h>
+#include <netdb.h>
 
+#include <array>
 #include <memory>
 
 #include "core/text/error.hpp"
@@ -31,6 +34,11 @@ struct Curl {
   decltype(&curl_slist_append) append = load<decltype(curl_slist_append)>("curl_slist_append");
   decltype(&curl_slist_free_all) free_list = load<decltype(curl_slist_free_all)>("curl_slist_free_all");
   decltype(&curl_getdate) read_date = load<decltype(curl_getdate)>("curl_getdate");
+  decltype(&curl_url) open_url = load<decltype(curl_url)>("curl_url");
+  decltype(&curl_url_cleanup) close_url = load<decltype(curl_url_cleanup)>("curl_url_cleanup");
+  decltype(&curl_url_set) set_url = load<decltype(curl_url_set)>("curl_url_set");
+  decltype(&curl_url_get) get_url = load<decltype(curl_url_get)>("curl_url_get");
+  decltype(&curl_free) free_text = load<decltype(curl_free)>("curl_free");
 };
 
 const Curl& library() {
@@ -58,9 +66,24 @@ std::size_t take_header(char* bytes, std::size_t /*one*/, std::size_t count, voi
   return count;
 }
 
+curl_socket_t open_admitted_socket(void* state, curlsocktype /*purpose*/, curl_sockaddr* peer) {
+  std::array<char, NI_MAXHOST> address{};
+  const bool is_admitted =
+      getnameinfo(&peer->addr, peer->addrlen, address.data(), address.size(), nullptr, 0, NI_NUMERICHOST) == 0 &&
+      static_cast<Transfer*>(state)->request.admits(address.data());
+  return is_admitted ? socket(peer->family, peer->socktype, peer->protocol) : CURL_SOCKET_BAD;
+}
+
+std::string failure_of(CURLcode code, const Request& request) {
+  if (code == CURLE_WRITE_ERROR || code == CURLE_FILESIZE_EXCEEDED)
+    return fmt::format("the response is over the size cap of {} MB", request.most_reply_bytes >> 20U);
+  if (code == CURLE_OPERATION_TIMEDOUT) return fmt::format("timed out after {} seconds", request.time_limit.count());
+  return library().explain(code);
+}
+
 }  // namespace
 
-Reply post(const Request& request) {
+Reply send(const Request& request) {
   const Curl& curl = library();
   const std::unique_ptr<CURL, decltype(curl.close)> handle(curl.open(), curl.close);
   const std::unique_ptr<curl_slist, decltype(curl.free_list)> headers(curl.append(nullptr, "Expect:"), curl.free_list);
@@ -72,17 +95,41 @@ Reply post(const Request& request) {
   set(CURLOPT_NOSIGNAL, 1L);
   set(CURLOPT_TIMEOUT, static_cast<long>(request.time_limit.count()));
   set(CURLOPT_HTTPHEADER, headers.get());
-  set(CURLOPT_POSTFIELDS, request.body.c_str());
-  set(CURLOPT_POSTFIELDSIZE_LARGE, static_cast<curl_off_t>(request.body.size()));
+  set(CURLOPT_USERAGENT, "coremodels");
+  set(CURLOPT_ACCEPT_ENCODING, "");  // all that it can decompress
+  set(CURLOPT_MAXFILESIZE_LARGE, static_cast<curl_off_t>(request.most_reply_bytes));
+  if (request.body) {
+    set(CURLOPT_POSTFIELDS, request.body->c_str());
+    set(CURLOPT_POSTFIELDSIZE_LARGE, static_cast<curl_off_t>(request.body->size()));
+  }
+  if (request.admits) {
+    set(CURLOPT_PROXY, "");
+    set(CURLOPT_OPENSOCKETFUNCTION, open_admitted_socket);
+    set(CURLOPT_OPENSOCKETDATA, &transfer);
+  }
+  if (!request.ca_file.empty()) set(CURLOPT_CAINFO, request.ca_file.c_str());
   set(CURLOPT_WRITEFUNCTION, take_body);
   set(CURLOPT_WRITEDATA, &transfer);
   set(CURLOPT_HEADERFUNCTION, take_header);
   set(CURLOPT_HEADERDATA, &transfer);
   if (const CURLcode code = curl.perform(handle.get()); code != CURLE_OK) {
-    return {.failure = code == CURLE_WRITE_ERROR ? "The reply is too large" : curl.explain(code)};
+    return {.failure = failure_of(code, request)};
   }
   curl.get(handle.get(), CURLINFO_RESPONSE_CODE, &transfer.reply.status);
   return std::move(transfer.reply);
+}
+
+std::optional<Url> parse_url(const std::string& text) {
+  const Curl& curl = library();
+  const std::unique_ptr<CURLU, decltype(curl.close_url)> url(curl.open_url(), curl.close_url);
+  if (curl.set_url(url.get(), CURLUPART_URL, text.c_str(), CURLU_NON_SUPPORT_SCHEME) != CURLUE_OK) return std::nullopt;
+  const auto part = [&](CURLUPart which) {
+    char* found = nullptr;
+    curl.get_url(url.get(), which, &found, 0);
+    const std::unique_ptr<char, decltype(curl.free_text)> owned(found, curl.free_text);
+    return std::string(owned ? found : "");
+  };
+  return Url{part(CURLUPART_SCHEME), part(CURLUPART_HOST), part(CURLUPART_PORT), part(CURLUPART_PATH)};
 }
 
 std::optional<std::int64_t> parse_date(const std::string& text) {

@@ -1,19 +1,25 @@
 #pragma once
 
 #include <chrono>
+#include <functional>
 #include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
+// libcurl is loaded at the first call of any of these: linking it would slow every start several times over.
 namespace coremodels::http {
 
 struct Request {
   std::string url;
   std::vector<std::string> headers;  // "Name: value"
-  std::string body;
+  std::optional<std::string> body;   // with one it is a POST, and otherwise a GET
   std::chrono::seconds time_limit;
-  std::size_t most_reply_bytes;
+  std::size_t most_reply_bytes;  // after decompression
+  // Is asked about each address before a socket to it is opened. With it no proxy is used, which would hide the
+  // address.
+  std::function<bool(const std::string& address)> admits{};
+  std::string ca_file{};
 };
 
 struct Reply {
@@ -23,8 +29,17 @@ struct Reply {
   std::string body;
 };
 
-// Follows no redirect. libcurl is loaded at the first call: linking it would slow every start several times over.
-Reply post(const Request& request);
+// Follows no redirect.
+Reply send(const Request& request);
+
+// The parts that are no secret, as `send` will read them.
+struct Url {
+  std::string scheme;
+  std::string host;  // an IPv6 address is in brackets
+  std::string port;  // empty unless it is given
+  std::string path;
+};
+std::optional<Url> parse_url(const std::string& text);
 
 // Seconds since 1970, for a date as headers have it.
 std::optional<std::int64_t> parse_date(const std::string& text);

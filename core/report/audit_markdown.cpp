@@ -12,8 +12,6 @@
 namespace coremodels {
 namespace {
 
-// A comment holds 65,536 characters. Bytes are counted, which are never fewer, and room is left for the last lines.
-constexpr std::size_t kLongestReport = 63'000;
 constexpr std::size_t kLongestUnfolded = 15;
 constexpr std::size_t kLongestCell = 400;
 constexpr std::size_t kMostDrawn = 30;
@@ -25,7 +23,8 @@ std::string name_of(const Audit& audit) { return cell(audit.vendor + ":" + audit
 // The findings of one estate or of several, the gravest first, for as long as there is room.
 class Writer {
  public:
-  Writer(std::span<const Audit> audits, std::string opening) : audits_(audits), text_(std::move(opening)) {}
+  Writer(std::span<const Audit> audits, std::string opening, std::size_t room)
+      : audits_(audits), text_(std::move(opening)), room_(room) {}
 
   std::string run() {
     const std::string impact = impact_section();
@@ -53,7 +52,7 @@ class Writer {
     const std::size_t left_out_before = left_out_;
     rows([&](const auto& make_row) {
       const std::string row = left_out_ == 0 ? markdown::row(make_row()) : "";
-      if (left_out_ > 0 || text_.size() + table.size() + row.size() + reserved > kLongestReport) {
+      if (left_out_ > 0 || text_.size() + table.size() + row.size() + reserved > room_) {
         ++left_out_;
       } else {
         table += row;
@@ -114,6 +113,7 @@ class Writer {
 
   std::span<const Audit> audits_;
   std::string text_;
+  std::size_t room_;
   std::size_t left_out_ = 0;
 };
 
@@ -133,13 +133,14 @@ std::string headline(std::size_t errors, std::size_t warnings, std::size_t infos
                      errors, warnings, infos);
 }
 
-std::string to_markdown(const Audit& audit) {
+std::string to_markdown(const Audit& audit, std::size_t room) {
   const std::string title = audit.vendor == kDiffVendor ? "Schema Diff" : audit.vendor + " Schema Audit";
-  std::string text =
-      Writer({&audit, 1}, fmt::format("# {} — {}\n\n{}\n", title, markdown::text(cell(audit.estate)),
-                                      headline(audit.count(Severity::Error), audit.count(Severity::Warning),
-                                               audit.count(Severity::Info))))
-          .run();
+  std::string text = Writer({&audit, 1},
+                            fmt::format("# {} — {}\n\n{}\n", title, markdown::text(cell(audit.estate)),
+                                        headline(audit.count(Severity::Error), audit.count(Severity::Warning),
+                                                 audit.count(Severity::Info))),
+                            room)
+                         .run();
   text += "\n## Coverage\n\n" + markdown::table_head({"Metric", "Value"});
   for (const auto& [label, value] : audit.metrics) text += markdown::row({label, value});
   return text;
@@ -157,7 +158,7 @@ std::string to_markdown(const std::vector<Audit>& audits) {
                               std::to_string(audit.count(Info))});
   }
   if (audits.size() > kMostListed) opening += fmt::format("\nAnd {} more estates.\n", audits.size() - kMostListed);
-  return Writer(audits, std::move(opening)).run();
+  return Writer(audits, std::move(opening), kRoomInComment).run();
 }
 
 }  // namespace coremodels

@@ -7,8 +7,12 @@
 
 namespace coremodels {
 
-// Both put errors first, fit a pull-request comment, and say what they left out for that.
-std::string to_markdown(const Audit& audit);
+// A pull-request comment holds 65,536 characters. Bytes are counted, which are never fewer, and the last lines need
+// some.
+constexpr std::size_t kRoomInComment = 63'000;
+
+// Both put errors first, and say what they left out for want of room.
+std::string to_markdown(const Audit& audit, std::size_t room = kRoomInComment);
 std::string to_markdown(const std::vector<Audit>& audits);
 
 std::size_t count_all(const std::vector<Audit>& audits, Severity severity);

@@ -4,7 +4,6 @@
 #include <set>
 
 #include "core/graph/network.hpp"
-#include "core/report/audit_markdown.hpp"
 
 namespace coremodels {
 namespace {
@@ -75,7 +74,9 @@ Value to_json(const Finding& finding) {
   return json;
 }
 
-Value to_json(const Audit& audit) { return document_of(audit, to_markdown(audit)); }
+Value to_json(const Audit& audit, std::size_t markdown_room) {
+  return document_of(audit, to_markdown(audit, markdown_room));
+}
 
 Value to_json(const std::vector<Audit>& audits) {
   Value json;

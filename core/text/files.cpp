@@ -8,7 +8,7 @@
 #include <atomic>
 #include <cerrno>
 #include <cstdio>
-#include <filesystem>
+#include <cstdlib>
 #include <system_error>
 
 #include "core/text/error.hpp"
@@ -141,6 +141,17 @@ void write_atomically(const std::string& path, std::string_view bytes) {
     fs::remove(draft, ignored);
     fail(path, "write", cause);
   }
+}
+
+fs::path home_folder() {
+  const char* home = std::getenv("HOME");
+  if (home == nullptr || *home == '\0') throw InputError("HOME is not set, so the user's folders are unknown.");
+  return home;
+}
+
+fs::path user_folder(const char* variable, std::string_view usual) {
+  const char* folder = std::getenv(variable);
+  return folder != nullptr && *folder == '/' ? fs::path(folder) : home_folder() / usual;
 }
 
 }  // namespace coremodels

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <memory>
 #include <optional>
 #include <string>
@@ -16,5 +17,9 @@ std::unique_ptr<Source> read_source(const std::string& path);
 std::optional<std::string> read_bytes_if_present(const std::string& path);
 // The file holds either its old bytes or all of the new ones.
 void write_atomically(const std::string& path, std::string_view bytes);
+
+std::filesystem::path home_folder();
+// The folder that an XDG variable names, or else its usual place in the home folder.
+std::filesystem::path user_folder(const char* variable, std::string_view usual);
 
 }  // namespace coremodels

@@ -36,12 +36,14 @@ struct EncodeOptions {
 // so it outlives the schema.
 class DecodeContext {
  public:
+  using ReadFile = std::function<std::optional<std::string>(const std::filesystem::path&)>;
+
   Style style = Style::Exact;
   std::string vendor;
   // Where imports are looked for. With none, no file is ever opened.
   std::vector<std::filesystem::path> folders;
   // Where it is set, an import is read through it and not from the disk. It gives none for a file that is not there.
-  std::function<std::optional<std::string>(const std::filesystem::path&)> read_file;
+  ReadFile read_file;
 
   // `input` is the file being decoded: an import of it then gives the same source, not a second one.
   void start_from(const Source& input);

@@ -1,7 +1,9 @@
 #!/usr/bin/env python3
 """Times whole runs of build/coremodels, and prints a table of the median time and the peak memory of each."""
 
+import json
 import os
+import shutil
 import statistics
 import subprocess
 import sys
@@ -25,8 +27,15 @@ FILES = {
     "manifest.json": lambda: inputs.manifest(100),
 }
 SET_UP = ["import airbyte catalog.json", "import snowflake columns.csv", "import dbt manifest.json"]
+SET_UP += [f"import {vendor} --config demo/coremodels.yaml" for vendor in ("airbyte", "snowflake", "dbt", "airflow")]
+MCP_MESSAGES = [
+    {"jsonrpc": "2.0", "id": 1, "method": "initialize", "params": {"protocolVersion": "2025-11-25"}},
+    {"jsonrpc": "2.0", "id": 2, "method": "tools/list"},
+    {"jsonrpc": "2.0", "id": 3, "method": "tools/call", "params": {"name": "search_nodes", "arguments": {"query": "email"}}},
+]
 CASES = [
     ("The README's .proto to Postgres", "transform order.proto --to sql", 50),
+    ("`mcp-stdio` on the demo estate: start, list the tools, search", "mcp-stdio --directory demo", 50),
     ("3,000 messages to Avro", "transform many.proto --to avro", 5),
     ("1,000 tables, Postgres to MySQL", "transform tables.sql --to sql --vendor mysql", 5),
     ("Inferring between two schemas of 10,000 fields", "transform wide.json --hint hint.json --to jsonschema", 5),
@@ -38,14 +47,16 @@ CASES = [
 
 def run(command: str) -> tuple[float, int]:
     """Seconds and kilobytes. GNU time is the parent, because a child starts with its parent's peak of memory."""
+    messages = "".join(json.dumps(message) + "\n" for message in MCP_MESSAGES).encode()
     started = time.perf_counter()
-    subprocess.run(["/usr/bin/time", "-f", "%M", "-o", "peak", BINARY, *command.split(), "--quiet"], stdout=subprocess.DEVNULL, check=True)
+    subprocess.run(["/usr/bin/time", "-f", "%M", "-o", "peak", BINARY, *command.split(), "--quiet"], input=messages, stdout=subprocess.DEVNULL, check=True)
     return time.perf_counter() - started, int(Path("peak").read_text())
 
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
+        shutil.copytree(ROOT / "ci-examples/estate", "demo")
         for name, make in FILES.items():
             Path(name).write_text(make())
         for command in SET_UP:

@@ -3,6 +3,7 @@
 import re
 
 import pytest
+from support.mcp import Server
 from support.product import ROOT
 
 PAGES = [ROOT / "README.md", ROOT / "ci-examples/README.md", *sorted((ROOT / "docs").rglob("*.md"))]
@@ -24,6 +25,11 @@ def test_the_ledger_codes(cli):
 def test_each_command_is_listed(cli):
     commands = re.findall(r"^  ([a-z-]+) ", cli("--help").stdout.split("Subcommands:")[1], re.M)
     assert len(commands) > 15 and [name for name in commands if not re.search(f"`{name}[ `]", page("commands.md"))] == []
+
+
+def test_each_tool_is_listed(cli):
+    with Server(cli, "--admin") as server:
+        assert [name for name in server.tools() if f"`{name}`" not in page("agents.md")] == []
 
 
 def test_the_example_configuration_is_read(cli):

@@ -11,6 +11,12 @@ def message(text, stop_reason="end_turn"):
     return 200, {}, {"type": "message", "role": "assistant", "content": content, "stop_reason": stop_reason}
 
 
+def tool_use(**inputs):
+    status, headers, reply = message("Let me look.", "tool_use")
+    reply["content"] += [{"type": "tool_use", "id": "use_" + name, "name": name, "input": given} for name, given in inputs.items()]
+    return status, headers, reply
+
+
 def error(status, text="failed", **headers):
     return status, {name.replace("_", "-"): value for name, value in headers.items()}, {"type": "error", "error": {"message": text}}
 

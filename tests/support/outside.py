@@ -9,6 +9,8 @@ FOLDERS = {
     "COREMODELS_MYSQL_BIN": "the folder with mysqld",
     "COREMODELS_TOOLS_BIN": "the folder with buf, and a python with linkml and sqlglot",
     "COREMODELS_NODE_MODULES": "the folder with the npm packages @shexjs/parser, jsonld, avsc and ajv",
+    "COREMODELS_MCP_CLIENTS": "the folder with the npm packages @modelcontextprotocol/client, sdk and inspector",
+    "COREMODELS_EXAMPLES": "the folder with the reference examples, such as device_reading.proto and its outputs",
     "COREMODELS_DBT_BIN": "the folder with dbt, of dbt-core 1.10.5 or later",
     "COREMODELS_ACTIONLINT_BIN": "the folder with actionlint",
     "COREMODELS_SARIF_SCHEMA": "the official JSON Schema of SARIF 2.1.0",

@@ -43,10 +43,14 @@ class Cli:
     def __init__(self, folder):
         self.folder = folder
 
+    def environment(self, **variables):
+        """With a home folder of its own, and none of the user's graphs or keys."""
+        kept = {key: value for key, value in os.environ.items() if not key.startswith(("COREMODELS_GRAPH", "ANTHROPIC_", "XDG_"))}
+        return kept | {"HOME": str(self.folder / "home")} | variables
+
     def __call__(self, *arguments, stdin="", **variables):
-        environment = {key: value for key, value in os.environ.items() if not key.startswith(("COREMODELS_GRAPH", "ANTHROPIC_"))} | variables
         done = subprocess.run(
-            [BINARY, *map(str, arguments)], cwd=self.folder, input=stdin.encode(), capture_output=True, env=environment, timeout=60
+            [BINARY, *map(str, arguments)], cwd=self.folder, input=stdin.encode(), capture_output=True, env=self.environment(**variables), timeout=60
         )
         return Run(done.returncode, done.stdout.decode(), done.stderr.decode())
 

@@ -75,7 +75,8 @@ Plan propose(const Draft& draft, const std::string& guidance, const anthropic::S
   if (sides.hint != nullptr) question += "<target>\n" + listing_of(*sides.hint) + "</target>\n";
   if (!guidance.empty()) question += "The user's guidance:\n" + guidance;
 
-  anthropic::Conversation conversation(settings, instructions(sides.hint != nullptr));
+  anthropic::Conversation conversation(
+      settings, {instructions(sides.hint != nullptr), "Convert a part of the schema with --root."});
   const std::string first = conversation.ask(question);
   std::string fault;
   try {

@@ -1,4 +1,4 @@
-#include "cli/commands/configuration.hpp"
+#include "cli/operations/configuration.hpp"
 
 #include <fmt/core.h>
 
@@ -166,6 +166,23 @@ std::string nearest_file() {
 }
 
 }  // namespace
+
+Configuration::Estate Configuration::estate_named(const std::string& name, bool has_own_artifacts) const {
+  const EstateName wanted(name);
+  std::vector<std::string> names;
+  Estate chosen{name};
+  for (const Estate& estate : estates) {
+    const EstateName listed(estate.name);
+    if (listed.connector.name != wanted.connector.name) continue;
+    if (listed.name != wanted.name && (!wanted.name.empty() || has_own_artifacts)) continue;
+    names.push_back(estate.name);
+    chosen = estate;
+  }
+  if (names.size() > 1)
+    throw InputError(
+        fmt::format("There are several {} estates. Name one: {}.", wanted.connector.name, join(names, ", ")));
+  return chosen;
+}
 
 Configuration read_configuration(const std::optional<std::string>& path) {
   Configuration configuration{path ? *path : nearest_file()};

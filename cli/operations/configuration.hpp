@@ -20,12 +20,22 @@ struct Configuration {
     std::string format{};
   };
 
+  // The listed estate that `name` stands for, or else one with just that name. A bare vendor stands for its only one,
+  // unless the caller brings artifacts, which may be of another.
+  Estate estate_named(const std::string& name, bool has_own_artifacts) const;
+
   std::string file;  // empty if there is none
   std::string graph;
   std::string project;
   std::string style;
   std::vector<Estate> estates;
   Policy policy;
+};
+
+// A configuration, and the graph that it and the caller choose together.
+struct Workspace {
+  Configuration configuration;
+  GraphChoice graph;
 };
 
 // From `path`, or else from the nearest `coremodels.yaml` in the working directory or above.

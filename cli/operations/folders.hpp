@@ -20,5 +20,6 @@ std::vector<std::string> schema_files_in(const std::string& folder, const Format
 // Where a file's imports are looked for: in those of -I, in the folder that it was found in if any, and beside it.
 std::vector<std::filesystem::path> import_folders(const std::vector<std::string>& includes, const std::string& found_in,
                                                   const std::string& file);
+void require_folders(const std::vector<std::string>& include_folders);
 
 }  // namespace coremodels

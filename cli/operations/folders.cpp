@@ -1,4 +1,4 @@
-#include "cli/commands/folders.hpp"
+#include "cli/operations/folders.hpp"
 
 #include <algorithm>
 
@@ -55,6 +55,12 @@ std::vector<fs::path> import_folders(const std::vector<std::string>& includes, c
   if (!found_in.empty()) folders.emplace_back(found_in);
   folders.push_back(fs::path(file).parent_path());
   return folders;
+}
+
+void require_folders(const std::vector<std::string>& include_folders) {
+  for (const std::string& folder : include_folders) {
+    if (!std::filesystem::is_directory(folder)) throw InputError::in_file(folder, "-I names no folder.");
+  }
 }
 
 }  // namespace coremodels

@@ -1,0 +1,45 @@
+#include "cli/mcp/tool.hpp"
+
+#include <fmt/core.h>
+
+#include "core/text/error.hpp"
+#include "core/text/files.hpp"
+
+namespace coremodels::mcp {
+
+const Workspace& Call::workspace() const {
+  if (!workspace_) workspace_ = host.workspace();
+  return *workspace_;
+}
+
+GraphChoice Call::graph() const {
+  GraphChoice graph = workspace().graph;
+  graph.project = text("graphProjectId", graph.project);
+  if (!arguments_["spaces"].items().empty()) graph.spaces = arguments_["spaces"].texts();
+  if (has("spaceId")) graph.spaces = {text("spaceId")};
+  return graph;
+}
+
+std::string Call::estate(std::string_view vendor, std::string_view name) const {
+  return text(name).empty() ? text(vendor) : text(vendor) + ":" + text(name);
+}
+
+std::unique_ptr<Source> Call::find_source(std::string_view text_name, std::string_view path_name) const {
+  if (has(text_name) && has(path_name))
+    throw InputError(fmt::format("Give either `{}` or `{}`, not both.", text_name, path_name));
+  if (has(path_name)) return host.access.read(text(path_name));
+  return has(text_name) ? source_from_bytes(fmt::format("<{}>", text_name), arguments_[text_name].text()) : nullptr;
+}
+
+std::unique_ptr<Source> Call::source(std::string_view text_name, std::string_view path_name) const {
+  std::unique_ptr<Source> found = find_source(text_name, path_name);
+  if (!found) throw InputError(fmt::format("Give the text as `{}`, or a file as `{}`.", text_name, path_name));
+  return found;
+}
+
+std::vector<Member> joined(std::vector<Member> first, std::vector<Member> second) {
+  std::move(second.begin(), second.end(), std::back_inserter(first));
+  return first;
+}
+
+}  // namespace coremodels::mcp

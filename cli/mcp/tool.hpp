@@ -1,0 +1,86 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "cli/mcp/window.hpp"
+#include "cli/operations/access.hpp"
+#include "cli/operations/configuration.hpp"
+#include "cli/operations/meaning.hpp"
+
+namespace coremodels::mcp {
+
+enum class Role : std::uint8_t { Viewer, Editor, Admin };
+
+// What the operator has settled.
+struct Host {
+  Role role;
+  Access access;
+  // Is asked at each call, so that a changed configuration is seen.
+  std::function<Workspace()> workspace;
+};
+
+// One call, with arguments that fit the tool's schema.
+class Call {
+ public:
+  Call(const Host& its_host, Value arguments) : host(its_host), window(arguments), arguments_(std::move(arguments)) {}
+
+  const Value& operator[](std::string_view name) const { return arguments_[name]; }
+  bool has(std::string_view name) const { return arguments_.find(name) != nullptr; }
+  std::string text(std::string_view name, const std::string& otherwise = "") const {
+    return has(name) ? arguments_[name].text() : otherwise;
+  }
+
+  const Configuration& configuration() const { return workspace().configuration; }
+  // With `graphProjectId`, `spaces` and `spaceId`.
+  GraphChoice graph() const;
+  Scope scope() const { return {graph(), text("estate")}; }
+  // `VENDOR` or `VENDOR:NAME`, from two arguments.
+  std::string estate(std::string_view vendor = "vendor", std::string_view name = "projectName") const;
+  // From the argument that holds its text, or the one that holds its path; null if neither is given.
+  std::unique_ptr<Source> find_source(std::string_view text_name, std::string_view path_name) const;
+  std::unique_ptr<Source> source(std::string_view text_name, std::string_view path_name) const;
+
+  const Host& host;
+  Window window;
+
+ private:
+  const Workspace& workspace() const;
+
+  Value arguments_;
+  mutable std::optional<Workspace> workspace_;
+};
+
+// One row of the table of tools.
+struct Tool {
+  enum class Effect : std::uint8_t { None, SavesFile, AddsToGraph, RewritesLinks };
+  enum class Size : std::uint8_t { Small, Paged, PagesItself };
+
+  std::string name;
+  std::string title;
+  std::string description;
+  std::vector<Member> arguments;
+  std::vector<std::string> required{};
+  std::vector<Member> result;
+  std::function<Value(const Call&)> run;
+  Size size = Size::Paged;
+  Role role = Role::Viewer;
+  Effect effect = Effect::None;
+  bool is_open_world = false;
+};
+
+using Tools = std::vector<Tool>;
+Tools conversion_tools();
+Tools gate_tools();
+Tools estate_tools();
+Tools meaning_tools();
+Tools guidance_tools();
+Tools entity_tools(const Connector& connector);
+
+std::string instructions();
+std::vector<Member> joined(std::vector<Member> first, std::vector<Member> second);
+
+}  // namespace coremodels::mcp

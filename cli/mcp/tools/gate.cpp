@@ -1,0 +1,111 @@
+#include "cli/mcp/schemas.hpp"
+#include "cli/mcp/tools/artifacts.hpp"
+#include "cli/operations/folders.hpp"
+
+namespace coremodels::mcp {
+namespace {
+
+using namespace schema;
+
+Member mode_argument() {
+  return {"mode", one_of({"full", "backward", "forward"},
+                         "For schemas: whether new readers of old data (backward), old readers of new data (forward) "
+                         "or both (the default) must go on.")};
+}
+
+std::vector<Member> verdict_result() {
+  return {{"vendor", text()},
+          {"projectName", text()},
+          {"errorCount", count()},
+          {"warningCount", count()},
+          {"infoCount", count()},
+          {"metrics", map(text())},
+          {"findings", list(object(finding()))},
+          {"waived", list(any_object())},
+          {"markdown", text()},
+          {"fetchProblems", texts()}};
+}
+
+// The markdown says again what the findings say, so it gets the lesser part of the reply.
+Gate gate_of(const Call& call) {
+  return {.policy = call.configuration().policy, .markdown_room = std::min(kRoomInComment, call.window.bytes() / 3)};
+}
+
+Value verdict_of(Report report) {
+  for (const char* key : {"codes", "driftedObjects", "fingerprint"}) report.json.erase(key);
+  if (report.json["waived"].items().empty()) report.json.erase("waived");
+  return std::move(report.json);
+}
+
+Value audit(const Call& call) {
+  const std::unique_ptr<Intake> intake = gather_artifacts(call);
+  Value verdict =
+      verdict_of(audit_estate(call.graph(), intake->submission(), {gate_of(call), call["allowNoBaseline"].is_true()}));
+  verdict.erase("lossiness");
+  return verdict;
+}
+
+struct Version {
+  Version(const Call& call, const std::string& side)
+      : source(call.source(side + "Schema", side + "Path")),
+        format(call.text(side + "Format", call.text("sourceFormat"))) {
+    context.vendor = call.text("sourceVendor");
+    context.read_file = call.host.access.import_reader();
+    if (call.has(side + "Path")) context.folders = import_folders(call["includePaths"].texts(), "", source->name());
+  }
+
+  Artifact artifact() { return {"schema", source.get(), &context, format}; }
+
+  std::unique_ptr<Source> source;
+  std::string format;
+  DecodeContext context;
+};
+
+Value diff(const Call& call) {
+  Version old_version(call, "old");
+  Version new_version(call, "new");
+  const Artifact before = old_version.artifact();
+  const Artifact after = new_version.artifact();
+  return verdict_of(diff_schemas(before.source->name() + " → " + after.source->name(),
+                                 {{after.source->name(), &before, &after}}, compatibility_named(call.text("mode")),
+                                 gate_of(call)));
+}
+
+}  // namespace
+
+Tools gate_tools() {
+  return {
+      {.name = "diff_schemas",
+       .title = "Compare two versions of a schema",
+       .description =
+           "Lists the changes between two versions of a schema, in one format or two. Use it before changing "
+           "a schema that others rely on: an errorCount above zero means a breaking change. It needs no graph.",
+       .arguments = {project_id(),
+                     {"oldSchema", text("The old version's text.")},
+                     {"newSchema", text("The new version's text.")},
+                     {"oldPath", text("A local file, in place of oldSchema.")},
+                     {"newPath", text("A local file, in place of newSchema.")},
+                     {"includePaths", texts("More folders to look for the files' imports in.")},
+                     {"sourceFormat", text("The format of both, where their content leaves it open.")},
+                     {"oldFormat", text("The old version's format, if the two differ.")},
+                     {"newFormat", text("The new version's format, if the two differ.")},
+                     {"sourceVendor", text("The dialect of SQL.")},
+                     mode_argument()},
+       .result = joined(verdict_result(), {{"lossiness", ledger()}}),
+       .run = diff},
+      {.name = "audit_vendor_project",
+       .title = "Audit a vendor's artifacts",
+       .description = "Holds fresh artifacts against what the project governs, and against the vendor's rules. Use it, "
+                      "not a second import, to learn what changed. An errorCount above zero fails the gate; a count "
+                      "that is absent is zero. It writes nothing.",
+       .arguments =
+           joined(artifact_arguments(),
+                  {mode_argument(), {"allowNoBaseline", boolean("An estate that was never imported is no error.")}}),
+       .required = {"vendor"},
+       .result = verdict_result(),
+       .run = audit,
+       .is_open_world = true},
+  };
+}
+
+}  // namespace coremodels::mcp

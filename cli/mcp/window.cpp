@@ -1,0 +1,199 @@
+#include "cli/mcp/window.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <charconv>
+
+#include "cli/mcp/schemas.hpp"
+#include "core/text/error.hpp"
+#include "core/text/json.hpp"
+#include "core/text/number.hpp"
+#include "core/text/strings.hpp"
+
+namespace coremodels::mcp {
+namespace {
+
+// A result is sent twice, once as text, and the official clients hang up on a message over 10 MiB.
+constexpr std::int64_t kMostReplyBytes = 3'000'000;
+constexpr std::int64_t kLeastReplyBytes = 10'000;
+constexpr std::int64_t kMostEntries = 1'000'000;
+constexpr std::size_t kRoomForNote = 600;
+constexpr std::size_t kLeastRoomForLists = 2000;
+
+bool is_indivisible(std::string_view key) { return is_one_of(key, {"schema", "artifacts"}); }
+
+[[noreturn]] void refuse_cursor() {
+  throw InputError(
+      "The cursor is none that this tool gave. Pass the last reply's nextCursor, with the same arguments.");
+}
+
+// A list of the result, emptied while the room is shared out.
+struct List {
+  std::string name;
+  Value* place;
+  std::vector<Value> entries;
+  std::size_t first = 0;
+  std::size_t most = 0;
+  std::size_t bytes = 0;  // of the entries that are asked for, counted no further than the room
+
+  // At least one, so that each page gets on.
+  std::size_t refill(std::size_t room) {
+    std::size_t used = 0;
+    for (std::size_t at = first; at < first + most; ++at) {
+      if (at == first) shrink_to(entries[at], room);
+      const std::size_t size = compact_json(entries[at]).size() + 1;
+      if (at > first && used + size > room) break;
+      used += size;
+      place->push(std::move(entries[at]));
+    }
+    return used;
+  }
+};
+
+// Those at the top, and those of an object there, such as `plan.operations`.
+std::vector<List> take_lists(Value& object, const std::string& prefix = "") {
+  std::vector<List> lists;
+  for (Member& member : object.edit_members()) {
+    if (is_indivisible(member.key)) continue;
+    if (member.value.is_array())
+      lists.push_back({prefix + member.key, &member.value, std::exchange(member.value.edit_items(), {})});
+    if (!member.value.is_object() || !prefix.empty()) continue;
+    for (List& inner : take_lists(member.value, member.key + ".")) lists.push_back(std::move(inner));
+  }
+  return lists;
+}
+
+// The smallest first, so that what one does not need goes to the others.
+void share_room(std::vector<List>& lists, std::size_t room) {
+  std::stable_sort(lists.begin(), lists.end(), [](const List& a, const List& b) { return a.bytes < b.bytes; });
+  for (std::size_t at = 0; at < lists.size(); ++at)
+    room -= std::min(room, lists[at].refill(room / (lists.size() - at)));
+}
+
+void leave_out_indivisible(Value& result, std::size_t room, Value& omitted) {
+  std::erase_if(result.edit_members(), [&](const Member& member) {
+    const std::size_t size = is_indivisible(member.key) ? compact_json(member.value).size() : 0;
+    if (size > room) omitted.slot(member.key + "Bytes") = size;
+    return size > room;
+  });
+}
+
+void cut_lists(Value& value, std::size_t most) {
+  if (value.is_object()) {
+    for (Member& member : value.edit_members()) cut_lists(member.value, most);
+  } else if (value.is_array()) {
+    std::vector<Value>& items = value.edit_items();
+    items.resize(std::min(items.size(), most));
+    for (Value& item : items) cut_lists(item, most);
+  }
+}
+
+}  // namespace
+
+std::optional<std::size_t> parse_count(std::string_view digits) {
+  std::uint32_t count = 0;
+  const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), count);
+  return error == std::errc() && end == digits.data() + digits.size() ? std::optional<std::size_t>(count)
+                                                                      : std::nullopt;
+}
+
+// The validator takes 5.0 and 5e0 for integers too.
+std::optional<std::size_t> count_in(const Value& number) {
+  return number.is_number() ? parse_count(Number(number.text()).plain().value_or("")) : std::nullopt;
+}
+
+void cut_texts(Value& value, std::size_t characters, std::string_view marker) {
+  if (value.is_object()) {
+    for (Member& member : value.edit_members()) cut_texts(member.value, characters, marker);
+  } else if (value.is_array()) {
+    for (Value& item : value.edit_items()) cut_texts(item, characters, marker);
+  } else if (const std::string_view head = first_characters(value.text(), characters);
+             value.is_string() && head.size() < value.text().size()) {
+    value = fmt::format("{}{}", head, marker);
+  }
+}
+
+void shrink_to(Value& entry, std::size_t bytes) {
+  constexpr std::size_t kCharactersForEachItem = 10;
+  constexpr std::size_t kShortest = 40;
+  for (std::size_t length = bytes / 2; length >= kShortest && compact_json(entry).size() > bytes; length /= 2) {
+    cut_texts(entry, length, "…");
+    cut_lists(entry, length / kCharactersForEachItem);
+    if (entry.is_object()) entry.slot("shortened") = true;
+  }
+}
+
+Window::Window(const Value& arguments)
+    : bytes_(count_in(arguments["maxBytes"]).value_or(kDefaultReplyBytes)), limit_(count_in(arguments["limit"])) {
+  const std::string& cursor = arguments["cursor"].text();
+  for (const std::string& part : cursor.empty() ? std::vector<std::string>() : split(cursor, ',')) {
+    const std::size_t colon = part.find(':');
+    const std::optional<std::size_t> offset = parse_count(part.substr(colon + 1));
+    if (colon == std::string::npos || !offset) refuse_cursor();
+    offsets_[part.substr(0, colon)] = *offset;
+  }
+}
+
+Member Window::bytes_argument() {
+  return {"maxBytes", schema::integer(kLeastReplyBytes, kMostReplyBytes,
+                                      fmt::format("The size of the reply (default {}).", kDefaultReplyBytes))};
+}
+
+std::vector<Member> Window::paging_arguments() {
+  return {{"limit", schema::integer(1, kMostEntries, "The most entries of each list.")},
+          {"cursor", schema::text("The nextCursor of the last reply.")},
+          bytes_argument()};
+}
+
+std::vector<Member> Window::result_keys() {
+  return {{"omitted", schema::map(schema::count())}, {"nextCursor", schema::text()}, {"note", schema::text()}};
+}
+
+std::size_t Window::offset_of(const std::string& list) const {
+  const auto found = offsets_.find(list);
+  return found != offsets_.end() ? found->second : 0;
+}
+
+void Window::fit(Value& result, bool offers_cursor) const {
+  Value omitted = result["omitted"];
+  result.erase("omitted");
+  if (!offsets_.empty())
+    std::erase_if(result.edit_members(),
+                  [](const Member& one) { return is_indivisible(one.key) || one.key == "markdown"; });
+  const std::size_t room = bytes_ - kRoomForNote;
+  const std::size_t known = omitted.members().size();
+  leave_out_indivisible(result, room - kLeastRoomForLists, omitted);
+  const bool lacks_whole = omitted.members().size() > known;
+
+  std::vector<List> lists = take_lists(result);
+  if (!offsets_.empty()) std::erase_if(lists, [&](const List& list) { return !offsets_.contains(list.name); });
+  if (lists.size() < offsets_.size()) refuse_cursor();
+  for (List& list : lists) {
+    list.first = std::min(offset_of(list.name), list.entries.size());
+    list.most = std::min(limit_or(SIZE_MAX), list.entries.size() - list.first);
+    for (std::size_t at = 0; at < list.most && list.bytes <= room; ++at)
+      list.bytes += compact_json(list.entries[list.first + at]).size() + 1;
+  }
+  share_room(lists, room - std::min(room - kLeastRoomForLists, compact_json(result).size()));
+
+  std::vector<std::string> cursor;
+  for (const List& list : lists) {
+    const std::size_t next = list.first + list.place->items().size();
+    const std::size_t left = list.entries.size() - next + count_in(omitted[list.name]).value_or(0);
+    if (left == 0) continue;
+    omitted.slot(list.name) = left;
+    cursor.push_back(fmt::format("{}:{}", list.name, next));
+  }
+  if (omitted.members().empty()) return;
+  result.add("omitted", std::move(omitted));
+  std::vector<std::string> advice{"`omitted` says what this reply leaves out. Counts are of the whole."};
+  if (lacks_whole)
+    advice.emplace_back("The output is too large, and is never cut: ask for fewer types, or raise `maxBytes`.");
+  if (!cursor.empty())
+    advice.emplace_back(offers_cursor ? "For more, pass `nextCursor` as `cursor`." : "For more, raise `maxBytes`.");
+  if (!cursor.empty() && offers_cursor) result.add("nextCursor", join(cursor, ","));
+  result.add("note", join(advice, " "));
+}
+
+}  // namespace coremodels::mcp
