@@ -16,12 +16,14 @@ option(COREMODELS_WERROR "Treat warnings as errors" OFF)
 add_compile_options(-Wall -Wextra -Wshadow -Wconversion -Wno-missing-field-initializers
                     $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict> $<$<BOOL:${COREMODELS_WERROR}>:-Werror>)
 
+find_package(Boost 1.81 REQUIRED)  # the headers of Beast and Asio
 find_package(CLI11 REQUIRED)
 find_package(CURL REQUIRED)  # its header only: core/net/http.cpp loads it when it is needed
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
+find_path(cjose_headers cjose/cjose.h REQUIRED)  # loaded as libcurl is
 find_library(simdjson_library simdjson REQUIRED)
 find_library(csv_library csv REQUIRED)
 find_library(md_library md REQUIRED)
@@ -44,13 +46,14 @@ endfunction()
 
 add_layer(core fmt::fmt nlohmann_json::nlohmann_json PkgConfig::core_libraries ${simdjson_library} ${csv_library}
           ${CMAKE_DL_LIBS})
-target_include_directories(coremodels_core SYSTEM PRIVATE ${CURL_INCLUDE_DIRS})
+target_include_directories(coremodels_core SYSTEM PRIVATE ${CURL_INCLUDE_DIRS} ${cjose_headers})
 add_layer(formats coremodels_core PkgConfig::format_libraries)
 add_layer(connectors coremodels_formats ${md_library})
 
 file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(coremodels ${cli_sources})
-target_link_libraries(coremodels PRIVATE coremodels_connectors CLI11::CLI11 Threads::Threads ${jemalloc_library})
+target_link_libraries(coremodels PRIVATE coremodels_connectors Boost::headers CLI11::CLI11 Threads::Threads
+                      ${jemalloc_library})
 target_precompile_headers(coremodels PRIVATE ${common_headers})
 target_compile_definitions(coremodels PRIVATE COREMODELS_VERSION="${PROJECT_VERSION}")
 

@@ -12,8 +12,8 @@ namespace {
 
 Commands all_commands() {
   Commands all;
-  for (const auto group :
-       {conversion_commands, gate_commands, estate_commands, meaning_commands, graph_commands, agent_commands}) {
+  for (const auto group : {conversion_commands, gate_commands, estate_commands, meaning_commands, graph_commands,
+                           agent_commands, team_commands}) {
     for (Command& command : group()) all.push_back(std::move(command));
   }
   return all;

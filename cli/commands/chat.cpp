@@ -33,10 +33,10 @@ anthropic::ToolAnswer use_tool(const mcp::Toolbox& toolbox, const Console& conso
   console.inform(fmt::format("→ {} {}\n", preview(name), preview(compact_json(input))));
   const auto started = std::chrono::steady_clock::now();
   anthropic::ToolAnswer answer{"Unknown tool: " + name, true};
-  if (const std::optional<Value> result = toolbox.call(name, input)) {
+  if (const std::optional<mcp::Outcome> outcome = toolbox.call(name, input)) {
     std::vector<std::string> texts;
-    for (const Value& block : (*result)["content"].items()) texts.push_back(block["text"].text());
-    answer = {join(texts, "\n"), (*result)["isError"].is_true()};
+    for (const Value& block : outcome->result["content"].items()) texts.push_back(block["text"].text());
+    answer = {join(texts, "\n"), outcome->result["isError"].is_true()};
   }
   console.inform(fmt::format("← {}{} ({} ms)\n", answer.is_error ? "error: " : "", preview(answer.text),
                              (std::chrono::steady_clock::now() - started) / std::chrono::milliseconds(1)));

@@ -66,6 +66,7 @@ Commands estate_commands();
 Commands meaning_commands();
 Commands graph_commands();
 Commands agent_commands();
+Commands team_commands();
 
 // Reads the arguments and runs the command that they name. It fills `console` first, so that a failure is told in
 // the format that was asked for.

@@ -32,14 +32,6 @@ std::string render(const InputError& error) {
   return text;
 }
 
-Value to_json(const InputError& error) {
-  const Position& at = error.position;
-  return Value::object({{"message", error.what()},
-                        {"file", at.file.empty() ? Value() : at.file},
-                        {"line", at.line > 0 ? at.line : Value()},
-                        {"column", at.line > 0 ? at.column : Value()}});
-}
-
 }  // namespace
 
 void print(std::string_view text) {
@@ -64,12 +56,8 @@ void Console::inform(std::string_view text) const {
 }
 
 ExitCode Console::fail(const std::vector<InputError>& errors) const {
-  Value listed;
-  for (const InputError& error : errors) {
-    print_to_stderr(render(error));
-    listed.push(to_json(error));
-  }
-  if (wants_json()) write_to(stdout, pretty_json(Value::object({{"success", false}, {"errors", std::move(listed)}})));
+  for (const InputError& error : errors) print_to_stderr(render(error));
+  if (wants_json()) write_to(stdout, pretty_json(failure_of(errors)));
   return kCouldNotRun;
 }
 

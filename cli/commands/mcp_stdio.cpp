@@ -29,7 +29,7 @@ std::optional<Value> reply_to(const mcp::Toolbox& toolbox, const std::string& li
                             fmt::format("The message is over the limit of {} MB. Give a large file by its path or URL.",
                                         kLargestMessage >> 20U));
   }
-  return trim(line).empty() ? std::nullopt : mcp::answer(toolbox, line);
+  return trim(line).empty() ? std::nullopt : mcp::answer(toolbox, line).reply;
 }
 
 }  // namespace

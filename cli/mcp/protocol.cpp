@@ -21,11 +21,11 @@ constexpr const char* kCapabilitiesKey = "io.modelcontextprotocol/clientCapabili
 constexpr const char* kServerKey = "io.modelcontextprotocol/serverInfo";
 constexpr std::size_t kLongestEcho = 200;
 
-class Refusal : public std::runtime_error {
- public:
-  Refusal(Fault its_fault, const std::string& message, Value its_data = {})
-      : std::runtime_error(message), fault(its_fault), data(std::move(its_data)) {}
+struct Refusal : std::runtime_error {
+  Refusal(unsigned its_status, Fault its_fault, const std::string& message, Value its_data = {})
+      : std::runtime_error(message), status(its_status), fault(its_fault), data(std::move(its_data)) {}
 
+  unsigned status;
   Fault fault;
   Value data;
 };
@@ -39,79 +39,102 @@ Value supported_versions() {
   return versions;
 }
 
-Value use_tools(const Toolbox& toolbox, const std::string& method, Value& params) {
-  if (method == "tools/list") return Value::object({{"tools", toolbox.list()}});
+bool is_legacy(const std::string& version) {
+  return std::find(kLegacy.begin(), kLegacy.end(), version) != kLegacy.end();
+}
+
+// Its `reply` is the result alone.
+Answer use_tools(const Toolbox& toolbox, const std::string& method, Value& params, bool is_modern) {
+  if (method == "tools/list") return {Value::object({{"tools", toolbox.list()}})};
   if (method != "tools/call")
-    throw Refusal(Fault::UnknownMethod, fmt::format("Method not found: {}", abbreviate(method, kLongestEcho)));
+    throw Refusal(is_modern ? 404 : 200, Fault::UnknownMethod, "Method not found: " + abbreviate(method, kLongestEcho));
   Value arguments = std::move(params.slot("arguments"));
   if (!params["name"].is_string() || !(arguments.is_null() || arguments.is_object() || arguments.is_string()))
-    throw Refusal(Fault::InvalidParams, "tools/call takes a `name` and an object of `arguments`.");
-  std::optional<Value> result = toolbox.call(params["name"].text(), std::move(arguments));
-  if (!result)
-    throw Refusal(Fault::InvalidParams,
-                  fmt::format("Unknown tool: {}", abbreviate(params["name"].text(), kLongestEcho)));
-  return std::move(*result);
+    throw Refusal(200, Fault::InvalidParams, "tools/call takes a `name` and an object of `arguments`.");
+  const std::string& name = params["name"].text();
+  std::optional<Outcome> outcome = toolbox.call(name, std::move(arguments));
+  if (!outcome) throw Refusal(200, Fault::InvalidParams, "Unknown tool: " + abbreviate(name, kLongestEcho));
+  return {std::move(outcome->result), outcome->is_forbidden ? 403U : 200U, name};
 }
 
-Value serve_legacy(const Toolbox& toolbox, const std::string& method, Value& params) {
-  if (method == "ping") return Value::object();
-  if (method != "initialize") return use_tools(toolbox, method, params);
+Answer serve_legacy(const Toolbox& toolbox, const std::string& method, Value& params) {
+  if (method == "ping") return {Value::object()};
+  if (method != "initialize") return use_tools(toolbox, method, params, false);
   const std::string& asked = params["protocolVersion"].text();
-  const bool is_supported = std::find(kLegacy.begin(), kLegacy.end(), asked) != kLegacy.end();
-  return Value::object({{"protocolVersion", is_supported ? asked : kLegacy.front()},
-                        {"capabilities", capabilities()},
-                        {"serverInfo", server_info()},
-                        {"instructions", instructions()}});
+  return {Value::object({{"protocolVersion", is_legacy(asked) ? asked : kLegacy.front()},
+                         {"capabilities", capabilities()},
+                         {"serverInfo", server_info()},
+                         {"instructions", instructions()}})};
 }
 
-Value serve_modern(const Toolbox& toolbox, const std::string& method, Value& params) {
+void require_header(const char* name, const std::optional<std::string>& header, const std::string& in_body) {
+  if (header != in_body)
+    throw Refusal(400, Fault::HeaderMismatch, fmt::format("The header {} is missing, or unlike the body.", name));
+}
+
+void check_modern(const std::string& method, const Value& params, const Routing* routing) {
   const Value& version = params["_meta"][kVersionKey];
-  if (version.is_string() && version.text() != kModern) {
-    throw Refusal(
-        Fault::UnsupportedVersion, "Unsupported protocol version",
-        Value::object({{"supported", supported_versions()}, {"requested", abbreviate(version.text(), kLongestEcho)}}));
+  if (routing != nullptr && version.is_string())
+    require_header("MCP-Protocol-Version", routing->version, version.text());
+  const std::string asked = version.is_string()  ? version.text()
+                            : routing != nullptr ? routing->version.value_or(kModern)
+                                                 : kModern;
+  if (asked != kModern) {
+    throw Refusal(400, Fault::UnsupportedVersion, "Unsupported protocol version",
+                  Value::object({{"supported", supported_versions()}, {"requested", abbreviate(asked, kLongestEcho)}}));
   }
   if (!version.is_string() || !params["_meta"][kCapabilitiesKey].is_object())
-    throw Refusal(Fault::InvalidParams, fmt::format("params._meta needs {} and {}.", kVersionKey, kCapabilitiesKey));
-  Value result = method == "server/discover" ? Value::object({{"supportedVersions", supported_versions()},
-                                                              {"capabilities", capabilities()},
-                                                              {"instructions", instructions()}})
-                                             : use_tools(toolbox, method, params);
+    throw Refusal(400, Fault::InvalidParams,
+                  fmt::format("params._meta needs {} and {}.", kVersionKey, kCapabilitiesKey));
+  if (routing == nullptr) return;
+  require_header("Mcp-Method", routing->method, method);
+  if (method == "tools/call") require_header("Mcp-Name", routing->name, params["name"].text());
+}
+
+Answer serve_modern(const Toolbox& toolbox, const std::string& method, Value& params) {
+  Answer served = method == "server/discover" ? Answer{Value::object({{"supportedVersions", supported_versions()},
+                                                                      {"capabilities", capabilities()},
+                                                                      {"instructions", instructions()}})}
+                                              : use_tools(toolbox, method, params, true);
+  Value& result = *served.reply;
   if (method != "tools/call") {
     result.add("ttlMs", 0);  // an import adds tools
     result.add("cacheScope", "private");
   }
   result.add("resultType", "complete");
   result.add("_meta", Value::object({{kServerKey, server_info()}}));
-  return result;
+  return served;
 }
 
 bool is_id(const Value& id) { return id.is_string() || (id.is_number() && Number(id.text()).is_integer()); }
 
-std::optional<Value> answer_one(const Toolbox& toolbox, Value& message) {
+Answer answer_one(const Toolbox& toolbox, Value& message, const Routing* routing) {
   const bool has_method = message["method"].is_string();
   const bool is_notification = has_method && message.find("id") == nullptr;
   const bool is_reply = !has_method && (message.find("result") != nullptr || message.find("error") != nullptr);
-  if (is_notification || is_reply) return std::nullopt;
+  if (is_notification || is_reply) return {std::nullopt, 202};
   const Value id = is_id(message["id"]) ? message["id"] : Value();
-  if (!message["jsonrpc"].is_text("2.0") || !has_method || id.is_null())
-    return error_reply(id, Fault::InvalidRequest,
-                       R"(A request needs "jsonrpc": "2.0", a method, and a string or integer id.)");
-  const std::string method = message["method"].text();
-  Value& params = message.slot("params");
-  if (!params.is_null() && !params.is_object())
-    return error_reply(id, Fault::InvalidParams, "params must be an object.");
   try {
-    const bool is_modern = params["_meta"].find(kVersionKey) != nullptr || method == "server/discover";
+    if (!message["jsonrpc"].is_text("2.0") || !has_method || id.is_null())
+      throw Refusal(400, Fault::InvalidRequest,
+                    R"(A request needs "jsonrpc": "2.0", a method, and a string or integer id.)");
+    const std::string method = message["method"].text();
+    Value& params = message.slot("params");
+    if (!params.is_null() && !params.is_object()) throw Refusal(400, Fault::InvalidParams, "params must be an object.");
+    const bool is_modern = params["_meta"].find(kVersionKey) != nullptr || method == "server/discover" ||
+                           (routing != nullptr && routing->version && !is_legacy(*routing->version));
+    if (is_modern) check_modern(method, params, routing);
+    Answer served = is_modern ? serve_modern(toolbox, method, params) : serve_legacy(toolbox, method, params);
     Value reply = Value::object({{"jsonrpc", "2.0"}, {"id", id}});
-    reply.add("result", is_modern ? serve_modern(toolbox, method, params) : serve_legacy(toolbox, method, params));
-    return reply;
+    reply.add("result", std::move(*served.reply));
+    served.reply = std::move(reply);
+    return served;
   } catch (const Refusal& refusal) {
     Value reply = error_reply(id, refusal.fault, refusal.what());
     if (!refusal.data.is_null()) reply.slot("error").add("data", refusal.data);
-    return reply;
+    return {std::move(reply), refusal.status};
   } catch (const std::exception& error) {
-    return error_reply(id, Fault::Internal, fmt::format("Internal error: {}", error.what()));
+    return {error_reply(id, Fault::Internal, fmt::format("Internal error: {}", error.what())), 500};
   }
 }
 
@@ -123,7 +146,7 @@ Value error_reply(Value id, Fault fault, const std::string& message) {
                         {"error", Value::object({{"code", static_cast<int>(fault)}, {"message", message}})}});
 }
 
-std::optional<Value> answer(const Toolbox& toolbox, std::string_view message) {
+Answer answer(const Toolbox& toolbox, std::string_view message, const Routing* routing) {
   constexpr std::size_t kLargestBatch = 100;
   std::unique_ptr<Source> source;
   Value parsed;
@@ -131,17 +154,17 @@ std::optional<Value> answer(const Toolbox& toolbox, std::string_view message) {
     source = source_from_bytes("<message>", message);
     parsed = parse_json(*source);
   } catch (const InputError& error) {
-    return error_reply({}, Fault::Parse, fmt::format("Parse error: {}", error.what()));
+    return {error_reply({}, Fault::Parse, fmt::format("Parse error: {}", error.what())), 400};
   }
-  if (parsed.items().empty()) return answer_one(toolbox, parsed);
+  if (parsed.items().empty()) return answer_one(toolbox, parsed, routing);
   // Only the revision 2025-03-26 has batches.
   if (parsed.items().size() > kLargestBatch)
-    return error_reply({}, Fault::InvalidRequest, fmt::format("A batch may hold {} messages.", kLargestBatch));
+    return {error_reply({}, Fault::InvalidRequest, fmt::format("A batch may hold {} messages.", kLargestBatch)), 400};
   Value replies;
   for (Value& item : parsed.edit_items()) {
-    if (std::optional<Value> reply = answer_one(toolbox, item)) replies.push(std::move(*reply));
+    if (std::optional<Value> reply = answer_one(toolbox, item, routing).reply) replies.push(std::move(*reply));
   }
-  return replies.is_null() ? std::nullopt : std::optional(std::move(replies));
+  return replies.is_null() ? Answer{std::nullopt, 202} : Answer{std::move(replies)};
 }
 
 }  // namespace coremodels::mcp

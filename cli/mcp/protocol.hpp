@@ -14,11 +14,25 @@ enum class Fault : std::int16_t {
   UnknownMethod = -32601,
   InvalidParams = -32602,
   Internal = -32603,
+  HeaderMismatch = -32020,
   UnsupportedVersion = -32022,
 };
 
-// The reply to one message, or to a batch. Notifications get none.
-std::optional<Value> answer(const Toolbox& toolbox, std::string_view message);
+// What the headers of an HTTP request say of its message.
+struct Routing {
+  std::optional<std::string> version;
+  std::optional<std::string> method;
+  std::optional<std::string> name;
+};
+
+struct Answer {
+  std::optional<Value> reply;  // notifications get none
+  unsigned status = 200;       // for HTTP
+  std::string tool{};          // the one that was run
+};
+
+// To one message, or to a batch.
+Answer answer(const Toolbox& toolbox, std::string_view message, const Routing* routing = nullptr);
 Value error_reply(Value id, Fault fault, const std::string& message);
 
 }  // namespace coremodels::mcp

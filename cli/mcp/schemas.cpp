@@ -64,7 +64,7 @@ Value ledger() {
 }
 
 Member project_id() {
-  Value id = text("From list_projects. Leave it out for the default project.");
+  Value id = text("From list_projects. Where it is optional, none means the default project.");
   id.add("pattern", "^[a-f0-9]{32}$");
   return {"graphProjectId", std::move(id)};
 }

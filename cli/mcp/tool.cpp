@@ -7,6 +7,17 @@
 
 namespace coremodels::mcp {
 
+Visibility Host::visibility() const {
+  return [this](const std::string& project) { return !caller || caller->roles.contains(project); };
+}
+
+void Host::require(Role needed, const std::string& project, std::string_view what) const {
+  if (!visibility()(project)) throw InputError(fmt::format("The graph has no project '{}'.", project));
+  if ((caller ? caller->roles.at(project) : role) >= needed) return;
+  throw Forbidden(fmt::format("{} requires the {} role{}.", what, needed == Role::Admin ? "Admin" : "Editor or Admin",
+                              caller ? " in the project" : ", which `mcp-stdio --admin` gives"));
+}
+
 const Workspace& Call::workspace() const {
   if (!workspace_) workspace_ = host.workspace();
   return *workspace_;
@@ -33,8 +44,9 @@ std::unique_ptr<Source> Call::find_source(std::string_view text_name, std::strin
 
 std::unique_ptr<Source> Call::source(std::string_view text_name, std::string_view path_name) const {
   std::unique_ptr<Source> found = find_source(text_name, path_name);
-  if (!found) throw InputError(fmt::format("Give the text as `{}`, or a file as `{}`.", text_name, path_name));
-  return found;
+  if (found) return found;
+  throw InputError(fmt::format("Give the text as `{}`{}.", text_name,
+                               host.is_remote() ? "" : fmt::format(", or a file as `{}`", path_name)));
 }
 
 std::vector<Member> joined(std::vector<Member> first, std::vector<Member> second) {

@@ -8,19 +8,30 @@
 
 #include "cli/mcp/window.hpp"
 #include "cli/operations/access.hpp"
+#include "cli/operations/administer.hpp"
 #include "cli/operations/configuration.hpp"
 #include "cli/operations/meaning.hpp"
+#include "cli/operations/team.hpp"
 
 namespace coremodels::mcp {
 
-enum class Role : std::uint8_t { Viewer, Editor, Admin };
+// The caller's role in the project is too low.
+struct Forbidden : InputError {
+  using InputError::InputError;
+};
 
 // What the operator has settled.
 struct Host {
-  Role role;
+  bool is_remote() const { return caller.has_value(); }
+  Visibility visibility() const;
+  // To a caller who is no member, the project is not there. `what` starts the sentence of a refusal.
+  void require(Role needed, const std::string& project, std::string_view what) const;
+
+  Role role;  // no tool that needs more is served; with no `caller`, it is the user's in each project
   Access access;
   // Is asked at each call, so that a changed configuration is seen.
   std::function<Workspace()> workspace;
+  std::optional<Caller> caller{};  // one on another machine, who names no file and for whom none is saved
 };
 
 // One call, with arguments that fit the tool's schema.
@@ -34,6 +45,7 @@ class Call {
     return has(name) ? arguments_[name].text() : otherwise;
   }
 
+  void require(Role needed, std::string_view what) const { host.require(needed, text("graphProjectId"), what); }
   const Configuration& configuration() const { return workspace().configuration; }
   // With `graphProjectId`, `spaces` and `spaceId`.
   GraphChoice graph() const;
@@ -62,7 +74,7 @@ struct Tool {
   std::string name;
   std::string title;
   std::string description;
-  std::vector<Member> arguments;
+  std::vector<Member> arguments;  // one that names local files ends in Path or Paths
   std::vector<std::string> required{};
   std::vector<Member> result;
   std::function<Value(const Call&)> run;
@@ -70,6 +82,7 @@ struct Tool {
   Role role = Role::Viewer;
   Effect effect = Effect::None;
   bool is_open_world = false;
+  std::string vendor{};  // then it is served only where that vendor has an estate
 };
 
 using Tools = std::vector<Tool>;

@@ -6,7 +6,6 @@
 
 #include "cli/mcp/arguments.hpp"
 #include "cli/mcp/schemas.hpp"
-#include "cli/operations/administer.hpp"
 #include "connectors/registry.hpp"
 #include "core/text/error.hpp"
 #include "core/text/json.hpp"
@@ -67,65 +66,94 @@ Value failure(const InputError& error) {
   return Value::object({{"content", std::move(content)}, {"isError", true}});
 }
 
-Value run(const Tool& tool, const Host& host, Value arguments) {
+bool takes_project(const Tool& tool) {
+  return std::any_of(tool.arguments.begin(), tool.arguments.end(),
+                     [](const Member& one) { return one.key == "graphProjectId"; });
+}
+
+Outcome run(const Tool& tool, const Host& host, Value arguments) {
   try {
     const Call call(host, checked_arguments(input_schema(tool), std::move(arguments)));
+    if (takes_project(tool)) call.require(tool.role, tool.name);
     Value result = tool.run(call);
     if (tool.size == Tool::Size::Paged) drop_zeros_and_nulls(result);
     if (tool.size != Tool::Size::Small) call.window.fit(result, tool.size == Tool::Size::Paged);
     // Some clients show the model only the text.
     Value answer = Value::object({{"content", Value::array({text_block(compact_json(result))})}});
     answer.add("structuredContent", std::move(result));
-    return answer;
+    return {std::move(answer)};
+  } catch (const Forbidden& error) {
+    return {failure(error), true};
   } catch (const InputError& error) {
-    return failure(error);
+    return {failure(error)};
   } catch (const std::filesystem::filesystem_error& error) {
-    return failure(InputError::in_file(error.path1().string(), error.code().message()));
+    return {failure(InputError::in_file(error.path1().string(), error.code().message()))};
   }
 }
 
-const Tool* find_tool(const Tools& tools, const std::string& name) {
+Tools local_tools() {
+  Tools tools;
+  for (const auto group : {conversion_tools, gate_tools, estate_tools, meaning_tools, guidance_tools}) {
+    for (Tool& tool : group()) tools.push_back(std::move(tool));
+  }
+  for (const Connector& connector : all_connectors()) {
+    for (Tool& tool : entity_tools(connector)) tools.emplace_back(std::move(tool)).vendor = connector.name;
+  }
+  return tools;
+}
+
+Tools remote_tools() {
+  Tools tools = local_tools();
+  for (Tool& tool : tools) {
+    std::erase_if(tool.arguments,
+                  [](const Member& one) { return one.key.ends_with("Path") || one.key.ends_with("Paths"); });
+    if (takes_project(tool)) tool.required.insert(tool.required.begin(), "graphProjectId");
+    if (tool.effect == Tool::Effect::SavesFile) tool.effect = Tool::Effect::None;
+  }
+  return tools;
+}
+
+const Tools& all_tools(bool is_remote) {
+  if (is_remote) {
+    static const Tools remote = remote_tools();
+    return remote;
+  }
+  static const Tools local = local_tools();
+  return local;
+}
+
+const Tool* find_tool(const Tools& tools, std::string_view name) {
   const auto found = std::find_if(tools.begin(), tools.end(), [&](const Tool& tool) { return tool.name == name; });
   return found != tools.end() ? &*found : nullptr;
 }
 
 }  // namespace
 
-Toolbox::Toolbox(const Host& host) : host_(host) {
-  for (const auto group : {conversion_tools, gate_tools, estate_tools, meaning_tools, guidance_tools}) {
-    for (Tool& tool : group()) {
-      if (tool.role <= host.role) fixed_.push_back(std::move(tool));
-    }
-  }
-}
+const Tool& remote_tool(std::string_view name) { return *find_tool(all_tools(true), name); }
 
-Tools Toolbox::vendor_tools() const {
-  std::set<std::string> imported;
+std::set<std::string> Toolbox::vendors() const {
   try {
-    imported = imported_vendors(host_.workspace().graph);
+    return imported_vendors(host_.workspace().graph, host_.visibility());
   } catch (const InputError&) {
     return {};  // the other tools stay of use, and those that need the graph say what is wrong with it
   }
-  Tools tools;
-  for (const Connector& connector : all_connectors()) {
-    if (!imported.contains(std::string(connector.name))) continue;
-    for (Tool& tool : entity_tools(connector)) tools.push_back(std::move(tool));
-  }
-  return tools;
 }
 
 Value Toolbox::list() const {
+  const std::set<std::string> imported = vendors();
   Value definitions = Value::array();
-  for (const Tool& tool : fixed_) definitions.push(definition_of(tool));
-  for (const Tool& tool : vendor_tools()) definitions.push(definition_of(tool));
+  for (const Tool& tool : all_tools(host_.is_remote())) {
+    if (tool.role <= host_.role && (tool.vendor.empty() || imported.contains(tool.vendor)))
+      definitions.push(definition_of(tool));
+  }
   return definitions;
 }
 
-std::optional<Value> Toolbox::call(const std::string& name, Value arguments) const {
-  if (const Tool* tool = find_tool(fixed_, name)) return run(*tool, host_, std::move(arguments));
-  const Tools of_vendors = vendor_tools();
-  if (const Tool* tool = find_tool(of_vendors, name)) return run(*tool, host_, std::move(arguments));
-  return std::nullopt;
+std::optional<Outcome> Toolbox::call(const std::string& name, Value arguments) const {
+  const Tool* tool = find_tool(all_tools(host_.is_remote()), name);
+  if (tool == nullptr || tool->role > host_.role || !(tool->vendor.empty() || vendors().contains(tool->vendor)))
+    return std::nullopt;
+  return run(*tool, host_, std::move(arguments));
 }
 
 }  // namespace coremodels::mcp

@@ -7,21 +7,28 @@
 
 namespace coremodels::mcp {
 
+struct Outcome {
+  Value result;  // with `isError` if the tool failed
+  bool is_forbidden = false;
+};
+
 // The tools that a host's caller may use, as MCP lists and answers them.
 class Toolbox {
  public:
-  explicit Toolbox(const Host& host);
+  explicit Toolbox(const Host& host) : host_(host) {}
 
   // With three for each vendor that has an estate in the graph now.
   Value list() const;
-  // None for a tool that is not listed. A failure of the tool is a result with `isError`.
-  std::optional<Value> call(const std::string& name, Value arguments) const;
+  // None for a tool that is not listed.
+  std::optional<Outcome> call(const std::string& name, Value arguments) const;
 
  private:
-  Tools vendor_tools() const;
+  std::set<std::string> vendors() const;
 
   const Host& host_;
-  Tools fixed_;
 };
+
+// As a caller on another machine has it.
+const Tool& remote_tool(std::string_view name);
 
 }  // namespace coremodels::mcp

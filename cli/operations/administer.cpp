@@ -27,17 +27,23 @@ Report creation(std::string_view noun, const Named& made) {
           fmt::format("Created the {} {}, with the id {}.\n", noun, markdown::text(made.name), made.id)};
 }
 
-}  // namespace
-
-Report list_projects(const GraphChoice& graph) {
-  std::optional<Store> store = open_store(graph, Store::Access::Read, false);
-  return listing("projects", store ? projects_in(*store) : std::vector<Named>());
+std::vector<Named> visible_projects(std::optional<Store>& store, const Visibility& is_visible) {
+  std::vector<Named> projects = store ? projects_in(*store) : std::vector<Named>();
+  std::erase_if(projects, [&](const Named& project) { return is_visible && !is_visible(project.id); });
+  return projects;
 }
 
-std::set<std::string> imported_vendors(const GraphChoice& graph) {
+}  // namespace
+
+Report list_projects(const GraphChoice& graph, const Visibility& is_visible) {
+  std::optional<Store> store = open_store(graph, Store::Access::Read, false);
+  return listing("projects", visible_projects(store, is_visible));
+}
+
+std::set<std::string> imported_vendors(const GraphChoice& graph, const Visibility& is_visible) {
   std::set<std::string> vendors;
   std::optional<Store> store = open_store(graph, Store::Access::Read, false);
-  for (const Named& project : store ? projects_in(*store) : std::vector<Named>())
+  for (const Named& project : visible_projects(store, is_visible))
     store->scan({project.name, "estate"},
                 [&](const Row& row) { vendors.insert(row.estate.substr(0, row.estate.find(':'))); });
   return vendors;

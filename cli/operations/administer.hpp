@@ -9,9 +9,12 @@
 // The operations on the graph file, its projects and their spaces.
 namespace coremodels {
 
-Report list_projects(const GraphChoice& graph);
+// Is asked with a project's id. Without one, all projects count.
+using Visibility = std::function<bool(const std::string&)>;
+
+Report list_projects(const GraphChoice& graph, const Visibility& is_visible = nullptr);
 // Those with an estate in any project.
-std::set<std::string> imported_vendors(const GraphChoice& graph);
+std::set<std::string> imported_vendors(const GraphChoice& graph, const Visibility& is_visible);
 Report create_project(const GraphChoice& graph, const std::string& name, const std::string& id);
 Report list_spaces(const GraphChoice& graph);
 Report create_space(const GraphChoice& graph, const std::string& name);

@@ -57,6 +57,7 @@ class Project {
   // Its datasets are those in the chosen spaces.
   Estate load_chosen(const EstateRecord& record);
   Network network();
+  Store* store() { return store_ ? &*store_ : nullptr; }
   void commit() { store_.value().commit(); }
 
  private:

@@ -2,7 +2,9 @@
 
 #include <functional>
 #include <string>
+#include <vector>
 
+#include "core/text/error.hpp"
 #include "core/text/value.hpp"
 
 namespace coremodels {
@@ -14,5 +16,8 @@ struct Report {
   bool gate_held = true;
   std::function<std::string(const std::string& format)> in_other_format{};
 };
+
+// What stands in place of `json` when an operation could not run.
+Value failure_of(const std::vector<InputError>& errors);
 
 }  // namespace coremodels

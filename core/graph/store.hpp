@@ -27,6 +27,8 @@ class Store {
   void put(const Row& row);
   void erase(Prefix prefix);
   void commit();
+  const std::string& path() const { return path_; }
+  Database& database() { return database_; }  // for tables beside the records, in the same transaction
   [[noreturn]] void refuse(const std::string& cause) const { database_.refuse(cause); }
 
  private:

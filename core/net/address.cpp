@@ -7,6 +7,8 @@
 #include <cstdint>
 #include <span>
 
+#include "core/text/strings.hpp"
+
 namespace coremodels::http {
 namespace {
 
@@ -69,6 +71,12 @@ bool is_public_address(const std::string& address) {
     if (carrier.holds(bytes)) return is_in_none(kSpecialV4, Bytes(bytes).subspan(carrier.bits / 8, 4));
   }
   return kGlobalV6.holds(bytes) && is_in_none(kSpecialV6, bytes);
+}
+
+bool is_loopback(const std::string& host) {
+  std::array<std::uint8_t, 4> bytes{};
+  if (inet_pton(AF_INET, host.c_str(), bytes.data()) == 1) return Range{"127.0.0.0", 8}.holds(bytes);
+  return is_one_of(lower_case(host), {"localhost", "::1", "[::1]"});
 }
 
 }  // namespace coremodels::http

@@ -1,44 +1,36 @@
 #include "core/net/http.hpp"
 
 #include <curl/curl.h>
-#include <dlfcn.h>
 #include <fmt/core.h>
 #include <netdb.h>
 
 #include <array>
 #include <memory>
 
-#include "core/text/error.hpp"
+#include "core/net/library.hpp"
 #include "core/text/strings.hpp"
 
 namespace coremodels::http {
 namespace {
 
-template <class Function>
-Function* load(const char* name) {
-  static void* const library = dlopen("libcurl.so.4", RTLD_NOW);
-  void* const address = library != nullptr ? dlsym(library, name) : nullptr;
-  if (address == nullptr) throw InputError("libcurl.so.4 could not be loaded. Install the package libcurl4.");
-  return reinterpret_cast<Function*>(address);
-}
-
 struct Curl {
-  Curl() { load<decltype(curl_global_init)>("curl_global_init")(CURL_GLOBAL_DEFAULT); }
+  Curl() { COREMODELS_LOAD(file, curl_global_init)(CURL_GLOBAL_DEFAULT); }
 
-  decltype(&curl_easy_init) open = load<decltype(curl_easy_init)>("curl_easy_init");
-  decltype(&curl_easy_cleanup) close = load<decltype(curl_easy_cleanup)>("curl_easy_cleanup");
-  decltype(&curl_easy_setopt) set = load<decltype(curl_easy_setopt)>("curl_easy_setopt");
-  decltype(&curl_easy_getinfo) get = load<decltype(curl_easy_getinfo)>("curl_easy_getinfo");
-  decltype(&curl_easy_perform) perform = load<decltype(curl_easy_perform)>("curl_easy_perform");
-  decltype(&curl_easy_strerror) explain = load<decltype(curl_easy_strerror)>("curl_easy_strerror");
-  decltype(&curl_slist_append) append = load<decltype(curl_slist_append)>("curl_slist_append");
-  decltype(&curl_slist_free_all) free_list = load<decltype(curl_slist_free_all)>("curl_slist_free_all");
-  decltype(&curl_getdate) read_date = load<decltype(curl_getdate)>("curl_getdate");
-  decltype(&curl_url) open_url = load<decltype(curl_url)>("curl_url");
-  decltype(&curl_url_cleanup) close_url = load<decltype(curl_url_cleanup)>("curl_url_cleanup");
-  decltype(&curl_url_set) set_url = load<decltype(curl_url_set)>("curl_url_set");
-  decltype(&curl_url_get) get_url = load<decltype(curl_url_get)>("curl_url_get");
-  decltype(&curl_free) free_text = load<decltype(curl_free)>("curl_free");
+  Library file{"libcurl.so.4", "libcurl4"};
+  decltype(&curl_easy_init) open = COREMODELS_LOAD(file, curl_easy_init);
+  decltype(&curl_easy_cleanup) close = COREMODELS_LOAD(file, curl_easy_cleanup);
+  decltype(&curl_easy_setopt) set = COREMODELS_LOAD(file, curl_easy_setopt);
+  decltype(&curl_easy_getinfo) get = COREMODELS_LOAD(file, curl_easy_getinfo);
+  decltype(&curl_easy_perform) perform = COREMODELS_LOAD(file, curl_easy_perform);
+  decltype(&curl_easy_strerror) explain = COREMODELS_LOAD(file, curl_easy_strerror);
+  decltype(&curl_slist_append) append = COREMODELS_LOAD(file, curl_slist_append);
+  decltype(&curl_slist_free_all) free_list = COREMODELS_LOAD(file, curl_slist_free_all);
+  decltype(&curl_getdate) read_date = COREMODELS_LOAD(file, curl_getdate);
+  decltype(&curl_url) open_url = COREMODELS_LOAD(file, curl_url);
+  decltype(&curl_url_cleanup) close_url = COREMODELS_LOAD(file, curl_url_cleanup);
+  decltype(&curl_url_set) set_url = COREMODELS_LOAD(file, curl_url_set);
+  decltype(&curl_url_get) get_url = COREMODELS_LOAD(file, curl_url_get);
+  decltype(&curl_free) free_text = COREMODELS_LOAD(file, curl_free);
 };
 
 const Curl& library() {

@@ -75,6 +75,29 @@ std::string in_thousands(std::size_t number) {
   return number < 1000 ? std::to_string(number) : fmt::format("{},{:03}", in_thousands(number / 1000), number % 1000);
 }
 
+Value saved(const Content& content, const std::string& entity) {
+  const std::string path = new_file(entity, content.extension).string();
+  write_atomically(path, content.text);
+  return Value::object({{"file_path", path},
+                        {"size_bytes", content.text.size()},
+                        {"entity", entity},
+                        {"message", fmt::format("File downloaded and saved to: {} ({} bytes).", path,
+                                                in_thousands(content.text.size()))}});
+}
+
+// Whole or not at all, since a part would not be valid.
+Value handed_over(const Content& content, const Execution& execution) {
+  constexpr std::size_t kRoomForTheRest = 3000;
+  const bool fits = compact_json(content.text).size() + kRoomForTheRest <= execution.call.window.bytes();
+  Value download = Value::object(
+      {{"size_bytes", content.text.size()},
+       {"entity", execution.entity.name},
+       {"message", fmt::format("The file has {} bytes, and {}.", in_thousands(content.text.size()),
+                               fits ? "is in `content`" : "is left out. Ask for less, or raise `maxBytes`")}});
+  if (fits) download.add("content", content.text);
+  return download;
+}
+
 Value download(const Execution& execution) {
   const std::vector<EstateRecord> estates = estates_of(execution.origin);
   if (estates.size() > 1) {
@@ -85,14 +108,8 @@ Value download(const Execution& execution) {
   }
   const Content content =
       is_report(execution.entity) ? report_of(execution, estates.front()) : schema_of(execution, estates.front());
-  const std::string path = new_file(execution.entity.name, content.extension).string();
-  write_atomically(path, content.text);
-  Value result;
-  result.add("download", Value::object({{"file_path", path},
-                                        {"size_bytes", content.text.size()},
-                                        {"entity", execution.entity.name},
-                                        {"message", fmt::format("File downloaded and saved to: {} ({} bytes).", path,
-                                                                in_thousands(content.text.size()))}}));
+  Value result = Value::object({{"download", execution.call.host.is_remote() ? handed_over(content, execution)
+                                                                             : saved(content, execution.entity.name)}});
   if (!content.lossiness.empty()) result.add("lossiness", to_json(content.lossiness, ""));
   return result;
 }

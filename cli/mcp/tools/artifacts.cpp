@@ -22,16 +22,17 @@ void for_each_page(const Value& artifacts, const auto& take) {
   }
 }
 
-void require_first_artifact(const Submission& submission) {
+void require_first_artifact(const Submission& submission, bool takes_paths) {
   const ArtifactKind& first = submission.estate.connector.artifacts.front();
   if (std::any_of(submission.artifacts.begin(), submission.artifacts.end(),
                   [&](const Artifact& artifact) { return artifact.name == first.name; }))
     return;
   const Value problems = Value::object({{"fetchProblems", Value::strings(submission.fetch_problems)}});
   throw InputError(fmt::format(
-      "No usable artifact '{}' ({}), so nothing was done. Give its text in `artifacts`, an https URL in "
-      "`artifactUrls`, or a local file in `artifactPaths`.{}",
-      first.name, first.description, submission.fetch_problems.empty() ? "" : "\n" + compact_json(problems)));
+      "No usable artifact '{}' ({}), so nothing was done. Give its text in `artifacts`{} or an https URL in "
+      "`artifactUrls`.{}",
+      first.name, first.description, takes_paths ? ", a local file in `artifactPaths`" : "",
+      submission.fetch_problems.empty() ? "" : "\n" + compact_json(problems)));
 }
 
 }  // namespace
@@ -74,7 +75,7 @@ std::unique_ptr<Intake> gather_artifacts(const Call& call) {
   for_each_page(call["artifacts"], [&](const auto& name, const auto& page) { intake->add_text(name, page); });
   for_each_page(call["artifactPaths"], [&](const auto& name, const auto& path) { intake->add_path(name, path); });
   for_each_page(call["artifactUrls"], [&](const auto& name, const auto& url) { intake->add_url(name, url); });
-  require_first_artifact(intake->submission());
+  require_first_artifact(intake->submission(), !call.host.is_remote());
   return intake;
 }
 

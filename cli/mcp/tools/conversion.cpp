@@ -74,12 +74,11 @@ TransformRequest request_of(const Call& call) {
 }
 
 Value transform(const Call& call) {
-  const Transformer transformer(request_of(call));
-  if (transformer.calls_out() && call.host.role < Role::Editor) {
-    throw InputError(
-        "mappingKind=ai requires the Editor or Admin role, which `mcp-stdio --admin` gives. Use 'explicit' or "
-        "'inferred' instead.");
-  }
+  TransformRequest request = request_of(call);
+  // A local user, who is the operator too, is first told that the key is missing.
+  if (call.host.is_remote() && lower_case(request.mapping) == "ai") call.require(Role::Editor, "mappingKind=ai");
+  const Transformer transformer(std::move(request));
+  if (transformer.calls_out()) call.require(Role::Editor, "mappingKind=ai");
   const std::unique_ptr<Source> source = call.source("sourceSchema", "sourcePath");
   std::vector<std::filesystem::path> folders;
   if (call.has("sourcePath") || call.has("targetHintPath"))
@@ -92,13 +91,14 @@ Tool transform_tool() {
           .title = "Convert a schema",
           .description =
               "Converts a schema from one format to another. Use it in place of translating by hand: the output is "
-              "valid, and `lossiness` lists all that changed. For a straight conversion give `sourcePath`, or pass "
+              "valid, and `lossiness` lists all that changed. For a straight conversion pass "
               "`sourceSchema` again as `targetHintSchema`. It needs no graph and stores nothing.",
           .arguments = joined(
               {project_id(),
                {"sourceFormat", text(names_of_formats(false))},
                {"sourceSchema", text("The schema's text.")},
-               {"sourcePath", text("A local file, in place of sourceSchema. Its imports are followed.")},
+               {"sourcePath",
+                text("A local file, in place of sourceSchema. Its imports are followed, and it needs no hint.")},
                {"includePaths", texts("More folders to look for the imports of sourcePath in.")},
                {"sourceVendor", text("The dialect of a sql source, where its text leaves that open.")},
                {"targetFormat", text(names_of_formats(true))},

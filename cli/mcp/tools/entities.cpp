@@ -57,34 +57,36 @@ Value describe_connector(const Connector& connector) {
 }
 
 Tool execute_tool(const Connector& connector) {
-  return {
-      .name = fmt::format("{}__execute", connector.name),
-      .title = fmt::format("Browse {}", connector.title),
-      .description = fmt::format(
-          "Lists, gets, searches or downloads what the graph knows of {}: its structure, never its rows. Use it to "
-          "filter and sort datasets, fields, lineage or findings. {}__connector_info gives each action's params.",
-          connector.title, connector.name),
-      .arguments =
-          {project_id(),
-           {"projectName", text("Only the estate of this name.")},
-           {"entity", text(names_of(all_entities()))},
-           {"action", text("list | get | search | download. `download` saves a file.")},
-           {"params",
-            any_object(
-                R"(Such as {"limit": 5}, {"id": "..."} or {"query": {"filter": {"like": {"name": "%mail%"}}}}.)")},
-           {"select_fields", texts("Dot paths to keep. It wins over exclude_fields.")},
-           {"exclude_fields", texts("Dot paths to leave out.")},
-           {"skip_truncation", boolean("Do not cut text at 200 characters in list and search.")}},
-      .required = {"entity", "action"},
-      .result = {{"data", list(any_object())},
-                 {"meta",
-                  object({{"total", count()}, {"has_more", boolean()}, {"cursor", text()}, {"took_ms", count()}})},
-                 {"download",
-                  object({{"file_path", text()}, {"size_bytes", count()}, {"entity", text()}, {"message", text()}})},
-                 {"lossiness", ledger()}},
-      .run = [&connector](const Call& call) { return execute(connector, call); },
-      .size = Tool::Size::PagesItself,
-      .effect = Tool::Effect::SavesFile};
+  return {.name = fmt::format("{}__execute", connector.name),
+          .title = fmt::format("Browse {}", connector.title),
+          .description = fmt::format(
+              "Lists, gets, searches or downloads what the graph knows of {}: its structure, never its rows. Use it to "
+              "filter and sort datasets, fields, lineage or findings. {}__connector_info gives each action's params.",
+              connector.title, connector.name),
+          .arguments =
+              {project_id(),
+               {"projectName", text("Only the estate of this name.")},
+               {"entity", text(names_of(all_entities()))},
+               {"action", text("list | get | search | download")},
+               {"params",
+                any_object(
+                    R"(Such as {"limit": 5}, {"id": "..."} or {"query": {"filter": {"like": {"name": "%mail%"}}}}.)")},
+               {"select_fields", texts("Dot paths to keep. It wins over exclude_fields.")},
+               {"exclude_fields", texts("Dot paths to leave out.")},
+               {"skip_truncation", boolean("Do not cut text at 200 characters in list and search.")}},
+          .required = {"entity", "action"},
+          .result = {{"data", list(any_object())},
+                     {"meta",
+                      object({{"total", count()}, {"has_more", boolean()}, {"cursor", text()}, {"took_ms", count()}})},
+                     {"download", object({{"file_path", text("Where a local server saved it.")},
+                                          {"content", text("From a remote server, which saves nothing.")},
+                                          {"size_bytes", count()},
+                                          {"entity", text()},
+                                          {"message", text()}})},
+                     {"lossiness", ledger()}},
+          .run = [&connector](const Call& call) { return execute(connector, call); },
+          .size = Tool::Size::PagesItself,
+          .effect = Tool::Effect::SavesFile};
 }
 
 }  // namespace

@@ -9,7 +9,7 @@ std::string instructions() {
 
 - To convert a schema call transform_schema, and report its `lossiness` in full: `success` only means that it ran. To see whether a change breaks a schema, call diff_schemas.
 - On an estate, start with get_vendor_integration_status. Audit to learn what changed; import only adds. An errorCount above zero fails the gate, and a count that is absent is zero. Relay `fetchProblems`, and the message of a refusal, word for word.
-- Name local files (sourcePath, artifactPaths) rather than pasting them.
+- Where a tool takes a path or a URL, name a large file rather than pasting it.
 - To browse one vendor, call <vendor>__connector_info, then <vendor>__execute. Use the action `search` with a filter rather than listing everything, and `get` for one whole record. Give select_fields, and keep `limit` small.
 - `omitted` and `meta.has_more` tell that a reply is partial. Pass its cursor for more, and never conclude from a part that something is absent.
 - Times are UTC. Call current_datetime before reasoning about how old an import is.

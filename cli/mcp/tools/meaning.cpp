@@ -16,12 +16,11 @@ std::vector<Member> with_scope(std::vector<Member> own) {
 }
 
 Tool projects_tool() {
-  return {
-      .name = "list_projects",
-      .title = "List projects",
-      .description = "Lists the graph's projects. Use it to find the graphProjectId of one that is not the default.",
-      .result = {{"projects", list(object({{"id", text()}, {"name", text()}}))}},
-      .run = [](const Call& call) { return list_projects(call.graph()).json; }};
+  return {.name = "list_projects",
+          .title = "List projects",
+          .description = "Lists the graph's projects. Use it to find the graphProjectId that other tools take.",
+          .result = {{"projects", list(object({{"id", text()}, {"name", text()}}))}},
+          .run = [](const Call& call) { return list_projects(call.graph(), call.host.visibility()).json; }};
 }
 
 Tool summary_tool() {

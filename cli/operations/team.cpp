@@ -1,0 +1,161 @@
+#include "cli/operations/team.hpp"
+
+#include <fmt/core.h>
+#include <sha2.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+
+#include "core/report/markdown.hpp"
+#include "core/text/calendar.hpp"
+#include "core/text/error.hpp"
+#include "core/text/strings.hpp"
+
+namespace coremodels {
+namespace {
+
+using enum Store::Access;
+
+constexpr std::string_view kTokenPrefix = "cm_";
+constexpr std::size_t kIdDigits = 12;
+
+std::string new_token() {
+  std::array<unsigned char, 32> secret{};
+  if (getentropy(secret.data(), secret.size()) != 0) throw InputError("The system gave no random bytes for a token.");
+  std::string token(kTokenPrefix);
+  for (const unsigned char byte : secret) token += fmt::format("{:02x}", byte);
+  return token;
+}
+
+// A token is 256 random bits, so a salt or a slow hash would add nothing.
+std::string hash_of(const std::string& token) {
+  std::array<char, SHA256_DIGEST_STRING_LENGTH> digits{};
+  return SHA256Data(reinterpret_cast<const std::uint8_t*>(token.data()), token.size(), digits.data());
+}
+
+std::string id_of(const StoredToken& token) { return token.hash.substr(0, kIdDigits); }
+
+Value to_json(const StoredToken& token) {
+  return Value::object({{"id", id_of(token)}, {"subject", token.subject}, {"createdAt", token.created_at}});
+}
+
+void require_subject(const std::string& subject) {
+  if (trim(subject).empty()) throw InputError("The subject is empty. It names a person or a job.");
+}
+
+Caller caller_in(Store& store, Roster& roster, const std::string& subject) {
+  Caller caller{subject};
+  const std::vector<Named> projects = projects_in(store);
+  for (const Membership& membership : roster.memberships_of(subject)) {
+    if (std::any_of(projects.begin(), projects.end(), [&](const Named& one) { return one.id == membership.project; }))
+      caller.roles[membership.project] = membership.role;
+  }
+  return caller;
+}
+
+}  // namespace
+
+Report add_member(const GraphChoice& graph, const std::string& subject, Role role) {
+  require_subject(subject);
+  Project project(graph, Write, true);
+  const Named& identity = project.identity();
+  Roster(*project.store(), Write).put(Membership{identity.id, subject, role});
+  project.commit();
+  return {Value::object({{"success", true},
+                         {"subject", subject},
+                         {"role", name_of(role)},
+                         {"project", identity.name},
+                         {"projectId", identity.id}}),
+          fmt::format("{} has the role {} in the project {}, whose id is {}.\n", markdown::text(subject), name_of(role),
+                      markdown::text(identity.name), identity.id)};
+}
+
+Report remove_member(const GraphChoice& graph, const std::string& subject) {
+  Project project(graph, Write);
+  const Named& identity = project.identity();
+  if (project.store() == nullptr || !Roster(*project.store(), Write).remove_member(identity.id, subject))
+    throw InputError(fmt::format("The project '{}' has no member '{}'.", identity.name, subject));
+  project.commit();
+  return {
+      Value::object({{"success", true}, {"subject", subject}, {"project", identity.name}, {"projectId", identity.id}}),
+      fmt::format("Removed {} from the project {}.\n", markdown::text(subject), markdown::text(identity.name))};
+}
+
+Report list_members(const GraphChoice& graph) {
+  Project project(graph, Read);
+  Value list = Value::array();
+  std::string table = markdown::table_head({"Subject", "Role"});
+  if (project.store() != nullptr) {
+    for (const Membership& member : Roster(*project.store(), Read).members_of(project.identity().id)) {
+      list.push(Value::object({{"subject", member.subject}, {"role", name_of(member.role)}}));
+      table += markdown::row({member.subject, name_of(member.role)});
+    }
+  }
+  return {
+      Value::object({{"project", project.identity().name}, {"projectId", project.identity().id}, {"members", list}}),
+      list.items().empty() ? "There are no members.\n" : table};
+}
+
+Report create_token(const GraphChoice& graph, const std::string& subject) {
+  require_subject(subject);
+  const std::string token = new_token();
+  const StoredToken stored{hash_of(token), subject, current_timestamp()};
+  Store store(graph.path, Write);
+  Roster(store, Write).put(stored);
+  store.commit();
+  return {Value::object({{"success", true}, {"id", id_of(stored)}, {"subject", subject}, {"token", token}}),
+          token + "\n"};
+}
+
+Report revoke_tokens(const GraphChoice& graph, const std::string& which) {
+  Value revoked = Value::array();
+  std::optional<Store> store = open_store(graph, Write, false);
+  if (store) {
+    Roster roster(*store, Write);
+    for (const StoredToken& token : roster.tokens()) {
+      if (id_of(token) != which && token.subject != which && token.hash != hash_of(which)) continue;
+      roster.remove_token(token.hash);
+      revoked.push(to_json(token));
+    }
+  }
+  // It may be a secret, so it is not repeated.
+  if (revoked.items().empty()) throw InputError("No token has that id, subject or text. See `coremodels token list`.");
+  store->commit();
+  return {Value::object({{"success", true}, {"revoked", revoked}}),
+          fmt::format("Revoked {} token(s).\n", revoked.items().size())};
+}
+
+Report list_tokens(const GraphChoice& graph) {
+  std::optional<Store> store = open_store(graph, Read, false);
+  Value list = Value::array();
+  std::string table = markdown::table_head({"Id", "Subject", "Created"});
+  for (const StoredToken& token : store ? Roster(*store, Read).tokens() : std::vector<StoredToken>()) {
+    list.push(to_json(token));
+    table += markdown::row({id_of(token), token.subject, token.created_at});
+  }
+  return {Value::object({{"tokens", list}}), list.items().empty() ? "There are no tokens.\n" : table};
+}
+
+void prepare_to_serve(const GraphChoice& graph) {
+  Store store(graph.path, Write);
+  const Roster roster(store, Write);
+  store.commit();
+}
+
+bool looks_like_own_token(std::string_view token) { return token.starts_with(kTokenPrefix); }
+
+std::optional<Caller> caller_with_token(const GraphChoice& graph, const std::string& token) {
+  Store store(graph.path, Read);
+  Roster roster(store, Read);
+  const std::optional<std::string> subject = roster.subject_of_token(hash_of(token));
+  return subject ? std::optional(caller_in(store, roster, *subject)) : std::nullopt;
+}
+
+Caller caller_named(const GraphChoice& graph, const std::string& subject) {
+  Store store(graph.path, Read);
+  Roster roster(store, Read);
+  return caller_in(store, roster, subject);
+}
+
+}  // namespace coremodels

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+
+#include "cli/operations/project.hpp"
+#include "cli/operations/report.hpp"
+#include "core/graph/roster.hpp"
+
+// The operations on who may use a served graph.
+namespace coremodels {
+
+// A member who is there already gets the new role.
+Report add_member(const GraphChoice& graph, const std::string& subject, Role role);
+Report remove_member(const GraphChoice& graph, const std::string& subject);
+Report list_members(const GraphChoice& graph);
+
+// The markdown is the token alone.
+Report create_token(const GraphChoice& graph, const std::string& subject);
+// `which` is a token, its id, or a subject, who loses all of theirs.
+Report revoke_tokens(const GraphChoice& graph, const std::string& which);
+Report list_tokens(const GraphChoice& graph);
+
+// Makes the graph if there is none, and refuses one that cannot be served.
+void prepare_to_serve(const GraphChoice& graph);
+
+struct Caller {
+  std::string subject;
+  std::map<std::string, Role> roles;  // by the id of a project that exists
+};
+
+bool looks_like_own_token(std::string_view token);
+std::optional<Caller> caller_with_token(const GraphChoice& graph, const std::string& token);
+Caller caller_named(const GraphChoice& graph, const std::string& subject);
+
+}  // namespace coremodels
