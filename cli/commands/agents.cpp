@@ -15,7 +15,7 @@ std::vector<Option> with_host_options(std::vector<Option> own) {
 }  // namespace
 
 mcp::Host host_of(const Arguments& arguments) {
-  return {arguments.has("--admin") ? Role::Admin : Role::Viewer,
+  return {arguments.has("--admin") ? MemberRole::Admin : MemberRole::Viewer,
           {trust_of(arguments),
            arguments.has("--allow-dir") ? arguments.list("--allow-dir") : std::vector<std::string>{"."}},
           [&arguments] { return workspace_of(arguments); }};

@@ -22,7 +22,7 @@ using mcp::Call;
 namespace schema = mcp::schema;
 
 AuditRequest audit_request(const Call& call) {
-  if (call["record"].is_true()) call.require(Role::Editor, "Recording an audit");
+  if (call["record"].is_true()) call.require(MemberRole::Editor, "Recording an audit");
   return {{.policy = call.configuration().policy}, call["allowNoBaseline"].is_true(), call["record"].is_true()};
 }
 
@@ -56,14 +56,14 @@ std::vector<Route> make_routes() {
     return fmt::format("/graph/integrations/{{vendor}}/{}/{{projectId}}", verb);
   };
   return {
-      {"POST", of_vendor("audit"), Role::Viewer, schema::closed(auditing), audit},
-      {"POST", of_vendor("reaudit"), Role::Viewer,
+      {"POST", of_vendor("audit"), MemberRole::Viewer, schema::closed(auditing), audit},
+      {"POST", of_vendor("reaudit"), MemberRole::Viewer,
        schema::closed(picked(auditing, {"graphProjectId", "vendor", "projectName", "spaces", "mode", "record"})),
        reaudit},
       {"GET", of_vendor("status"), status.role, estate, status.run},
-      {"GET", of_vendor("history"), Role::Viewer, estate,
+      {"GET", of_vendor("history"), MemberRole::Viewer, estate,
        [](const Call& call) { return estate_history(call.graph(), EstateName(call.estate())).json; }},
-      {"GET", of_vendor("badge"), Role::Viewer, estate,
+      {"GET", of_vendor("badge"), MemberRole::Viewer, estate,
        [](const Call& call) { return Value(estate_badge(call.graph(), EstateName(call.estate()))); }, "image/svg+xml"},
       {"POST", of_vendor("import"), import.role, schema::closed(import.arguments), import.run},
       {"POST", "/graph/transform/plan/execute/{projectId}", transform.role,

@@ -12,7 +12,7 @@ namespace coremodels::server {
 struct Route {
   std::string method;
   std::string pattern;
-  Role role;
+  MemberRole role;
   Value input_schema;  // with the parts of the path
   std::function<Value(const mcp::Call&)> run;
   std::string content_type{};  // of a result that is text

@@ -80,7 +80,7 @@ void Site::decide(const Request& request, Admission& admission) {
   require_method(request, match ? match->route.method : "POST");
   if (lower_case(request.header("content-encoding").value_or("identity")) != "identity")
     throw Refusal(415, "Send the body as it is, with no Content-Encoding.");
-  mcp::Host host = host_for(std::move(caller), path == kPublicEndpoint ? Role::Viewer : Role::Admin);
+  mcp::Host host = host_for(std::move(caller), path == kPublicEndpoint ? MemberRole::Viewer : MemberRole::Admin);
   if (match) require_role(*match, host);
   admission.serve = [match, request, granted = std::move(host)](const std::string& body) {
     return match ? serve_route(*match, granted, request, body) : serve_mcp(granted, request, body);
@@ -138,7 +138,7 @@ Caller Site::identify(const Request& request, const std::string& endpoint) {
   }
 }
 
-mcp::Host Site::host_for(Caller caller, Role gravest) const {
+mcp::Host Site::host_for(Caller caller, MemberRole gravest) const {
   return {gravest, Access(trust_, {}), [this] { return workspace_; }, std::move(caller)};
 }
 

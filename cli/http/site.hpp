@@ -22,7 +22,7 @@ class Site {
   Response resource_metadata(const std::string& endpoint) const;
   // `endpoint` is the one whose metadata a refusal points to.
   Caller identify(const Request& request, const std::string& endpoint);
-  mcp::Host host_for(Caller caller, Role gravest) const;
+  mcp::Host host_for(Caller caller, MemberRole gravest) const;
 
   Workspace workspace_;
   http::Trust trust_;

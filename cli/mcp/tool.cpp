@@ -11,10 +11,11 @@ Visibility Host::visibility() const {
   return [this](const std::string& project) { return !caller || caller->roles.contains(project); };
 }
 
-void Host::require(Role needed, const std::string& project, std::string_view what) const {
+void Host::require(MemberRole needed, const std::string& project, std::string_view what) const {
   if (!visibility()(project)) throw InputError(fmt::format("The graph has no project '{}'.", project));
   if ((caller ? caller->roles.at(project) : role) >= needed) return;
-  throw Forbidden(fmt::format("{} requires the {} role{}.", what, needed == Role::Admin ? "Admin" : "Editor or Admin",
+  throw Forbidden(fmt::format("{} requires the {} role{}.", what,
+                              needed == MemberRole::Admin ? "Admin" : "Editor or Admin",
                               caller ? " in the project" : ", which `mcp-stdio --admin` gives"));
 }
 

@@ -25,9 +25,9 @@ struct Host {
   bool is_remote() const { return caller.has_value(); }
   Visibility visibility() const;
   // To a caller who is no member, the project is not there. `what` starts the sentence of a refusal.
-  void require(Role needed, const std::string& project, std::string_view what) const;
+  void require(MemberRole needed, const std::string& project, std::string_view what) const;
 
-  Role role;  // no tool that needs more is served; with no `caller`, it is the user's in each project
+  MemberRole role;  // no tool that needs more is served; with no `caller`, it is the user's in each project
   Access access;
   // Is asked at each call, so that a changed configuration is seen.
   std::function<Workspace()> workspace;
@@ -45,7 +45,7 @@ class Call {
     return has(name) ? arguments_[name].text() : otherwise;
   }
 
-  void require(Role needed, std::string_view what) const { host.require(needed, text("graphProjectId"), what); }
+  void require(MemberRole needed, std::string_view what) const { host.require(needed, text("graphProjectId"), what); }
   const Configuration& configuration() const { return workspace().configuration; }
   // With `graphProjectId`, `spaces` and `spaceId`.
   GraphChoice graph() const;
@@ -79,7 +79,7 @@ struct Tool {
   std::vector<Member> result;
   std::function<Value(const Call&)> run;
   Size size = Size::Paged;
-  Role role = Role::Viewer;
+  MemberRole role = MemberRole::Viewer;
   Effect effect = Effect::None;
   bool is_open_world = false;
   std::string vendor{};  // then it is served only where that vendor has an estate

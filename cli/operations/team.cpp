@@ -56,7 +56,7 @@ Caller caller_in(Store& store, Roster& roster, const std::string& subject) {
 
 }  // namespace
 
-Report add_member(const GraphChoice& graph, const std::string& subject, Role role) {
+Report add_member(const GraphChoice& graph, const std::string& subject, MemberRole role) {
   require_subject(subject);
   Project project(graph, Write, true);
   const Named& identity = project.identity();

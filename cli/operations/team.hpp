@@ -12,7 +12,7 @@
 namespace coremodels {
 
 // A member who is there already gets the new role.
-Report add_member(const GraphChoice& graph, const std::string& subject, Role role);
+Report add_member(const GraphChoice& graph, const std::string& subject, MemberRole role);
 Report remove_member(const GraphChoice& graph, const std::string& subject);
 Report list_members(const GraphChoice& graph);
 
@@ -27,7 +27,7 @@ void prepare_to_serve(const GraphChoice& graph);
 
 struct Caller {
   std::string subject;
-  std::map<std::string, Role> roles;  // by the id of a project that exists
+  std::map<std::string, MemberRole> roles;  // by the id of a project that exists
 };
 
 bool looks_like_own_token(std::string_view token);

@@ -22,14 +22,14 @@ std::string text_of(const Statement& row, int column) { return std::string(row.t
 
 std::vector<std::string> role_names() { return {"viewer", "editor", "admin"}; }
 
-Role role_named(const std::string& name) {
+MemberRole role_named(const std::string& name) {
   const std::vector<std::string> names = role_names();
   const auto found = std::find(names.begin(), names.end(), name);
   if (found == names.end()) throw InputError(fmt::format("Unknown role '{}'. Use: {}.", name, join(names, " | ")));
-  return static_cast<Role>(found - names.begin());
+  return static_cast<MemberRole>(found - names.begin());
 }
 
-std::string name_of(Role role) { return role_names().at(static_cast<std::size_t>(role)); }
+std::string name_of(MemberRole role) { return role_names().at(static_cast<std::size_t>(role)); }
 
 Roster::Roster(Store& store, Store::Access access) : database_(store.database()) {
   if (is_text_form(store.path())) {

@@ -9,16 +9,16 @@
 
 namespace coremodels {
 
-enum class Role : std::uint8_t { Viewer, Editor, Admin };
+enum class MemberRole : std::uint8_t { Viewer, Editor, Admin };
 
-std::vector<std::string> role_names();  // as stored, in the order of Role
-Role role_named(const std::string& name);
-std::string name_of(Role role);
+std::vector<std::string> role_names();  // as stored, in the order of MemberRole
+MemberRole role_named(const std::string& name);
+std::string name_of(MemberRole role);
 
 struct Membership {
   std::string project;  // its id
   std::string subject;
-  Role role;
+  MemberRole role;
 };
 
 struct StoredToken {

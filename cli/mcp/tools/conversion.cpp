@@ -76,9 +76,9 @@ TransformRequest request_of(const Call& call) {
 Value transform(const Call& call) {
   TransformRequest request = request_of(call);
   // A local user, who is the operator too, is first told that the key is missing.
-  if (call.host.is_remote() && lower_case(request.mapping) == "ai") call.require(Role::Editor, "mappingKind=ai");
+  if (call.host.is_remote() && lower_case(request.mapping) == "ai") call.require(MemberRole::Editor, "mappingKind=ai");
   const Transformer transformer(std::move(request));
-  if (transformer.calls_out()) call.require(Role::Editor, "mappingKind=ai");
+  if (transformer.calls_out()) call.require(MemberRole::Editor, "mappingKind=ai");
   const std::unique_ptr<Source> source = call.source("sourceSchema", "sourcePath");
   std::vector<std::filesystem::path> folders;
   if (call.has("sourcePath") || call.has("targetHintPath"))

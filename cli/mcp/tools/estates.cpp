@@ -78,7 +78,7 @@ Tool import_tool() {
               [](const Call& call) {
                 return import_estate(call.graph(), gather_artifacts(call)->submission(), call["dryRun"].is_true()).json;
               },
-          .role = Role::Admin,
+          .role = MemberRole::Admin,
           .effect = Tool::Effect::AddsToGraph,
           .is_open_world = true};
 }
@@ -116,7 +116,7 @@ Tool reconcile_tool() {
                                          call["dryRun"].is_true())
                     .json;
               },
-          .role = Role::Admin,
+          .role = MemberRole::Admin,
           .effect = Tool::Effect::RewritesLinks};
 }
 
