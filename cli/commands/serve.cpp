@@ -38,7 +38,7 @@ std::string public_url_of(const Arguments& arguments, const std::string& listeni
     throw InputError(fmt::format("--public-url takes a URL such as https://schemas.example.com, not '{}'.", *url));
   // Users paste the address that they give their clients.
   for (const std::string_view end : {"/", "/mcp", "/mcp-admin"}) {
-    if (url->ends_with(end)) url->resize(url->size() - end.size());
+    if (url->ends_with(end)) url->erase(url->rfind(end));
   }
   return *url;
 }
