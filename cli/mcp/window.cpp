@@ -124,6 +124,15 @@ void shrink_to(Value& entry, std::size_t bytes) {
   }
 }
 
+void shrink_all_but_lists(Value& result, std::size_t bytes) {
+  Value rest = Value::object();
+  for (Member& member : result.edit_members()) {
+    if (!member.value.is_array()) rest.add(member.key, std::move(member.value));
+  }
+  shrink_to(rest, bytes);
+  for (Member& member : rest.edit_members()) result.slot(member.key) = std::move(member.value);
+}
+
 Window::Window(const Value& arguments)
     : bytes_(count_in(arguments["maxBytes"]).value_or(kDefaultReplyBytes)), limit_(count_in(arguments["limit"])) {
   const std::string& cursor = arguments["cursor"].text();

@@ -39,6 +39,8 @@ class Window {
 void cut_texts(Value& value, std::size_t characters, std::string_view marker);
 // Makes one entry that is too large for any reply small enough, with a mark at each cut.
 void shrink_to(Value& entry, std::size_t bytes);
+// The same for a whole result, whose lists are left for `fit` to cut and count.
+void shrink_all_but_lists(Value& result, std::size_t bytes);
 std::optional<std::size_t> parse_count(std::string_view digits);
 std::optional<std::size_t> count_in(const Value& number);
 

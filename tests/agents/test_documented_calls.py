@@ -20,8 +20,10 @@ def straight(kind, text, target="sql", **more):
             "targetHintFormat": kind, "targetHintSchema": text, "mappingKind": "inferred"} | more  # fmt: skip
 
 
-def records(ledger):
-    return [{key: record[key] for key in ("kind", "path", "explanation")} for record in ledger]
+def records(ledger, among=None):
+    """With `among`, only the documented ones: a ledger has more."""
+    found = [{key: record[key] for key in ("kind", "path", "explanation")} for record in ledger]
+    return [record for record in found if among is None or record in among]
 
 
 @pytest.fixture
@@ -33,9 +35,9 @@ def test_proto3_to_postgres_and_avro_and_back(viewer):
     source, ledger = example("device_reading.proto"), json.loads(example("device_reading.portable.ledger.json"))
     table = viewer("transform_schema", **straight("protobuf", source, vendor="postgres", style="portable"))
     assert list(table) == ["success", "schema", "plan", "lossiness"]
-    assert (table["schema"], records(table["lossiness"])) == (example("device_reading.portable.postgres.sql"), ledger)
+    assert (table["schema"], records(table["lossiness"], ledger)) == (example("device_reading.portable.postgres.sql"), ledger)
     avro = viewer("transform_schema", **straight("proto", source, "avro", style="portable"))
-    assert (avro["schema"], records(avro["lossiness"])) == (json.loads(example("device_reading.portable.avsc")), ledger)
+    assert (avro["schema"], records(avro["lossiness"], ledger)) == (json.loads(example("device_reading.portable.avsc")), ledger)
     assert "string device_id = 1;" in viewer("transform_schema", **straight("avro", json.dumps(avro["schema"]), "protobuf"))["schema"]
 
 
@@ -43,7 +45,8 @@ def test_linkml_to_postgres_and_mysql_and_its_plan_again(viewer):
     source = example("product_catalog.yaml")
     result = viewer("transform_schema", **straight("linkml", source, vendor="postgres", style="portable"))
     assert (result["schema"], result["plan"]) == (example("product_catalog.portable.postgres.sql"), json.loads(example("product_catalog.plan.json")))
-    assert all(record in records(result["lossiness"]) for record in json.loads(example("product_catalog.portable.ledger.json")))
+    ledger = json.loads(example("product_catalog.portable.ledger.json"))
+    assert records(result["lossiness"], ledger) == ledger
     mysql = viewer("transform_schema", **straight("linkml", source, vendor="mysql", style="portable"))
     assert "ENUM(" in mysql["schema"] and "ConstraintRelaxation" not in {record["kind"] for record in mysql["lossiness"] if "Availability" in record["path"]}
     replayed = viewer("transform_schema", sourceFormat="linkml", sourceSchema=source, targetFormat="sql", style="portable", plan=json.dumps(result["plan"]))

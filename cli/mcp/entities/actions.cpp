@@ -171,8 +171,10 @@ Value get_record(const Execution& execution) {
   if (ids.size() > 1)
     throw InputError(fmt::format("Several records have {}. Give one id: {}.", compact_json(params),
                                  join({ids.begin(), ids.end()}, ", ")));
-  selection.apply(matches.first.front());
-  return std::move(matches.first.front());
+  Value& record = matches.first.front();
+  selection.apply(record);
+  shrink_all_but_lists(record, execution.call.window.bytes() / 2);
+  return std::move(record);
 }
 
 }  // namespace
