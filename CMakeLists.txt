@@ -12,6 +12,12 @@ endif()
 
 option(COREMODELS_TESTS "Build the unit tests" OFF)
 option(COREMODELS_WERROR "Treat warnings as errors" OFF)
+option(COREMODELS_SANITIZE "With clang: AddressSanitizer, UndefinedBehaviorSanitizer and the fuzzer" OFF)
+if(COREMODELS_SANITIZE)
+  set(CMAKE_CXX_FLAGS_RELEASE "-O1 -gline-tables-only -D_GLIBCXX_ASSERTIONS")
+  add_compile_options(-fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=address,undefined)
+endif()
 # g++ 12 reports -Wrestrict falsely inside std::string's operator+.
 add_compile_options(-Wall -Wextra -Wshadow -Wconversion -Wno-missing-field-initializers
                     $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict> $<$<BOOL:${COREMODELS_WERROR}>:-Werror>)
@@ -53,7 +59,7 @@ add_layer(connectors coremodels_formats ${md_library})
 file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(coremodels ${cli_sources})
 target_link_libraries(coremodels PRIVATE coremodels_connectors Boost::headers CLI11::CLI11 Threads::Threads
-                      ${jemalloc_library})
+                      $<$<NOT:$<BOOL:${COREMODELS_SANITIZE}>>:${jemalloc_library}>)
 target_precompile_headers(coremodels PRIVATE ${common_headers})
 target_compile_definitions(coremodels PRIVATE COREMODELS_VERSION="${PROJECT_VERSION}")
 
@@ -63,4 +69,15 @@ if(COREMODELS_TESTS)
   add_executable(unit_tests ${unit_sources})
   target_compile_options(unit_tests PRIVATE -O0)
   target_link_libraries(unit_tests PRIVATE coremodels_connectors doctest::doctest)
+
+  # An object of its own, so that it is compiled and linted without clang too.
+  add_library(fuzz_targets OBJECT tests/fuzz/parsers.cpp)
+  target_link_libraries(fuzz_targets PUBLIC coremodels_connectors)
+  if(COREMODELS_SANITIZE)
+    add_executable(fuzzer)
+    target_link_libraries(fuzzer PRIVATE fuzz_targets)
+    target_link_options(fuzzer PRIVATE -fsanitize=fuzzer)
+  endif()
 endif()
+
+include(packaging/install.cmake)

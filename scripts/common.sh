@@ -6,6 +6,9 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 build_packages=(g++ cmake ninja-build pkgconf libcli11-dev nlohmann-json3-dev libfmt-dev libyaml-dev libsqlite3-dev
   libutf8proc-dev libxxhash-dev liburiparser-dev libexpat1-dev libserd-dev libsimdjson-dev libmd-dev
   libcurl4-openssl-dev libpcre2-dev libcsv-dev libjemalloc-dev libboost1.81-dev libcjose-dev)
+test_packages=(doctest-dev git python3-pytest python3-jsonschema python3-avro python3-psycopg2 python3-yaml python3-rdflib
+  python3-pyld python3-jwt python3-cryptography raptor2-utils openssl postgresql protobuf-compiler libprotobuf-dev
+  dpkg-dev file groff-base zsh fish)
 
 # Installs those of the Debian packages that are missing.
 install_packages() {
@@ -30,4 +33,19 @@ build() {
   [[ -f $root/build/build.ninja ]] || configure
   cmake --build "$root/build" --parallel "$(nproc)" --target "$@" </dev/null |
     sed -u '/^ninja: no work to do/d; /Re-checking globbed/d' >&2
+}
+
+# Debian's own Python, which is the one that sees Debian's packages.
+run_pytest() {
+  (cd "$root" && PYTHONDONTWRITEBYTECODE=1 /usr/bin/python3 -m pytest -q -rs -p no:cacheprovider "$@")
+}
+
+build_sanitized() {
+  install_packages "${build_packages[@]}" "${test_packages[@]}" clang-22 libclang-rt-22-dev llvm-22
+  cmake -S "$root" -B "$root/build/sanitize" -G Ninja --log-level=WARNING -DCMAKE_CXX_COMPILER=clang++-22 \
+    -DCOREMODELS_TESTS=ON -DCOREMODELS_SANITIZE=ON >&2
+  cmake --build "$root/build/sanitize" --parallel "$(nproc)" --target "$@" >&2
+  # Their frames are several times as large, and a report must not pass for a failed gate.
+  ulimit -s 262144
+  export ASAN_OPTIONS=exitcode=70 UBSAN_OPTIONS=exitcode=70:print_stacktrace=1
 }

@@ -1,23 +1,16 @@
 // The only file that includes CLI11, which is slow to compile.
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include <CLI/CLI.hpp>
 
 #include "cli/commands/command.hpp"
+#include "cli/commands/progress.hpp"
 #include "cli/commands/setting.hpp"
 #include "core/text/strings.hpp"
 
 namespace coremodels {
 namespace {
-
-Commands all_commands() {
-  Commands all;
-  for (const auto group : {conversion_commands, gate_commands, estate_commands, meaning_commands, graph_commands,
-                           agent_commands, team_commands}) {
-    for (Command& command : group()) all.push_back(std::move(command));
-  }
-  return all;
-}
 
 std::string key_of(const Option& option) {
   const std::vector<std::string> names = split(option.names, ',');
@@ -54,16 +47,9 @@ void declare(CLI::App& app, const Option& option, Arguments& arguments) {
   if (!option.choices.empty()) declared->transform(one_of(option.choices));
 }
 
-Option quiet_option() { return flag("-q,--quiet", "Print only the result and errors"); }
-
 void declare_options(CLI::App& app, const Command& command, Arguments& arguments) {
   app.footer("Example:\n  coremodels " + command.example);
-  for (const Option& option : command.options) declare(app, option, arguments);
-  declare(app, quiet_option(), arguments);
-  if (command.formats.empty()) return;
-  declare(app, choice("--format", command.formats, "The form of the result (default: " + command.formats.front() + ")"),
-          arguments);
-  declare(app, {"-o,--output", "PATH", "Write the result here, atomically"}, arguments);
+  for (const Option& option : all_options(command)) declare(app, option, arguments);
 }
 
 CLI::App& add_command(CLI::App& app, const Command& command) {
@@ -105,7 +91,7 @@ InputError usage_error(const CLI::App& app, const CLI::ParseError& error) {
 }  // namespace
 
 ExitCode run_command_line(int argc, char** argv, Console& console) {
-  CLI::App app("Converts schemas with a ledger of what is lost, and fails CI when a data estate drifts.", "coremodels");
+  CLI::App app(kPurpose, "coremodels");
   app.set_version_flag("--version", "coremodels " COREMODELS_VERSION);
   app.require_subcommand(1)->footer("Exit status: 0 the gate held, 1 the gate failed, 2 the command could not run.");
   Arguments arguments;
@@ -133,7 +119,12 @@ ExitCode run_command_line(int argc, char** argv, Console& console) {
   console = {arguments.text("--format"), arguments.text("--output"), arguments.has("--quiet")};
   const auto chosen =
       std::find_if(parsers.begin(), parsers.end(), [](const CLI::App* parser) { return parser->parsed(); });
-  return commands.at(static_cast<std::size_t>(chosen - parsers.begin())).run(arguments, console);
+  const Command& command = commands.at(static_cast<std::size_t>(chosen - parsers.begin()));
+  // A command with no one result runs until it is stopped, and one that reads standard input may be waiting for the user.
+  const bool awaits_user = command.formats.empty() || (isatty(STDIN_FILENO) != 0 && std::count(words.begin(), words.end(), "-") > 0);
+  std::optional<ProgressBar> bar;
+  if (!console.quiet && !awaits_user && isatty(STDERR_FILENO) != 0) bar.emplace(command.name);
+  return command.run(arguments, console);
 }
 
 }  // namespace coremodels

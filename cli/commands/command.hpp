@@ -11,6 +11,8 @@
 
 namespace coremodels {
 
+constexpr const char* kPurpose = "Converts schemas with a ledger of what is lost, and fails CI when a data estate drifts.";
+
 struct Option {
   enum class Takes : std::uint8_t {
     One,
@@ -25,12 +27,15 @@ struct Option {
   Takes takes = Takes::One;
   bool is_required = false;
   std::vector<std::string> choices{};
+
+  bool is_positional() const { return !names.starts_with('-'); }
 };
 
 Option flag(std::string names, std::string help);
 Option choice(std::string names, std::vector<std::string> choices, std::string help);
 Option repeatable(std::string names, std::string value, std::string help);
 Option required(std::string names, std::string value, std::string help, Option::Takes takes = Option::Takes::One);
+Option quiet_option();
 
 // What was given, by option.
 class Arguments {
@@ -59,7 +64,11 @@ struct Command {
   std::vector<std::string> formats{"markdown", "json"};
 };
 
+// Its own, and those that every command takes.
+std::vector<Option> all_options(const Command& command);
+
 using Commands = std::vector<Command>;
+Commands all_commands();
 Commands conversion_commands();
 Commands gate_commands();
 Commands estate_commands();
@@ -67,6 +76,7 @@ Commands meaning_commands();
 Commands graph_commands();
 Commands agent_commands();
 Commands team_commands();
+Commands help_commands();
 
 // Reads the arguments and runs the command that they name. It fills `console` first, so that a failure is told in
 // the format that was asked for.

@@ -8,6 +8,7 @@
 #include <cstdlib>
 #include <system_error>
 
+#include "cli/commands/progress.hpp"
 #include "core/text/files.hpp"
 #include "core/text/json.hpp"
 #include "core/text/strings.hpp"
@@ -16,6 +17,7 @@ namespace coremodels {
 namespace {
 
 bool write_to(std::FILE* stream, std::string_view text) {
+  const std::unique_lock room = ProgressBar::make_room();
   return std::fwrite(text.data(), 1, text.size(), stream) == text.size() && std::fflush(stream) == 0;
 }
 

@@ -5,6 +5,7 @@
 #include <thread>
 
 #include "cli/commands/jobs.hpp"
+#include "cli/commands/progress.hpp"
 #include "cli/commands/setting.hpp"
 #include "cli/commands/target_options.hpp"
 #include "cli/operations/folders.hpp"
@@ -108,7 +109,10 @@ class Run {
     std::vector<Outcome> outcomes(jobs.size());
     std::atomic<std::size_t> next = 0;
     const auto work = [&] {
-      for (std::size_t at = next++; at < jobs.size(); at = next++) outcomes[at] = attempt(jobs[at]);
+      for (std::size_t at = next++; at < jobs.size(); at = next++) {
+        outcomes[at] = attempt(jobs[at]);
+        if (is_batch_) ProgressBar::advance(jobs.size());
+      }
     };
     std::vector<std::jthread> helpers;
     while (helpers.size() + 1 < jobs.size() && helpers.size() + 1 < std::thread::hardware_concurrency())

@@ -1,0 +1,46 @@
+#!/usr/bin/env python3
+"""Runs build/coremodels and each peer on the same input, and prints both costs and their ratio.
+
+The peers are looked for on PATH. The arguments are a small LinkML schema and Biolink's biolink-model.yaml.
+"""
+
+import os
+import sys
+import tempfile
+from pathlib import Path
+
+import inputs
+from measure import measure, ours
+
+SQLGLOT = "import sqlglot; print(';'.join(sqlglot.transpile(open('tables.sql').read(), read='postgres', write='mysql')))"
+
+
+def main(small: Path, biolink: Path) -> None:
+    cases = [
+        ("A small LinkML schema to SQL", f"transform {small} --to sql", "gen-sqltables", f"{small}"),
+        ("Biolink to JSON Schema", f"transform {biolink} --to jsonschema", "gen-json-schema", f"{biolink}"),
+        ("1,000 tables, Postgres to MySQL", "transform tables.sql --to sql --vendor mysql", "sqlglot", ""),
+        ("3,000 messages to Avro, or compiled", "transform new/many.proto --to avro", "protoc", "-o many.pb new/many.proto"),
+        ("Breaking changes in 3,000 messages", "diff old/many.proto new/many.proto", "buf", "breaking new --against old"),
+        ("Auditing 10,000 streams of 50 fields, or parsing them", "audit airbyte catalog.json", "jq", "empty catalog.json"),
+    ]
+    Path("tables.sql").write_text(inputs.tables(1000))
+    Path("catalog.json").write_text(inputs.catalog(10_000))
+    for folder, count in (("old", 2999), ("new", 3000)):
+        Path(folder).mkdir()
+        Path(folder, "many.proto").write_text(inputs.messages(count))
+    measure(ours("import airbyte catalog.json"), 0)
+    print("| Task | coremodels | Peer | Its cost | Its time over ours |\n|---|---|---|---|---|")
+    for title, arguments, peer, peer_arguments in cases:
+        own = measure(ours(arguments), 9)
+        other = measure(f'python -c "{SQLGLOT}"' if peer == "sqlglot" else f"{peer} {peer_arguments}", 3)
+        print(f"| {title} | {own} | `{peer}` | {other} | {other.seconds / own.seconds:,.2f} |", flush=True)
+
+
+if __name__ == "__main__":
+    if len(sys.argv) != 3:
+        sys.exit(__doc__)
+    schemas = [Path(path).resolve() for path in sys.argv[1:]]
+    with tempfile.TemporaryDirectory() as scratch:
+        os.chdir(scratch)
+        main(*schemas)

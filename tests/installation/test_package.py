@@ -1,0 +1,65 @@
+"""The .deb, unpacked outside the checkout."""
+
+import gzip
+import json
+import re
+import subprocess
+
+import pytest
+from support.capped import IS_SANITIZED
+from support.product import BINARY, ROOT
+
+pytestmark = pytest.mark.skipif(IS_SANITIZED, reason="a sanitizer build is not packaged")
+
+
+def output(*command, **options):
+    return subprocess.run(command, capture_output=True, text=True, check=True, **options).stdout
+
+
+@pytest.fixture(scope="module")
+def package(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("package")
+    output("cpack", "--config", BINARY.parent / "CPackConfig.cmake", "-B", folder)
+    (deb,) = folder.glob("coremodels_*.deb")
+    output("dpkg-deb", "--extract", deb, folder / "root")
+    return deb
+
+
+@pytest.fixture
+def usr(package):
+    return package.parent / "root/usr"
+
+
+def rendered(page):
+    done = subprocess.run(["groff", "-man", "-ww", "-Tascii", "-P-cbou", "-rLL=200n"], input=gzip.decompress(page.read_bytes()), capture_output=True)
+    assert (done.returncode, done.stderr) == (0, b"")
+    return done.stdout.decode()
+
+
+def test_it_converts_a_schema_and_fails_a_gate(usr, tmp_path):
+    examples = usr / "share/doc/coremodels/ci-examples"
+    assert 'CREATE TABLE "Order"' in output(usr / "bin/coremodels", "transform", examples / "schemas/order.proto", "--to", "sql", cwd=tmp_path)
+    output(usr / "bin/coremodels", "import", "airbyte", examples / "estate/catalog.json", cwd=tmp_path)
+    assert subprocess.run([usr / "bin/coremodels", "audit", "airbyte", examples / "estate/catalog-next.json"], cwd=tmp_path).returncode == 1
+
+
+def test_it_depends_on_each_library_that_it_links_or_loads(package, usr):
+    depends = set(re.findall(r"(?:^|, )([\w.+-]+)", output("dpkg-deb", "--field", package, "Depends")))
+    libraries = set(re.findall(rb"lib[\w+-]+(?:-[\d.]+)?\.so\.\d+", (usr / "bin/coremodels").read_bytes()))
+    assert b"libcurl.so.4" in libraries
+    assert {output("dpkg-query", "--search", "*/" + library.decode()).split(":")[0] for library in libraries} <= depends
+
+
+def test_the_command_s_page_has_each_option(cli, usr):
+    page = rendered(usr / "share/man/man1/coremodels.1.gz")
+    options = set(re.findall(r"--[a-z-]+", cli("transform", "--help").stdout + cli("serve", "--help").stdout)) - {"--help"}
+    assert len(options) > 30 and [option for option in options if option not in page] == []
+
+
+def test_the_configuration_s_page_has_each_key(cli, usr):
+    page = rendered(usr / "share/man/man5/coremodels.yaml.5.gz")
+    schema = json.loads((ROOT / "docs/coremodels.schema.json").read_text())
+    keys = {key for part in (schema, schema["$defs"]["estate"], schema["$defs"]["waiver"]) for key in part["properties"]} - {"$schema"}
+    assert [key for key in keys if not re.search(rf"^ +{key}\b", page, re.M)] == []
+    cli.write("coremodels.yaml", page.split("EXAMPLE")[1].split("SEE ALSO")[0])
+    assert cli("project", "create", "default").status == 0 and (cli.folder / "baseline.jsonl").exists()
