@@ -21,7 +21,7 @@ install(FILES ${made}/coremodels.yaml.5.gz DESTINATION ${CMAKE_INSTALL_MANDIR}/m
 install(FILES ${made}/coremodels DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
 install(FILES ${made}/_coremodels DESTINATION ${CMAKE_INSTALL_DATADIR}/zsh/vendor-completions)
 install(FILES ${made}/coremodels.fish DESTINATION ${CMAKE_INSTALL_DATADIR}/fish/vendor_completions.d)
-install(FILES README.md TYPE DOC)
+install(FILES README.md LICENSE TYPE DOC)
 install(FILES LICENSE TYPE DOC RENAME copyright)
 install(DIRECTORY docs ci-examples TYPE DOC USE_SOURCE_PERMISSIONS)
 

@@ -120,8 +120,10 @@ ExitCode run_command_line(int argc, char** argv, Console& console) {
   const auto chosen =
       std::find_if(parsers.begin(), parsers.end(), [](const CLI::App* parser) { return parser->parsed(); });
   const Command& command = commands.at(static_cast<std::size_t>(chosen - parsers.begin()));
-  // A command with no one result runs until it is stopped, and one that reads standard input may be waiting for the user.
-  const bool awaits_user = command.formats.empty() || (isatty(STDIN_FILENO) != 0 && std::count(words.begin(), words.end(), "-") > 0);
+  // A command with no one result runs until it is stopped, and one that reads standard input may be waiting for the
+  // user.
+  const bool awaits_user =
+      command.formats.empty() || (isatty(STDIN_FILENO) != 0 && std::count(words.begin(), words.end(), "-") > 0);
   std::optional<ProgressBar> bar;
   if (!console.quiet && !awaits_user && isatty(STDERR_FILENO) != 0) bar.emplace(command.name);
   return command.run(arguments, console);

@@ -27,7 +27,8 @@ std::vector<Option> all_options(const Command& command) {
   std::vector<Option> options = command.options;
   options.push_back(quiet_option());
   if (command.formats.empty()) return options;
-  options.push_back(choice("--format", command.formats, "The form of the result (default: " + command.formats.front() + ")"));
+  options.push_back(
+      choice("--format", command.formats, "The form of the result (default: " + command.formats.front() + ")"));
   options.push_back({"-o,--output", "PATH", "Write the result here, atomically"});
   return options;
 }

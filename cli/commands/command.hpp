@@ -11,7 +11,8 @@
 
 namespace coremodels {
 
-constexpr const char* kPurpose = "Converts schemas with a ledger of what is lost, and fails CI when a data estate drifts.";
+constexpr const char* kPurpose =
+    "Converts schemas with a ledger of what is lost, and fails CI when a data estate drifts.";
 
 struct Option {
   enum class Takes : std::uint8_t {

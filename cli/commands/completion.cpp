@@ -25,6 +25,7 @@ _coremodels_candidates() {
     shift
     if _coremodels_words "${command:+$command }$word:-" >/dev/null && [[ -n $word ]]; then
       command=${command:+$command }$word
+      arguments=0
     elif [[ $word != -* ]] && ! { [[ -n $previous ]] && _coremodels_words "$command:$previous" >/dev/null; }; then
       arguments=1
     fi
@@ -106,7 +107,8 @@ std::string fish_rule(const std::string& condition, const Option& option) {
   if (option.is_positional() && values.empty()) return "";
   for (const std::string& name : option.is_positional() ? Words() : split(option.names, ','))
     rule.insert(rule.end(), {name.starts_with("--") ? "-l" : "-s", name.substr(name.find_first_not_of('-'))});
-  if (!option.is_positional() && option.takes != Option::Takes::Nothing) rule.emplace_back(values.empty() ? "-r" : "-x");
+  if (!option.is_positional() && option.takes != Option::Takes::Nothing)
+    rule.emplace_back(values.empty() ? "-r" : "-x");
   if (!values.empty()) rule.insert(rule.end(), {"-a", join(values, " ")});
   return shell_line(rule) + "\n";
 }

@@ -52,8 +52,8 @@ std::string section_of(const Command& command) {
     entries += fmt::format(".TP\n\\fB{}\\fR{}\n{}\n", roff(replace_all(option.names, ",", ", ")),
                            option.value.empty() ? "" : " \\fI" + roff(option.value) + "\\fR", roff(option.help));
   }
-  return fmt::format(".SS \"{}\"\n{}.\n{}.PP\nExample:\n.RS\n.B \"coremodels {}\"\n.RE\n", roff(synopsis), roff(command.purpose), entries,
-                     replace_all(roff(command.example), "\"", "\\(dq"));
+  return fmt::format(".SS \"{}\"\n{}.\n{}.PP\nExample:\n.RS\n.B \"coremodels {}\"\n.RE\n", roff(synopsis),
+                     roff(command.purpose), entries, replace_all(roff(command.example), "\"", "\\(dq"));
 }
 
 }  // namespace
@@ -72,7 +72,8 @@ coremodels \- convert schemas, and gate a data estate
 {}
 Standard output has the result alone, and \fB\-\fR names standard input.
 .SH COMMANDS
-)roff", COREMODELS_VERSION, kPurpose);
+)roff",
+                                 COREMODELS_VERSION, kPurpose);
   for (const Command& command : commands) page += section_of(command);
   return page.append(kClosing);
 }

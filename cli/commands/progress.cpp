@@ -35,7 +35,9 @@ Line& the_line() {
 }
 
 std::string bar_of(const Line& line, std::size_t frame) {
-  if (line.total > 0) return fmt::format("[{:{}}] {}/{}", std::string(kWidth * line.done / line.total, '='), kWidth, line.done, line.total);
+  if (line.total > 0)
+    return fmt::format("[{:{}}] {}/{}", std::string(kWidth * line.done / line.total, '='), kWidth, line.done,
+                       line.total);
   const std::string_view runner = "<=>";
   return fmt::format("[{:{}}]", std::string(frame % (kWidth - runner.size() + 1), ' ').append(runner), kWidth);
 }
@@ -47,7 +49,8 @@ void paint_until(const std::stop_token& stop, const std::string& label) {
   std::unique_lock lock(line.mutex);
   for (std::size_t frame = 0; !alarm.wait_for(lock, stop, kFrameTime, [&] { return stop.stop_requested(); }); ++frame) {
     if (Clock::now() - line.quiet_since < kPatience) continue;
-    std::fputs(fmt::format("\r{} {} {} s\x1b[K", label, bar_of(line, frame), (Clock::now() - started) / 1s).c_str(), stderr);
+    std::fputs(fmt::format("\r{} {} {} s\x1b[K", label, bar_of(line, frame), (Clock::now() - started) / 1s).c_str(),
+               stderr);
     line.is_shown = true;
   }
   line.wipe();

@@ -5,6 +5,7 @@
 #include "core/text/error.hpp"
 #include "core/text/json.hpp"
 #include "core/text/json_fault.hpp"
+#include "core/text/limits.hpp"
 #include "core/text/strings.hpp"
 
 namespace coremodels {
@@ -47,6 +48,7 @@ std::size_t read_document(const Source& source, std::size_t begin, const VisitRe
       visit(parse_json(source, start, at));
     } else if (next == '[' || next == ']') {
       open_arrays = next == '[' ? open_arrays + 1 : open_arrays - 1;
+      if (open_arrays > kMaxDepth) refuse_nesting({&source, at - 1});
     } else if (next != ',') {
       throw InputError({&source, at - 1}, "Each item of the list must be a JSON object.");
     }

@@ -347,6 +347,7 @@ class Parser {
     int open = 0;
     do {
       if (lexer_.peek().kind == Kind::End) lexer_.fail("'}'");
+      if (open > kMaxDepth) refuse_nesting(lexer_.peek().where);
       const std::string_view token = lexer_.next().text;
       open += token == "{" ? 1 : token == "}" ? -1 : 0;
       const bool joins = text.empty() || is_one_of(token, {":", ",", ";", ".", "/", "]"}) ||

@@ -72,9 +72,11 @@ def test_a_copy_there_and_back_loses_nothing(cli):
     assert cli("graph", "copy", "coremodels.db", "fresh.json").status == cli("graph", "copy", "typo.db", "x.jsonl").status == 2
 
 
-def test_a_graph_of_version_1_still_opens(cli):
+@pytest.mark.parametrize("graph, members", [("version-1.jsonl", False), ("version-1.db", True)])
+def test_a_graph_of_version_1_still_opens(cli, graph, members):
     shutil.copytree(Path(__file__).parents[2] / "ci-examples/estate", cli.folder, dirs_exist_ok=True)
-    shutil.copy(Path(__file__).with_name("version-1.jsonl"), cli.folder / "baseline.jsonl")
-    assert cli("audit", "--format", "json").json["errorCount"] == 0
-    (finding,) = cli("audit", "airbyte", "catalog-next.json", "--format", "json").json["findings"]
+    shutil.copy(Path(__file__).with_name(graph), cli.folder)
+    assert cli("audit", "--graph", graph, "--format", "json").json["errorCount"] == 0
+    (finding,) = cli("audit", "airbyte", "catalog-next.json", "--graph", graph, "--format", "json").json["findings"]
     assert finding["impact"][-1] == "send_newsletter"
+    assert not members or "| ci | editor |" in cli("member", "list", "--graph", graph).stdout.lower()

@@ -19,12 +19,12 @@ CASES = [
 
 
 def offered(cli, shell, line):
-    script = cli.write("script", cli("completion", shell).stdout)
+    script = cli.write("./script", cli("completion", shell).stdout)
     words = shlex.join(["coremodels", *line.split(" ")])
     program = {
         "bash": f'source {script}; COMP_WORDS=({words}); COMP_CWORD={line.count(" ") + 1}; _coremodels; printf "%s\\n" "${{COMPREPLY[@]}}"',
         # compadd works only within the line editor, so this one filters and prints.
-        "zsh": f"compdef() {{ :; }}; compadd() {{ shift; print -l -- ${{(M)@:#$words[-1]*}}; }}; source ./{script}; words=({words}); CURRENT=$#words; _coremodels",
+        "zsh": f"compdef() {{ :; }}; compadd() {{ shift; print -l -- ${{(M)@:#$words[-1]*}}; }}; source {script}; words=({words}); CURRENT=$#words; _coremodels",
         "fish": f"source {script}; complete -C {shlex.quote('coremodels ' + line)}",
     }[shell]
     done = subprocess.run([shell, "-c", program], cwd=cli.folder, env=cli.environment(), capture_output=True, text=True, timeout=60)

@@ -45,9 +45,10 @@ def test_it_converts_a_schema_and_fails_a_gate(usr, tmp_path):
 
 def test_it_depends_on_each_library_that_it_links_or_loads(package, usr):
     depends = set(re.findall(r"(?:^|, )([\w.+-]+)", output("dpkg-deb", "--field", package, "Depends")))
-    libraries = set(re.findall(rb"lib[\w+-]+(?:-[\d.]+)?\.so\.\d+", (usr / "bin/coremodels").read_bytes()))
-    assert b"libcurl.so.4" in libraries
-    assert {output("dpkg-query", "--search", "*/" + library.decode()).split(":")[0] for library in libraries} <= depends
+    linked = re.findall(r"NEEDED +(\S+)", output("objdump", "--private-headers", usr / "bin/coremodels"))
+    loaded = [name for source in (ROOT / "core").rglob("*.cpp") for name in re.findall(r'"(lib\w+\.so\.\d+)"', source.read_text())]
+    assert linked and loaded
+    assert {output("dpkg-query", "--search", "*/" + library).split(":")[0] for library in linked + loaded} <= depends
 
 
 def test_the_command_s_page_has_each_option(cli, usr):

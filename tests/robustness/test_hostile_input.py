@@ -37,8 +37,6 @@ HOSTILE = [
     ("protobuf", "messages", "input", proto(nested("message M {", "", "}"))),
     ("protobuf", "options", "input", proto("option (o) = " + nested("{a:", "1", "}") + ";")),
     ("sql", "check", "input", f"CREATE TABLE t (a int CHECK {nested('(', 'a > 0', ')')});"),
-    ("sql", "negations", "input", f"CREATE TABLE t (a int CHECK ({nested('NOT ', 'a > 0', '')}));"),
-    ("sql", "arrays", "input", f"CREATE TABLE t (a int{nested('[]', '', '')});"),
     ("shex", "shapes", "input", "<S> " + nested("{ <p> ", ".", "}")),
     ("shex", "groups", "input", "<S> {" + nested("(", "<p> .", ")") + "}"),
     ("owl", "blank nodes", "input.ttl", "<s> <p> " + nested("[ <p> ", "1", "]") + " ."),

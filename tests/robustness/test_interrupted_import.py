@@ -1,5 +1,6 @@
 """An import that is killed or runs out of disk leaves the graph as it was before, or as it would be after."""
 
+import re
 import shutil
 import subprocess
 import time
@@ -15,10 +16,9 @@ MOMENTS = 12
 
 
 def content(cli, graph):
-    """Without the records that carry the time."""
+    """Without the times."""
     assert cli("graph", "copy", graph, "seen.jsonl").status == 0
-    lines = (cli.folder / "seen.jsonl").read_text().splitlines()
-    return len(lines), [line for line in lines if '"imported"' not in line and '"history"' not in line]
+    return re.sub(r"\d{4}-\d\d-\d\dT[\d:.]+", "", (cli.folder / "seen.jsonl").read_text())
 
 
 @pytest.fixture(params=["g.db", "g.jsonl"])
@@ -43,7 +43,7 @@ def test_killed(cli, graph):
             process.kill()
         outcomes.append(content(cli, graph))
     assert before in outcomes and all(outcome in (before, after) for outcome in outcomes)
-    assert cli(*command).status == 0 and content(cli, graph)[1] == after[1]
+    assert cli(*command).status == 0 and content(cli, graph) == after
 
 
 @pytest.mark.parametrize("room", [1, 100_000, 1_000_000])

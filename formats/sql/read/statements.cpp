@@ -1,5 +1,6 @@
 #include "formats/sql/read/statements.hpp"
 
+#include "core/text/limits.hpp"
 #include "core/text/strings.hpp"
 
 namespace coremodels::sql {
@@ -70,7 +71,7 @@ void Statements::read_plain(Statement& statement) {
       is_rule = current_.is("rule");
       if (current_.is(kRoutines) && !statement.tokens[0].is("drop")) return read_routine(statement);
     }
-    if (current_.is("(|case")) ++depth;
+    if (current_.is("(|case") && ++depth > kMaxDepth) refuse_nesting(current_.where);
     if (current_.is(")") || (depth > 0 && current_.is("end") && !previous_.is("row|(|,"))) --depth;
     has_rows |= is_copy && current_.is("stdin");
     if (!is_data || statement.tokens.size() < kLongestHead) statement.tokens.push_back(current_);
