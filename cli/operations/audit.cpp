@@ -1,4 +1,4 @@
-#include <map>
+#include <future>
 
 #include "cli/operations/gate.hpp"
 #include "core/text/calendar.hpp"
@@ -9,6 +9,12 @@ namespace {
 
 constexpr std::size_t kMostImpacted = 200;
 
+bool is_large(const Submission& submission) {
+  constexpr std::size_t kWorthAThread = 1U << 18U;
+  return std::any_of(submission.artifacts.begin(), submission.artifacts.end(),
+                     [](const Artifact& artifact) { return artifact.source->text().size() > kWorthAThread; });
+}
+
 class Auditor {
  public:
   Auditor(const GraphChoice& graph, const AuditRequest& request)
@@ -16,13 +22,24 @@ class Auditor {
 
   Project& project() { return project_; }
 
-  void add(const Submission& submission, const EstateRecord& record, Reading fresh) {
+  void add(const Submission& submission) {
+    // Large artifacts are read while the graph is, unless it takes them to tell which estate is meant.
+    const std::optional<EstateRecord> only = project_.find_only(submission.estate);
+    std::future<Estate> loading;
+    if (only && is_large(submission))
+      loading = std::async(std::launch::async, [&] { return project_.load_chosen(*only); });
+    Reading fresh = submission.read();
+    const EstateRecord record = project_.find(submission.estate, fresh.name);
+    add(submission, {record, loading.valid() ? loading.get() : project_.load_chosen(record)}, std::move(fresh));
+  }
+
+  void add(const Submission& submission, GovernedEstate governed, Reading fresh) {
+    const EstateRecord record = governed.record;
     if (request_.record) {
       if (!record.is_stored())
         throw InputError("An audit is recorded with its estate, and " + record.key() + " has not been imported.");
       project_.open(record).save(StoredEstate::Snapshot::Recorded, fresh.estate);
     }
-    GovernedEstate governed{record, project_.load_chosen(record)};
     if (!project_.chosen_spaces().empty() && record.is_stored())
       leave_out_other_spaces(record, governed.estate, fresh.estate);
     Audit& result = audits_.emplace_back(audit(submission.estate.connector, std::move(governed), std::move(fresh),
@@ -91,11 +108,7 @@ class Auditor {
 Report audit_all(const GraphChoice& graph, std::span<const Submission> submissions, const AuditRequest& request,
                  bool is_one_estate) {
   Auditor auditor(graph, request);
-  for (const Submission& submission : submissions) {
-    Reading fresh = submission.read();
-    const EstateRecord record = auditor.project().find(submission.estate, fresh.name);
-    auditor.add(submission, record, std::move(fresh));
-  }
+  for (const Submission& submission : submissions) auditor.add(submission);
   return auditor.finish(is_one_estate);
 }
 
@@ -115,7 +128,8 @@ Report reaudit_estate(const GraphChoice& graph, const Submission& submission, co
   Auditor auditor(graph, request);
   const EstateRecord record = auditor.project().find_imported(submission.estate);
   StoredEstate stored = auditor.project().open(record);
-  auditor.add(submission, record, {stored.load(stored.last_recorded_audit() ? Recorded : Imported)});
+  auditor.add(submission, {record, auditor.project().load_chosen(record)},
+              {stored.load(stored.last_recorded_audit() ? Recorded : Imported)});
   return auditor.finish(true);
 }
 

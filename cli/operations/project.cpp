@@ -31,6 +31,10 @@ EstateRecord record_of(const Row& row) {
           value["facts"]};
 }
 
+bool is_meant_by(const EstateName& wanted, const EstateRecord& record) {
+  return record.vendor == wanted.connector.name && (wanted.name.empty() || record.name == wanted.name);
+}
+
 }  // namespace
 
 EstateName::EstateName(const std::string& text) : connector(connector_named(text.substr(0, text.find(':')))) {
@@ -114,7 +118,7 @@ EstateRecord Project::find(const EstateName& wanted, const std::string& own_name
   if (found.name.empty()) found.name = own_name.empty() ? wanted.connector.default_estate : own_name;
   std::vector<std::string> names;
   for (const EstateRecord& record : estates_) {
-    if (record.vendor != wanted.connector.name || (!wanted.name.empty() && record.name != wanted.name)) continue;
+    if (!is_meant_by(wanted, record)) continue;
     if (record.name == own_name) return record;
     names.push_back(record.key());
     found = record;
@@ -123,6 +127,12 @@ EstateRecord Project::find(const EstateName& wanted, const std::string& own_name
     throw InputError(
         fmt::format("There are several {} estates. Name one: {}.", wanted.connector.name, join(names, ", ")));
   return found;
+}
+
+std::optional<EstateRecord> Project::find_only(const EstateName& wanted) const {
+  const auto fits = [&](const EstateRecord& record) { return is_meant_by(wanted, record); };
+  if (std::count_if(estates_.begin(), estates_.end(), fits) != 1) return std::nullopt;
+  return *std::find_if(estates_.begin(), estates_.end(), fits);
 }
 
 EstateRecord Project::find_imported(const EstateName& wanted) const {

@@ -52,6 +52,8 @@ class Project {
 
   // An estate that was never imported is not stored. `own_name` is what its artifacts call it, if they do.
   EstateRecord find(const EstateName& wanted, const std::string& own_name = "") const;
+  // The stored estate that `find` gives whatever the artifacts call it, if there is one.
+  std::optional<EstateRecord> find_only(const EstateName& wanted) const;
   EstateRecord find_imported(const EstateName& wanted) const;
   StoredEstate open(const EstateRecord& record);
   // Its datasets are those in the chosen spaces.

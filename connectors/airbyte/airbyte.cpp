@@ -59,9 +59,10 @@ void drop_repeated_streams(Estate& estate) {
 
 Reading read(const std::vector<Artifact>& artifacts) {
   Reading reading;
+  NativeTypes native_types;
   for (const Artifact& artifact : artifacts) {
     const Value envelope = read_envelope(*artifact.source);
-    for (const Entry& entry : entries_of(envelope)) add_stream(entry, reading.estate);
+    for (const Entry& entry : entries_of(envelope)) add_stream(entry, reading.estate, native_types);
   }
   drop_repeated_streams(reading.estate);
   std::size_t fields = 0;

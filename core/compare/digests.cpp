@@ -14,6 +14,12 @@ namespace {
 
 // Inside a cycle, a digest covers what lies within this many references.
 constexpr int kRoundsInCycles = 32;
+constexpr std::size_t kMostPlain = 32;
+constexpr std::size_t kUsualPart = 47;
+
+bool is_plain(const Shape& shape) {
+  return shape.is(Shape::Kind::Scalar) && shape.members.empty() && shape.facts.empty();
+}
 
 std::vector<std::string> as_set(std::vector<std::string> parts) {
   std::sort(parts.begin(), parts.end());
@@ -110,12 +116,25 @@ std::string Digests::of(const Facts& facts) const {
   return join(as_set(std::move(parts)), ",");
 }
 
-std::string Digests::compute(const Type& type) const {
+// Most fields are one of a few bare scalars.
+std::string Digests::of_plain(const Shape& shape) {
+  const auto known = std::find_if(plain_.begin(), plain_.end(), [&](const Plain& one) {
+    return one.scalar == shape.scalar && one.nullable == shape.nullable;
+  });
+  if (known != plain_.end()) return known->digest;
+  if (plain_.size() == kMostPlain) plain_.clear();
+  return plain_.emplace_back(Plain{shape.scalar, shape.nullable, of(shape)}).digest;
+}
+
+std::string Digests::compute(const Type& type) {
   std::vector<std::string> parts;
   parts.reserve(type.elements.size());
   for (const Element& element : type.elements) {
-    parts.push_back(fmt::format("{}{} {} {} {}", element.required ? "!" : "", compact_json(element.name),
-                                of(element.shape), of(element.facts), compact_json(element.choice)));
+    std::string& part = parts.emplace_back();
+    part.reserve(kUsualPart);
+    append_json_string(part.append(element.required ? "!" : ""), element.name);
+    part.append(" ").append(is_plain(element.shape) ? of_plain(element.shape) : of(element.shape));
+    append_json_string(part.append(" ").append(of(element.facts)).append(" "), element.choice);
   }
   for (const Choice& choice : type.choices)
     parts.push_back(fmt::format("|{}{}", choice.required, compact_json(choice.name)));

@@ -27,8 +27,15 @@ class Digests {
  private:
   Digests(const Schema& schema, const std::vector<Dataset>& datasets);
   std::string of(const Facts& facts) const;
-  std::string compute(const Type& type) const;
+  std::string of_plain(const Shape& shape);
+  std::string compute(const Type& type);
 
+  struct Plain {
+    Scalar scalar;
+    bool nullable;
+    std::string digest;
+  };
+  std::vector<Plain> plain_;
   std::vector<std::string> types_;
   std::vector<std::string> subjects_;  // empty for a type that counts by its content
 };

@@ -155,7 +155,11 @@ class RowReader {
     constexpr std::size_t kMostRemembered = 4096;
     if (const auto known = parsed_.find(text); known != parsed_.end()) return known->second;
     if (parsed_.size() == kMostRemembered) parsed_.clear();
-    return parsed_.emplace(text, parse_stored_json(text)).first->second;
+    Value& definition = parsed_.emplace(text, parse_stored_json(text)).first->second;
+    if (Value* mixins = definition.find("mixins")) {
+      for (Member& mixin : mixins->edit_members()) mixin.value.share();
+    }
+    return definition;
   }
 
   void declare(const std::string& subject) {

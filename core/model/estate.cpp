@@ -41,7 +41,7 @@ Schema to_schema(Estate estate) {
 TypeId Graft::enqueue(TypeId id, const std::string& subject) {
   const auto [entry, is_new] = copies_.try_emplace(id, into_.types.size());
   if (is_new) {
-    unfinished_.push_back(into_.add(from_.types[id]));
+    unfinished_.push_back(into_.add(spent_ != nullptr ? std::move(spent_->types[id]) : Type(from_.types[id])));
     into_.types.back().path = subject;
     into_.types.back().enclosing.reset();
   }

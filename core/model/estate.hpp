@@ -52,6 +52,8 @@ std::string field_subject(std::string_view owner, std::string_view field_name);
 class Graft {
  public:
   Graft(const Schema& from, Schema& into) : from_(from), into_(into) {}
+  // Takes the types out of `from`.
+  Graft(Schema&& from, Schema& into) : from_(from), spent_(&from), into_(into) {}
 
   // References to `id` are to refer to `existing`, and nothing is copied for them.
   void identify(TypeId id, TypeId existing) { copies_[id] = existing; }
@@ -68,6 +70,7 @@ class Graft {
   void drain();
 
   const Schema& from_;
+  Schema* spent_ = nullptr;
   Schema& into_;
   std::unordered_map<TypeId, TypeId> copies_;
   std::vector<TypeId> unfinished_;

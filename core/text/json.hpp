@@ -14,6 +14,7 @@ Value parse_stored_json(std::string_view text);
 
 std::string pretty_json(const Value& value);  // ends with a line break
 std::string compact_json(const Value& value);
+void append_json_string(std::string& out, std::string_view text);
 // Equal for values that are equal as JSON: keys sorted, numbers in one spelling.
 std::string canonical_json(const Value& value);
 

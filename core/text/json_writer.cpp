@@ -28,7 +28,7 @@ class Writer {
       case Value::Kind::Number:
         out_ += layout_ == Layout::Canonical ? Number(value.text()).canonical() : value.text();
         break;
-      case Value::Kind::String: write_string(value.text()); break;
+      case Value::Kind::String: append_json_string(out_, value.text()); break;
       case Value::Kind::Array: write_list('[', value.items(), ']', [&](const Value& item) { write(item); }); break;
       case Value::Kind::Object: write_object(value); break;
     }
@@ -42,7 +42,7 @@ class Writer {
       std::sort(members.begin(), members.end(), [](const Member* a, const Member* b) { return a->key < b->key; });
     }
     write_list('{', members, '}', [&](const Member* member) {
-      write_string(member->key);
+      append_json_string(out_, member->key);
       out_ += layout_ == Layout::Pretty ? ": " : ":";
       write(member->value);
     });
@@ -66,32 +66,32 @@ class Writer {
     if (layout_ == Layout::Pretty) out_.append(1, '\n').append(2 * depth_, ' ');
   }
 
-  void write_string(std::string_view text) {
-    out_ += '"';
-    for (const char letter : text) {
-      switch (letter) {
-        case '"': out_ += "\\\""; break;
-        case '\\': out_ += "\\\\"; break;
-        case '\n': out_ += "\\n"; break;
-        case '\r': out_ += "\\r"; break;
-        case '\t': out_ += "\\t"; break;
-        default:
-          if (is_control(letter)) {
-            out_ += fmt::format("\\u{:04x}", static_cast<int>(letter));
-          } else {
-            out_ += letter;
-          }
-      }
-    }
-    out_ += '"';
-  }
-
   Layout layout_;
   std::size_t depth_ = 0;
   std::string out_;
 };
 
 }  // namespace
+
+void append_json_string(std::string& out, std::string_view text) {
+  out += '"';
+  while (true) {
+    const auto* special =
+        std::find_if(text.begin(), text.end(), [](char c) { return c == '"' || c == '\\' || is_control(c); });
+    out.append(text.data(), static_cast<std::size_t>(special - text.begin()));
+    if (special == text.end()) break;
+    switch (*special) {
+      case '"': out += "\\\""; break;
+      case '\\': out += "\\\\"; break;
+      case '\n': out += "\\n"; break;
+      case '\r': out += "\\r"; break;
+      case '\t': out += "\\t"; break;
+      default: out += fmt::format("\\u{:04x}", static_cast<int>(*special));
+    }
+    text = {special + 1, text.end()};
+  }
+  out += '"';
+}
 
 std::string pretty_json(const Value& value) { return Writer(Layout::Pretty).finish(value) + '\n'; }
 std::string compact_json(const Value& value) { return Writer(Layout::Compact).finish(value); }

@@ -68,7 +68,11 @@ Value Value::object(std::vector<Member> members) {
 
 const std::string& Value::text() const { return content_or_empty<std::string>(content_); }
 const std::vector<Value>& Value::items() const { return content_or_empty<std::vector<Value>>(content_); }
-const std::vector<Member>& Value::members() const { return content_or_empty<std::vector<Member>>(content_); }
+
+const std::vector<Member>& Value::members() const {
+  const auto* shared = std::get_if<SharedMembers>(&content_);
+  return shared != nullptr && *shared ? **shared : content_or_empty<std::vector<Member>>(content_);
+}
 
 std::vector<std::string> Value::texts() const {
   std::vector<std::string> result;
@@ -92,7 +96,10 @@ const Value* Value::find(std::string_view key) const {
   return nullptr;
 }
 
-Value* Value::find(std::string_view key) { return const_cast<Value*>(std::as_const(*this).find(key)); }
+Value* Value::find(std::string_view key) {
+  if (is_object()) edit_members();
+  return const_cast<Value*>(std::as_const(*this).find(key));
+}
 
 const Value& Value::operator[](std::string_view key) const {
   static const Value absent;
@@ -107,6 +114,7 @@ std::vector<Value>& Value::edit_items() {
 
 std::vector<Member>& Value::edit_members() {
   if (std::exchange(kind_, Kind::Object) != Kind::Object) content_.emplace<std::vector<Member>>();
+  if (std::holds_alternative<SharedMembers>(content_)) content_ = std::vector(members());
   return std::get<std::vector<Member>>(content_);
 }
 
@@ -122,6 +130,11 @@ Value& Value::slot(std::string_view key) {
 
 void Value::erase(std::string_view key) {
   if (is_object()) std::erase_if(edit_members(), [&](const Member& member) { return member.key == key; });
+}
+
+void Value::share() {
+  if (auto* own = std::get_if<std::vector<Member>>(&content_))
+    content_ = std::make_shared<const std::vector<Member>>(std::move(*own));
 }
 
 std::string_view describe(Value::Kind kind) {

@@ -2,6 +2,7 @@
 
 #include <concepts>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -68,12 +69,16 @@ class Value {
   void add(std::string key, Value value);  // the key must be new
   Value& slot(std::string_view key);       // found, or added as null
   void erase(std::string_view key);
+  // Copies of this object then cost nothing: they share its members, and one that is edited first takes its own.
+  void share();
 
   Span where;
 
  private:
+  using SharedMembers = std::shared_ptr<const std::vector<Member>>;
+
   Kind kind_ = Kind::Null;
-  std::variant<std::string, std::vector<Value>, std::vector<Member>> content_;
+  std::variant<std::string, std::vector<Value>, std::vector<Member>, SharedMembers> content_;
 };
 
 struct Member {

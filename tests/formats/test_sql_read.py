@@ -172,3 +172,17 @@ def test_a_check_is_read_as_far_as_the_model_can_state_it(cli):
     passes = validator(found["a"]).is_valid
     assert passes({"x": 1, "y": "a", "z": "ab"}) and not any(map(passes, [{"x": 0}, {"y": "bb"}, {"z": "a"}]))
     assert [loss["explanation"] for loss in result.ledger] == ['The check "x <> 5" is not enforced.']
+
+
+@pytest.mark.parametrize("line_end", ["\r\n", "\r"])
+@pytest.mark.parametrize(
+    "vendor, script",
+    [
+        ("sqlserver", "USE master;\nGO\n:setvar x y\nCREATE TABLE t (a int)\nGO\nCREATE TABLE u (a int)\nGO\n"),
+        ("postgres", "\\restrict key\nCREATE TABLE t (a int);\nCOPY t (a) FROM stdin;\n1\n\\.\nCREATE TABLE u (a int);\n"),
+        ("postgres", "-- migrate:down\nDROP TABLE t;\n-- migrate:up\nCREATE TABLE t (a int);\nCREATE TABLE u (a int);\n"),
+        ("mysql", "DELIMITER //\nCREATE TABLE t (a int) //\nDELIMITER ;\nCREATE TABLE u (a int);\n"),
+    ],
+)
+def test_a_client_s_lines_end_at_any_line_end(cli, vendor, script, line_end):
+    assert [table["name"] for table in cli.convert(vendor, script.replace("\n", line_end), "avro").schema] == ["t", "u"]

@@ -44,11 +44,18 @@ bool marks_migration(std::string_view line, std::string_view direction) {
   return false;
 }
 
+// The next line break that `start` follows.
+std::size_t break_before(std::string_view text, std::string_view start, std::size_t from = 0) {
+  std::size_t at = text.find(start, from + 1);
+  while (at != kNone && text[at - 1] != '\n' && text[at - 1] != '\r') at = text.find(start, at + 1);
+  return at == kNone ? kNone : at - 1;
+}
+
 // The size of the part of a migration that undoes it, if that is how the text starts.
 std::size_t undoing_size(std::string_view text) {
   if (!text.starts_with("--") || !marks_migration(text, "down")) return 0;
-  std::size_t end = text.find("\n--");
-  while (end != kNone && !marks_migration(text.substr(end + 1), "up")) end = text.find("\n--", end + 1);
+  std::size_t end = break_before(text, "--");
+  while (end != kNone && !marks_migration(text.substr(end + 1), "up")) end = break_before(text, "--", end + 1);
   return std::min(end, text.size());
 }
 
@@ -70,7 +77,7 @@ std::string spelling_of(Tokens tokens) {
     if (token.follows_space && !text.empty()) text += ' ';
     text += token.text;
   }
-  return replace_all(text, "\r\n", "\n");
+  return replace_all(replace_all(text, "\r\n", "\n"), "\r", "\n");
 }
 
 Token Lexer::next() {
@@ -238,7 +245,7 @@ std::size_t Lexer::word_size() const {
     ++size;
     if (c != '$' || !may_be(Server::SqlServer) || !rest_.substr(size).starts_with('(')) continue;
     // A variable of sqlcmd: $(name).
-    const std::size_t end = rest_.find_first_of("()\n", size + 1);
+    const std::size_t end = rest_.find_first_of("()\r\n", size + 1);
     if (end != kNone && rest_[end] == ')') size = end + 1;
   }
   return size;
@@ -261,7 +268,7 @@ Token Lexer::number() {
 }
 
 void Lexer::skip_rows() {
-  const std::size_t end = rest_.find("\n\\.");
+  const std::size_t end = break_before(rest_, "\\.");
   rest_.remove_prefix(end == kNone ? rest_.size() : end + 3);
 }
 

@@ -65,7 +65,7 @@ class Lexer {
   void skip_block_comment();
   std::string_view text_before() const;
   bool starts_line() const;
-  std::string_view line() const { return rest_.substr(0, rest_.find('\n')); }
+  std::string_view line() const { return rest_.substr(0, rest_.find_first_of("\r\n")); }
   Token take(Token::Kind kind, std::size_t size);
   std::optional<Token> client_line();
   std::optional<Token> quotation();
