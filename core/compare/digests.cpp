@@ -15,7 +15,7 @@ namespace {
 // Inside a cycle, a digest covers what lies within this many references.
 constexpr int kRoundsInCycles = 32;
 constexpr std::size_t kMostPlain = 32;
-constexpr std::size_t kUsualPart = 47;
+constexpr std::size_t kUsualPart = 47;  // bytes for a field, so that most take one allocation
 
 bool is_plain(const Shape& shape) {
   return shape.is(Shape::Kind::Scalar) && shape.members.empty() && shape.facts.empty();
