@@ -9,10 +9,20 @@ namespace {
 constexpr std::size_t kExcerptReach = 70;
 
 bool ends_line(char byte) { return byte == '\n' || byte == '\r'; }
+
+// What comes along with pasted text, and does not show as a cause in the excerpt.
+std::string_view paste_hint(Span where) {
+  if (where.source == nullptr) return "";
+  const std::string_view text = where.source->text();
+  const std::string_view rest = text.substr(std::min(where.offset, text.size()), kExcerptReach);
+  if (where.offset == 0 && rest.starts_with("```")) return " Remove the Markdown fence around the text.";
+  const std::string_view word = rest.substr(0, rest.find_first_of(" \t\r\n\"'"));
+  return word.find("\u00A0") == std::string_view::npos ? "" : " Replace the no-break space (U+00A0) with a space.";
+}
 }  // namespace
 
 InputError::InputError(Span where, const std::string& message)
-    : std::runtime_error(message), position(where.position()) {
+    : std::runtime_error(message + std::string(paste_hint(where))), position(where.position()) {
   if (where.source == nullptr) return;
   const std::string_view text = where.source->text();
   const std::size_t fault = std::min(where.offset, text.size());

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 #include <yaml.h>
 
+#include <algorithm>
 #include <unordered_map>
 #include <unordered_set>
 
@@ -78,11 +79,20 @@ class YamlReader {
     yaml_event_delete(&event_);
     if (yaml_parser_parse(&parser_, &event_) != 0) return event_.type;
     const bool in_bytes = parser_.error == YAML_READER_ERROR;
-    throw InputError(
-        in_bytes ? Span{&source_, parser_.problem_offset} : span_of(parser_.problem_mark),
-        fmt::format("The document is not valid YAML: {}{}{}.",
-                    parser_.problem != nullptr ? parser_.problem : "out of memory",
-                    parser_.context != nullptr ? " " : "", parser_.context != nullptr ? parser_.context : ""));
+    const std::string_view problem = parser_.problem != nullptr ? parser_.problem : "out of memory";
+    Span where = in_bytes ? Span{&source_, parser_.problem_offset} : span_of(parser_.problem_mark);
+    if (problem.starts_with("mapping values") || problem.ends_with("':'")) where = unended_key_before(where);
+    throw InputError(where, fmt::format("The document is not valid YAML: {}{}{}.", problem,
+                                        parser_.context != nullptr ? " " : "",
+                                        parser_.context != nullptr ? parser_.context : ""));
+  }
+
+  // A colon before a no-break space ends no key, which the library notices only on the next line.
+  Span unended_key_before(Span where) const {
+    const std::string_view before = std::string_view(source_.text()).substr(0, where.offset);
+    const auto colon = before.rfind(":\u00A0");
+    if (colon == std::string_view::npos || std::ranges::count(before.substr(colon), '\n') > 1) return where;
+    return {&source_, colon + 1};
   }
 
   // The library counts characters; marks come nearly in order, so a moving cursor converts them in linear time.
