@@ -82,9 +82,9 @@ class YamlReader {
     const std::string_view problem = parser_.problem != nullptr ? parser_.problem : "out of memory";
     Span where = in_bytes ? Span{&source_, parser_.problem_offset} : span_of(parser_.problem_mark);
     if (problem.starts_with("mapping values") || problem.ends_with("':'")) where = unended_key_before(where);
-    throw InputError(where, fmt::format("The document is not valid YAML: {}{}{}.", problem,
-                                        parser_.context != nullptr ? " " : "",
-                                        parser_.context != nullptr ? parser_.context : ""));
+    throw InputError(
+        where, fmt::format("The document is not valid YAML: {}{}{}.", problem, parser_.context != nullptr ? " " : "",
+                           parser_.context != nullptr ? parser_.context : ""));
   }
 
   // A colon before a no-break space ends no key, which the library notices only on the next line.
