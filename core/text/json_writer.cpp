@@ -78,7 +78,7 @@ void append_json_string(std::string& out, std::string_view text) {
   while (true) {
     const auto* special =
         std::find_if(text.begin(), text.end(), [](char c) { return c == '"' || c == '\\' || is_control(c); });
-    out.append(text.data(), static_cast<std::size_t>(special - text.begin()));
+    out += text.substr(0, static_cast<std::size_t>(special - text.begin()));
     if (special == text.end()) break;
     switch (*special) {
       case '"': out += "\\\""; break;
