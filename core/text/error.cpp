@@ -17,7 +17,7 @@ std::string_view paste_hint(Span where) {
   const std::string_view rest = text.substr(std::min(where.offset, text.size()), kExcerptReach);
   if (where.offset == 0 && rest.starts_with("```")) return " Remove the Markdown fence around the text.";
   const std::string_view word = rest.substr(0, rest.find_first_of(" \t\r\n\"'"));
-  return word.find("\u00A0") == std::string_view::npos ? "" : " Replace the no-break space (U+00A0) with a space.";
+  return word.find(kNoBreakSpace) == std::string_view::npos ? "" : " Replace the no-break space (U+00A0) with a space.";
 }
 }  // namespace
 

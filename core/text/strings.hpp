@@ -8,6 +8,8 @@
 
 namespace coremodels {
 
+inline constexpr std::string_view kNoBreakSpace = "\xC2\xA0";  // comes with text that is copied from a web page
+
 // ASCII only, whatever the locale.
 constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
 constexpr bool is_upper(char c) { return c >= 'A' && c <= 'Z'; }

@@ -90,7 +90,7 @@ class YamlReader {
   // A colon before a no-break space ends no key, which the library notices only on the next line.
   Span unended_key_before(Span where) const {
     const std::string_view before = std::string_view(source_.text()).substr(0, where.offset);
-    const auto colon = before.rfind(":\u00A0");
+    const auto colon = before.rfind(":" + std::string(kNoBreakSpace));
     if (colon == std::string_view::npos || std::ranges::count(before.substr(colon), '\n') > 1) return where;
     return {&source_, colon + 1};
   }

@@ -31,7 +31,7 @@ std::string escape_iri(std::string_view iri) {
       escaped += letter;
     }
   }
-  return replace_all(escaped, "\u00A0", "%C2%A0");
+  return replace_all(escaped, kNoBreakSpace, "%C2%A0");
 }
 
 bool is_language_tag(std::string_view text) {

@@ -13,8 +13,6 @@ namespace {
 
 using enum Token::Kind;
 
-constexpr std::string_view kNoBreakSpace = "\xC2\xA0";  // comes with text that is copied from a web page
-
 bool is_name_character(char c) { return is_word_character(c) || c == '-' || c == '.' || !is_ascii(c); }
 bool is_line_break(char c) { return c == '\n' || c == '\r'; }
 bool is_among(char c, std::string_view characters) { return characters.find(c) != std::string_view::npos; }
