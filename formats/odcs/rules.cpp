@@ -15,8 +15,11 @@ std::string_view strict_metric(const Value& rule) {
   if (rule.find("type") != nullptr && !rule["type"].is_text("library")) return "";
   const std::string& metric = rule[rule.find("metric") != nullptr ? "metric" : "rule"].text();
   if (count_thresholds(rule) > 1) return "";
-  const bool is_strict = rule["mustBe"].integer() == 0 || rule["mustBeLessOrEqualTo"].integer() == 0 ||
-                         (rule["mustBeLessThan"].integer() == 1 && !rule["unit"].is_text("percent")) ||
+  const auto says = [&](std::string_view key, int count) {
+    return rule[key].integer() == count || rule[key].is_text(std::to_string(count));
+  };
+  const bool is_strict = says("mustBe", 0) || says("mustBeLessOrEqualTo", 0) ||
+                         (says("mustBeLessThan", 1) && !rule["unit"].is_text("percent")) ||
                          (metric == "validValues" && count_thresholds(rule) == 0);  // as 3.0 wrote it
   return is_strict ? std::string_view(metric) : "";
 }

@@ -92,6 +92,7 @@ def test_reserved_words_and_quotes_load(cli, database):
 VALUES = "[NO, on, 007, 1.10]"
 CLOSED_SETS = [
     f"quality: [{{metric: invalidValues, arguments: {{validValues: {VALUES}}}, mustBe: 0}}]",
+    f"quality: [{{metric: invalidValues, arguments: {{validValues: {VALUES}}}, mustBe: '0'}}]",
     f"quality: [{{type: library, rule: validValues, validValues: {VALUES}}}]",
     "enum: [{value: NO}, {value: on}, {value: 007}, {value: 1.10}]",
     f"logicalTypeOptions: {{enum: {VALUES}}}",
