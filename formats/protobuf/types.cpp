@@ -96,9 +96,11 @@ std::optional<Shape> shape_of(const WellKnown& type, Span where) {
 }
 
 bool is_single_type(const Shape& shape) {
-  if (find(shape.facts, Feature::Spelling, kTypeName) != nullptr) return true;
-  return shape.is(Shape::Kind::Map) ? shape.item().is(Shape::Kind::Any) && shape.members.front().is(Primitive::String)
-                                    : shape.members.empty();
+  const auto is_named = [](const Shape& one) { return find(one.facts, Feature::Spelling, kTypeName) != nullptr; };
+  if (is_named(shape) || shape.members.empty()) return true;
+  // A map that the source spelled as one stays one, whatever its values.
+  return shape.is(Shape::Kind::Map) && shape.members.front().is(Primitive::String) &&
+         shape.item().is(Shape::Kind::Any) && !is_named(shape.item());
 }
 
 }  // namespace coremodels::protobuf

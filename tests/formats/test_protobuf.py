@@ -72,6 +72,14 @@ def test_imports_are_drawn_in_where_found_and_reported_where_not(cli):
     compile_proto(cli.convert("protobuf", source, "protobuf").schema, cli.folder / "lib")
 
 
+@pytest.mark.parametrize("value, file", [("google.protobuf.Value", "google/protobuf/struct.proto"), ("geo.Point", "geo/point.proto")])
+def test_a_map_of_open_or_unknown_values_stays_a_map(cli, value, file):
+    cli.write("lib/geo/point.proto", proto("package geo; message Point { double x = 1; }"))
+    written = cli.convert("protobuf", proto(f'import "{file}"; message T {{ map<string, {value}> at = 1; }}'), "protobuf").schema
+    assert f"map<string, {value}> at = 1;" in written
+    compile_proto(written, cli.folder / "lib")
+
+
 def test_a_proto2_import_is_only_unresolved(cli):
     cli.write("old.proto", 'syntax = "proto2"; message Old { required int32 a = 1; }')
     assert "type-unresolved" in cli.convert("protobuf", proto('import "old.proto"; message T { Old old = 1; }'), "avro").codes("T.old")
