@@ -174,7 +174,12 @@ void add_native_types(const Value& json_schema, Type& record, Schema& schema, Na
 const Value& NativeTypes::of(const Value& property) {
   constexpr std::array<std::string_view, 4> kKeywords{"type", "format", "airbyte_type", "$ref"};
   std::string spelling;
-  for (const std::string_view key : kKeywords) spelling.append(compact_json(property[key])).push_back(' ');
+  for (const Member& keyword : property.members()) {
+    const auto* known = std::find(kKeywords.begin(), kKeywords.end(), keyword.key);
+    if (known == kKeywords.end()) continue;
+    spelling += static_cast<char>('0' + (known - kKeywords.begin()));
+    spelling.append(compact_json(keyword.value)).push_back(' ');
+  }
   Value& mixin = by_spelling_[spelling];
   if (mixin.is_object()) return mixin;
   Value& native = mixin.slot("nativeType") = Value::object();

@@ -34,6 +34,10 @@ std::vector<std::pair<std::string, std::string>> measure(const GovernedEstate& g
     const auto found = known.find(type.path);
     if (found == known.end()) continue;
     ++known_datasets;
+    if (std::ranges::equal(type.elements, found->second->elements, {}, &Element::name, &Element::name)) {
+      known_fields += type.elements.size();
+      continue;
+    }
     std::unordered_set<std::string_view> names;
     for (const Element& element : found->second->elements) names.insert(element.name);
     for (const Element& element : type.elements) known_fields += names.count(element.name);

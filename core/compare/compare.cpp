@@ -233,11 +233,18 @@ class Comparison {
     compare_rules(was.facts, now.facts, place);
     compare_openness(was, now, place);
 
+    // Most fields keep their place, and need not be looked up.
+    const auto first_moved = std::ranges::mismatch(was.elements, now.elements, {}, &Element::name, &Element::name).in1;
+    auto in_place = was.elements.begin();
     std::map<std::string_view, const Element*> unpaired;
-    for (const Element& element : was.elements) unpaired[element.name] = &element;
+    for (const Element& element : std::span(first_moved, was.elements.end())) unpaired[element.name] = &element;
     Newcomers newcomers;
     for (const Element& element : now.elements) {
       const Place inside{field_subject(place.field, element.name), element.where};
+      if (in_place != first_moved) {
+        compare_elements(*in_place++, element, inside);
+        continue;
+      }
       if (const auto old_element = unpaired.extract(element.name)) {
         compare_elements(*old_element.mapped(), element, inside);
         continue;

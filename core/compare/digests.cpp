@@ -52,7 +52,7 @@ std::vector<std::string> members_of(const Value& list) {
 
 // Each type is digested after those that it uses. The rest are in or above a cycle, and are refined in rounds.
 Digests::Digests(const Schema& schema, const std::vector<Dataset>& datasets)
-    : types_(schema.types.size()), subjects_(types_.size()) {
+    : types_(schema.types.size()), subjects_(types_.size()), deferred_(types_.size()) {
   for (const Dataset& dataset : datasets) {
     if (schema.types[dataset.type].is(Type::Kind::Record))
       subjects_[dataset.type] = compact_json(schema.types[dataset.type].path);
@@ -71,7 +71,11 @@ Digests::Digests(const Schema& schema, const std::vector<Dataset>& datasets)
   while (!ready.empty()) {
     const TypeId id = ready.back();
     ready.pop_back();
-    types_[id] = compute(schema.types[id]);
+    if (subjects_[id].empty()) {
+      types_[id] = compute(schema.types[id]);
+    } else {
+      deferred_[id] = &schema.types[id];
+    }
     for (const TypeId user : users[id]) {
       if (--waiting_for[user] == 0) ready.push_back(user);
     }
@@ -117,7 +121,7 @@ std::string Digests::of(const Facts& facts) const {
 }
 
 // Most fields are one of a few bare scalars.
-std::string Digests::of_plain(const Shape& shape) {
+std::string Digests::of_plain(const Shape& shape) const {
   const auto known = std::find_if(plain_.begin(), plain_.end(), [&](const Plain& one) {
     return one.scalar == shape.scalar && one.nullable == shape.nullable;
   });
@@ -126,7 +130,7 @@ std::string Digests::of_plain(const Shape& shape) {
   return plain_.emplace_back(Plain{shape.scalar, shape.nullable, of(shape)}).digest;
 }
 
-std::string Digests::compute(const Type& type) {
+std::string Digests::compute(const Type& type) const {
   std::vector<std::string> parts;
   parts.reserve(type.elements.size());
   for (const Element& element : type.elements) {

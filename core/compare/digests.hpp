@@ -18,26 +18,28 @@ class Digests {
  public:
   explicit Digests(const Schema& schema) : Digests(schema, {}) {}
   // A record that is a dataset counts in others by its subject alone, so a change to it is not one to each of them.
+  // Its own digest is worked out when it is asked for, so the estate must outlive this unchanged.
   explicit Digests(const Estate& estate) : Digests(estate.schema, estate.datasets) {}
 
-  const std::string& of(TypeId id) const { return types_[id]; }
+  std::string of(TypeId id) const { return deferred_[id] != nullptr ? compute(*deferred_[id]) : types_[id]; }
   std::string of(const Shape& shape) const;
   std::string of(const Fact& fact) const;
 
  private:
   Digests(const Schema& schema, const std::vector<Dataset>& datasets);
   std::string of(const Facts& facts) const;
-  std::string of_plain(const Shape& shape);
-  std::string compute(const Type& type);
+  std::string of_plain(const Shape& shape) const;
+  std::string compute(const Type& type) const;
 
   struct Plain {
     Scalar scalar;
     bool nullable;
     std::string digest;
   };
-  std::vector<Plain> plain_;
+  mutable std::vector<Plain> plain_;
   std::vector<std::string> types_;
   std::vector<std::string> subjects_;  // empty for a type that counts by its content
+  std::vector<const Type*> deferred_;
 };
 
 // 16 hex digits.

@@ -6,7 +6,8 @@
 namespace coremodels {
 
 std::string subject_part(std::string_view name) {
-  const bool is_plain = !name.empty() && name.find_first_of(".\"'*") == std::string_view::npos;
+  const auto is_mark = [](char c) { return c == '.' || c == '"' || c == '\'' || c == '*'; };
+  const bool is_plain = !name.empty() && std::none_of(name.begin(), name.end(), is_mark);
   return is_plain ? std::string(name) : enclose(name, '"', '"');
 }
 
