@@ -26,7 +26,7 @@ struct Outcome {
   std::optional<InputError> error;
 };
 
-TransformRequest request_of(const Arguments& arguments) {
+TransformRequest request_of(const Arguments& arguments, const Console& console) {
   for (const auto& [option, needed] : {std::pair{"--hint-format", "--hint"}, {"--allow-loss", "--fail-on-loss"}}) {
     if (arguments.has(option) && !arguments.has(needed))
       throw InputError(fmt::format("{} requires {}.", option, needed));
@@ -47,6 +47,7 @@ TransformRequest request_of(const Arguments& arguments) {
   request.plan = read("--plan");
   request.case_sensitive = arguments.has("--case-sensitive");
   request.saves_plan = arguments.has("--save-plan");
+  request.shows_plan = console.wants_json() || console.format == "markdown";
   request.model = arguments.text("--model");
   request.fail_on_loss = arguments.text("--fail-on-loss");
   request.allowed_losses = arguments.list("--allow-loss");
@@ -56,7 +57,7 @@ TransformRequest request_of(const Arguments& arguments) {
 class Run {
  public:
   Run(const Arguments& arguments, const Console& console)
-      : arguments_(arguments), console_(console), transformer_(request_of(arguments)) {
+      : arguments_(arguments), console_(console), transformer_(request_of(arguments, console)) {
     if (arguments.has("--check") && !console.has_output_file())
       throw InputError("--check needs -o, the file to compare with.");
     require_folders(arguments.list("--include"));

@@ -80,6 +80,7 @@ Conversion Transformer::run(const Source& source, std::vector<std::filesystem::p
 
   const std::unique_ptr<Source> instructions = source_of(request_.plan ? request_.plan : request_.guide);
   Mapping mapping{kind_, request_.roots, {}, instructions.get(), request_.case_sensitive, request_.saves_plan, ai_};
+  mapping.is_shown = request_.shows_plan;
   const std::unique_ptr<Source> hint = source_of(request_.hint);
   DecodeContext hint_context;
   hint_context.style = options_.style;

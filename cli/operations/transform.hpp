@@ -32,6 +32,7 @@ struct TransformRequest {
   std::optional<Text> plan;
   bool case_sensitive = false;
   bool saves_plan = false;
+  bool shows_plan = true;
   std::string model;
   std::string fail_on_loss;  // "", "data" or "any"
   std::vector<std::string> allowed_losses;

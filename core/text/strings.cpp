@@ -78,7 +78,13 @@ std::string replace_all(std::string_view text, std::string_view from, std::strin
 }
 
 std::string enclose(std::string_view text, char open, char close) {
-  return open + replace_all(text, std::string(1, close), std::string(2, close)) + close;
+  std::string result(1, open);
+  for (const char letter : text) {
+    if (letter == close) result += close;
+    result += letter;
+  }
+  result += close;
+  return result;
 }
 
 std::size_t count_characters(std::string_view text) {

@@ -34,6 +34,13 @@ bool has_repeated_key(const std::vector<Member>& members) {
   return std::adjacent_find(keys.begin(), keys.end()) != keys.end();
 }
 
+std::optional<std::int64_t> parse_whole(const std::string& digits) {
+  std::int64_t result = 0;
+  const char* end = digits.data() + digits.size();
+  const auto [stop, error] = std::from_chars(digits.data(), end, result);
+  return error == std::errc() && stop == end ? std::optional(result) : std::nullopt;
+}
+
 }  // namespace
 
 Value::Value() = default;
@@ -81,12 +88,9 @@ std::vector<std::string> Value::texts() const {
 }
 
 std::optional<std::int64_t> Value::integer() const {
-  const std::optional<std::string> digits = is_number() ? Number(text()).plain() : std::nullopt;
-  if (!digits) return std::nullopt;
-  std::int64_t result = 0;
-  const char* end = digits->data() + digits->size();
-  const auto [stop, error] = std::from_chars(digits->data(), end, result);
-  return error == std::errc() && stop == end ? std::optional(result) : std::nullopt;
+  if (!is_number()) return std::nullopt;
+  const std::optional<std::int64_t> as_spelled = parse_whole(text());
+  return as_spelled ? as_spelled : parse_whole(Number(text()).plain().value_or(""));
 }
 
 const Value* Value::find(std::string_view key) const {

@@ -22,6 +22,10 @@ bool offers_fields(const Fact& fact) {
   return fact.feature == Feature::AnyOf || fact.feature == Feature::OneOf || fact.feature == Feature::Consequence;
 }
 
+bool reshapes_fields(const Fact& fact) {
+  return offers_fields(fact) || fact.feature == Feature::AllOf || fact.feature == Feature::RequiredNames;
+}
+
 }  // namespace
 
 // Brings into one record the fields of what it is intersected with, and of its alternatives.
@@ -37,11 +41,7 @@ class Normaliser::Flattening {
   void run() {
     std::erase_if(record_.facts, [](const Fact& fact) { return fact.feature == Feature::Spelling; });
     normaliser_.resolve_inside(record_.facts, {record_, ""});
-    if (std::any_of(record_.facts.begin(), record_.facts.end(),
-                    [](const Fact& fact) { return !fact.shapes.empty() && fact.feature != Feature::OpenContent; }) ||
-        has(record_.facts, Feature::RequiredNames)) {
-      merge_parts();
-    }
+    if (std::any_of(record_.facts.begin(), record_.facts.end(), reshapes_fields)) merge_parts();
     for (Element& element : record_.elements) {
       element.shape = normaliser_.resolve(std::move(element.shape), {record_, element.name});
       normaliser_.add_annotations(element.facts, take_if(element.shape.facts, is_annotation));

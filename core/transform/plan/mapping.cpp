@@ -95,6 +95,9 @@ auto while_planning(Make make) {
 }  // namespace
 
 Mapped map_schema(const Schema& source, const Format& target, Mapping mapping, Tally& tally) {
+  const bool changes_nothing = mapping.kind == Kind::Straight && !mapping.hint && mapping.roots.empty();
+  if (changes_nothing && !mapping.is_shown && !mapping.is_saved) return {.schema = source};
+
   SavedPlan saved = while_planning([&] {
     SavedPlan given = mapping.kind == Kind::Replay ? read_saved_plan(*mapping.instructions) : SavedPlan{};
     if (given.source.is_null()) take_hint(mapping, source, target, given);

@@ -22,6 +22,7 @@ struct Mapping {
   bool case_sensitive = false;
   bool is_saved = false;
   anthropic::Settings ai{};
+  bool is_shown = true;  // otherwise a plan that changes nothing is not made
 };
 
 struct Mapped {

@@ -86,8 +86,9 @@ void Catalog::bind(Snippet& snippet, const Object& table, bool only_enclosed) co
 }
 
 void Catalog::bind(ColumnDefinition& column, const Object& table) const {
+  static const Object no_columns;
   if (column.formula.mentions.empty()) bind(column.formula, table, !grammar_.is(Server::SqlServer));
-  if (column.initial.mentions.empty()) bind(column.initial, grammar_.is(Server::MySql) ? table : Object{}, true);
+  if (column.initial.mentions.empty()) bind(column.initial, grammar_.is(Server::MySql) ? table : no_columns, true);
   for (Snippet& clause : column.clauses) bind(clause, table, true);
   if (column.type.is_empty() || column.user_type != nullptr) return;
   Cursor cursor(column.type.tokens, grammar_, column.where);
@@ -95,9 +96,10 @@ void Catalog::bind(ColumnDefinition& column, const Object& table) const {
   const bool is_hidden = grammar_.is(Server::Postgres) && name.scope.empty() && is_built_into_postgres(name.name);
   column.user_type = grammar_.is(Server::MySql) || is_hidden ? nullptr : find_type(name);
   if (column.user_type != nullptr) return;
-  if (sql_types::shape_of(name.name, {}, dialect_of(grammar_.server).system)) return;
   // In Postgres each table is a type too.
   const Object* rows = grammar_.is(Server::Postgres) ? find_relation(name) : nullptr;
+  if (rows == nullptr && !is_missing(name.name)) return;
+  if (sql_types::shape_of(name.name, {}, dialect_of(grammar_.server).system)) return;
   if (rows != nullptr && rows != &table && rows->is(Object::Kind::Table)) column.user_type = rows;
   if (is_missing(name.name)) column.type.missing = name.name;
 }

@@ -59,14 +59,15 @@ void Catalog::set_search_path(const std::vector<std::string>& scopes) {
 }
 
 std::string Catalog::key_of(std::string_view scope, std::string_view name, bool is_type) const {
-  return grammar_.identity_of(fmt::format("{}\n{}\n{}", is_type, scope, name));
+  return grammar_.identity_of(std::string(is_type ? "+" : "-").append(scope).append("\n").append(name));
 }
 
 Object* Catalog::find(const QualifiedName& name, bool is_type) const {
   if (name.scope.empty() && !enclosing_scope.empty()) {
     if (Object* sibling = find({enclosing_scope, name.name}, is_type)) return sibling;
   }
-  for (const std::string& scope : name.scope.empty() ? search_path_ : std::vector{plain_scope(name.scope)}) {
+  const std::array given{name.scope.empty() ? "" : plain_scope(name.scope)};
+  for (const std::string& scope : name.scope.empty() ? search_path_ : std::span<const std::string>(given)) {
     Object* found = nullptr;
     // MySQL may have two tables whose names differ only in case.
     for (auto [at, end] = by_name_.equal_range(key_of(scope, name.name, is_type)); at != end; ++at) {

@@ -32,12 +32,12 @@ std::size_t Cursor::size_of_one(std::string_view wanted, std::size_t ahead) cons
 
 std::size_t Cursor::size_of(std::string_view pattern) const {
   std::size_t size = 0;
-  for (std::size_t start = 0; start < pattern.size();) {
-    const std::size_t end = std::min(pattern.find(' ', start), pattern.size());
-    const std::size_t matched = size_of_one(pattern.substr(start, end - start), size);
+  while (!pattern.empty()) {
+    const std::string_view first(pattern.begin(), std::find(pattern.begin(), pattern.end(), ' '));
+    const std::size_t matched = size_of_one(first, size);
     if (matched == 0) return 0;
     size += matched;
-    start = end + 1;
+    pattern.remove_prefix(std::min(first.size() + 1, pattern.size()));
   }
   return size;
 }

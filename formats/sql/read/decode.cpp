@@ -91,6 +91,7 @@ class Decoder {
         add_key(model_, table, constraint, type);
       }
     }
+    type.elements.reserve(columns.size());
     for (const ColumnDefinition* column : columns) {
       type.elements.push_back(finish_element(model_, table, type, std::move(drafts.at(column->id))));
     }

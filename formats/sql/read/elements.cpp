@@ -5,6 +5,7 @@
 
 #include "core/model/bounds.hpp"
 #include "core/model/naming.hpp"
+#include "core/model/walk.hpp"
 #include "core/text/strings.hpp"
 #include "formats/sql/native.hpp"
 #include "formats/sql/read/definitions.hpp"
@@ -50,7 +51,7 @@ Values listed_values(const ColumnDefinition& column, const Grammar& grammar) {
   return values;
 }
 
-Values values_of_type(const Model& model, const ColumnDefinition& column) {
+Values values_of_type(Model& model, const ColumnDefinition& column) {
   const std::vector<Token>& tokens = column.type.tokens;
   if (tokens.empty()) return {shape_of_formula(column, model.grammar())};
   const Span where = column.type.where();
@@ -62,7 +63,12 @@ Values values_of_type(const Model& model, const ColumnDefinition& column) {
   }
   if (tokens.size() > 1 && tokens[0].is("enum|set") && tokens[1].is("(")) return listed_values(column, model.grammar());
   const std::string name = spelling_of(tokens);
-  if (std::optional<Shape> shape = built_in(name, where, model.grammar())) return {std::move(*shape)};
+  const auto [known, is_new] = model.built_ins.try_emplace(name);
+  if (is_new) known->second = built_in(name, where, model.grammar());
+  if (std::optional<Shape> shape = known->second) {
+    walk(*shape, [&](Node& node) { node.where = where; });
+    return {std::move(*shape)};
+  }
   return {unresolved(where, name,
                      fmt::format("The type '{}' is not known, so its values are not checked.", abbreviate(name, 80)))};
 }
@@ -218,14 +224,20 @@ class ElementMaker {
   }
 
   void add_spelling() {
-    Value spelled;
-    spelled.add("checks", std::move(draft_.checks));
     const std::optional<std::string> type = spelled_type();
-    if (type) spelled.add("type", *type);
-    if (type && is_serial(column_.type)) spelled.add("serial", true);
-    if (column_.is_nullable) spelled.add("nullable", *column_.is_nullable);
-    if (column_.is_inherited) spelled.add("inherited", true);
-    element_.facts.push_back(native_fact(Feature::Spelling, native::kColumn, std::move(spelled), column_.where));
+    const char nullable = !column_.is_nullable ? '?' : *column_.is_nullable ? '+' : '-';
+    const bool is_usual = type && draft_.checks.items().empty() && !column_.is_inherited;
+    Value own;
+    Value& spelled = is_usual ? model_.spellings[*type + nullable] : own;
+    if (spelled.is_null()) {
+      spelled.add("checks", std::move(draft_.checks));
+      if (type) spelled.add("type", *type);
+      if (type && is_serial(column_.type)) spelled.add("serial", true);
+      if (column_.is_nullable) spelled.add("nullable", *column_.is_nullable);
+      if (column_.is_inherited) spelled.add("inherited", true);
+      spelled.share();
+    }
+    element_.facts.push_back(native_fact(Feature::Spelling, native::kColumn, spelled, column_.where));
   }
 
   Model& model_;
@@ -250,7 +262,7 @@ bool is_required(const ColumnDefinition& column, const Grammar& grammar) {
 
 }  // namespace
 
-Draft start_element(const Model& model, const ColumnDefinition& column) {
+Draft start_element(Model& model, const ColumnDefinition& column) {
   return {
       .column = &column, .values = values_of_type(model, column), .is_required = is_required(column, model.grammar())};
 }

@@ -63,10 +63,11 @@ std::size_t undoing_size(std::string_view text) {
 
 bool Token::is(std::string_view choices) const {
   if (kind != Kind::Word && kind != Kind::Symbol) return false;
-  for (std::size_t start = 0; start < choices.size();) {
-    const std::size_t end = std::min(choices.find('|', start), choices.size());
-    if (equals_lowered(text, choices.substr(start, end - start))) return true;
-    start = end + 1;
+  while (choices.size() >= text.size()) {
+    const auto* end = std::find(choices.begin(), choices.end(), '|');  // for so few letters, faster than memchr
+    if (equals_lowered(text, {choices.begin(), end})) return true;
+    if (end == choices.end()) break;
+    choices = {end + 1, choices.end()};
   }
   return false;
 }
@@ -77,6 +78,7 @@ std::string spelling_of(Tokens tokens) {
     if (token.follows_space && !text.empty()) text += ' ';
     text += token.text;
   }
+  if (text.find('\r') == kNone) return text;
   return replace_all(replace_all(text, "\r\n", "\n"), "\r", "\n");
 }
 

@@ -19,6 +19,9 @@ struct Model {
   const Catalog& catalog;
   Schema schema{};
   std::unordered_map<const Object*, TypeId> ids{};
+  // Most columns of a script are spelled in one of a few ways.
+  std::unordered_map<std::string, std::optional<Shape>> built_ins{};
+  std::unordered_map<std::string, Value> spellings{};
 };
 
 // A column on its way to being an element.
@@ -31,7 +34,7 @@ struct Draft {
 };
 using Drafts = std::unordered_map<ColumnId, Draft>;
 
-Draft start_element(const Model& model, const ColumnDefinition& column);
+Draft start_element(Model& model, const ColumnDefinition& column);
 Element finish_element(Model& model, const Object& table, const Type& owner, Draft draft);
 
 // What the model can state of a check goes to the columns or is a choice; the rest is a native fact of `type`.

@@ -98,11 +98,10 @@ void Statements::read_routine(Statement& statement) {
 }
 
 bool Statements::starts_another(bool is_nested) const {
-  if (!current_.is(Kind::Word) || previous_.is("grant|revoke|deny|show|for|bulk|,|.")) return false;
-  if (current_.is("create")) return true;
-  if (is_nested) return false;
-  if (is_block_) return previous_.is("begin|then|else");
-  return server_ == Server::SqlServer && starts_unterminated();
+  const bool may_lack_terminator = !is_nested && (is_block_ || server_ == Server::SqlServer);
+  if (!current_.is(Kind::Word) || !(may_lack_terminator || current_.is("create"))) return false;
+  if (previous_.is("grant|revoke|deny|show|for|bulk|,|.")) return false;
+  return current_.is("create") || (is_block_ ? previous_.is("begin|then|else") : starts_unterminated());
 }
 
 bool Statements::starts_unterminated() const {
