@@ -107,7 +107,7 @@ class ElementMaker {
       element_.facts.push_back(lost_fact(Feature::NativeConstraint, column_.type.where(),
                                          "The XML is not held to its collection of schemas, which is passed over."));
     }
-    add_spelling();
+    element_.facts.push_back(native_fact(Feature::Spelling, native::kColumn, spelling(), column_.where));
     return std::move(element_);
   }
 
@@ -223,21 +223,24 @@ class ElementMaker {
     return grammar_.is(Server::SqlServer) && type.size() > 1 && lower_case(grammar_.name_of(type[0])) == "xml";
   }
 
-  void add_spelling() {
+  Value spell(const std::optional<std::string>& type) {
+    Value spelled;
+    spelled.add("checks", std::move(draft_.checks));
+    if (type) spelled.add("type", *type);
+    if (type && is_serial(column_.type)) spelled.add("serial", true);
+    if (column_.is_nullable) spelled.add("nullable", *column_.is_nullable);
+    if (column_.is_inherited) spelled.add("inherited", true);
+    spelled.share();
+    return spelled;
+  }
+
+  Value spelling() {
     const std::optional<std::string> type = spelled_type();
+    if (!type || !draft_.checks.items().empty() || column_.is_inherited) return spell(type);
     const char nullable = !column_.is_nullable ? '?' : *column_.is_nullable ? '+' : '-';
-    const bool is_usual = type && draft_.checks.items().empty() && !column_.is_inherited;
-    Value own;
-    Value& spelled = is_usual ? model_.spellings[*type + nullable] : own;
-    if (spelled.is_null()) {
-      spelled.add("checks", std::move(draft_.checks));
-      if (type) spelled.add("type", *type);
-      if (type && is_serial(column_.type)) spelled.add("serial", true);
-      if (column_.is_nullable) spelled.add("nullable", *column_.is_nullable);
-      if (column_.is_inherited) spelled.add("inherited", true);
-      spelled.share();
-    }
-    element_.facts.push_back(native_fact(Feature::Spelling, native::kColumn, spelled, column_.where));
+    Value& known = model_.spellings[*type + nullable];
+    if (known.is_null()) known = spell(type);
+    return known;
   }
 
   Model& model_;
