@@ -5,6 +5,7 @@ import shlex
 import statistics
 import subprocess
 import time
+from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -37,3 +38,9 @@ def measure(command: str, times: int, stdin: bytes = b"", fresh: str = "") -> Co
     words = shlex.split(command)
     first = run(["/usr/bin/time", "-f", "%M", "-o", "peak", *words])
     return Cost(statistics.median([run(words) for _ in range(times)] or [first]), int(Path("peak").read_text()) / 1024)
+
+
+def in_turns(rounds: int, *sides: Callable[[], Cost]) -> list[Cost]:
+    """The median of each side. They take turns, so that a slow spell of the machine falls on all."""
+    turns = [[side() for side in sides] for _ in range(rounds)]
+    return [sorted(costs)[rounds // 2] for costs in zip(*turns)]

@@ -7,10 +7,11 @@ The peers are looked for on PATH. The arguments are a small LinkML schema and Bi
 import os
 import sys
 import tempfile
+from functools import partial
 from pathlib import Path
 
 import inputs
-from measure import measure, ours
+from measure import in_turns, measure, ours
 
 SQLGLOT = "import sqlglot; print(';'.join(sqlglot.transpile(open('tables.sql').read(), read='postgres', write='mysql')))"
 
@@ -32,8 +33,8 @@ def main(small: Path, biolink: Path) -> None:
     measure(ours("import airbyte catalog.json"), 0)
     print("| Task | coremodels | Peer | Its cost | Its time over ours |\n|---|---|---|---|---|")
     for title, arguments, peer, peer_arguments in cases:
-        own = measure(ours(arguments), 9)
-        other = measure(f'python -c "{SQLGLOT}"' if peer == "sqlglot" else f"{peer} {peer_arguments}", 3)
+        command = f'python -c "{SQLGLOT}"' if peer == "sqlglot" else f"{peer} {peer_arguments}"
+        own, other = in_turns(5, partial(measure, ours(arguments), 1), partial(measure, command, 0))
         print(f"| {title} | {own} | `{peer}` | {other} | {other.seconds / own.seconds:,.2f} |", flush=True)
 
 
