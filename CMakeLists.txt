@@ -22,6 +22,14 @@ endif()
 add_compile_options(-Wall -Wextra -Wshadow -Wconversion -Wno-missing-field-initializers
                     $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict> $<$<BOOL:${COREMODELS_WERROR}>:-Werror>)
 
+find_program(ccache_program ccache)
+if(ccache_program AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
+  # With paths from the root, checkouts share one cache. The sloppiness is what a precompiled header needs.
+  set(CMAKE_CXX_COMPILER_LAUNCHER ${CMAKE_COMMAND} -E env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} CCACHE_DEPEND=1
+      CCACHE_SLOPPINESS=pch_defines,time_macros,include_file_mtime,include_file_ctime ${ccache_program})
+  add_compile_options($<$<CXX_COMPILER_ID:GNU>:-fpch-preprocess>)
+endif()
+
 find_package(Boost 1.81 REQUIRED)  # the headers of Beast and Asio
 find_package(CLI11 REQUIRED)
 find_package(CURL REQUIRED)  # its header only: core/net/http.cpp loads it when it is needed

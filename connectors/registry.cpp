@@ -11,6 +11,7 @@
 #include "connectors/snowflake/snowflake.hpp"
 #include "core/text/error.hpp"
 #include "core/text/strings.hpp"
+#include "core/text/suggestions.hpp"
 
 namespace coremodels {
 

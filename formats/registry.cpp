@@ -6,6 +6,7 @@
 
 #include "core/text/error.hpp"
 #include "core/text/strings.hpp"
+#include "core/text/suggestions.hpp"
 #include "core/text/yaml.hpp"
 #include "formats/avro/avro.hpp"
 #include "formats/jsonld/jsonld.hpp"

@@ -3,7 +3,7 @@
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
-build_packages=(g++ cmake ninja-build pkgconf libcli11-dev nlohmann-json3-dev libfmt-dev libyaml-dev libsqlite3-dev
+build_packages=(g++ ccache cmake ninja-build pkgconf libcli11-dev nlohmann-json3-dev libfmt-dev libyaml-dev libsqlite3-dev
   libutf8proc-dev libxxhash-dev liburiparser-dev libexpat1-dev libserd-dev libsimdjson-dev libmd-dev
   libcurl4-openssl-dev libpcre2-dev libcsv-dev libjemalloc-dev libboost1.81-dev libcjose-dev)
 test_packages=(doctest-dev git python3-pytest python3-jsonschema python3-avro python3-psycopg2 python3-yaml python3-rdflib

@@ -8,6 +8,7 @@
 #include "cli/commands/progress.hpp"
 #include "cli/commands/setting.hpp"
 #include "core/text/strings.hpp"
+#include "core/text/suggestions.hpp"
 
 namespace coremodels {
 namespace {

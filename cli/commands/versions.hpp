@@ -8,6 +8,7 @@
 #include "cli/commands/command.hpp"
 #include "cli/commands/git.hpp"
 #include "cli/operations/gate.hpp"
+#include "core/transform/format.hpp"
 
 namespace coremodels {
 

@@ -19,6 +19,7 @@
 #include "core/text/calendar.hpp"
 #include "core/text/json.hpp"
 #include "core/text/strings.hpp"
+#include "core/text/unicode.hpp"
 
 namespace coremodels::server {
 

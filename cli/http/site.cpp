@@ -9,6 +9,7 @@
 #include "core/net/address.hpp"
 #include "core/net/http.hpp"
 #include "core/text/strings.hpp"
+#include "core/text/unicode.hpp"
 
 namespace coremodels::server {
 namespace {

@@ -10,6 +10,7 @@
 #include "core/report/mermaid.hpp"
 #include "core/text/error.hpp"
 #include "core/text/strings.hpp"
+#include "core/text/unicode.hpp"
 
 namespace coremodels {
 namespace {

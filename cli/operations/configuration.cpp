@@ -11,6 +11,7 @@
 #include "core/text/error.hpp"
 #include "core/text/files.hpp"
 #include "core/text/strings.hpp"
+#include "core/text/suggestions.hpp"
 #include "core/text/yaml.hpp"
 
 namespace coremodels {

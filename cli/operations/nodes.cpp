@@ -7,6 +7,7 @@
 
 #include "core/text/error.hpp"
 #include "core/text/strings.hpp"
+#include "core/text/suggestions.hpp"
 
 namespace coremodels {
 

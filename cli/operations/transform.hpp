@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "core/transform/ledger.hpp"
 #include "core/transform/pipeline.hpp"
 
 namespace coremodels {

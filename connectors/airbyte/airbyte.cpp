@@ -11,6 +11,7 @@
 #include "core/model/walk.hpp"
 #include "core/text/error.hpp"
 #include "core/text/strings.hpp"
+#include "core/text/unicode.hpp"
 
 namespace coremodels::airbyte {
 namespace {

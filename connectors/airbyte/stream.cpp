@@ -10,7 +10,6 @@
 #include "core/compare/digests.hpp"
 #include "core/text/error.hpp"
 #include "core/text/json.hpp"
-#include "core/text/strings.hpp"
 #include "core/transform/lowering/passes.hpp"
 #include "formats/jsonschema/reader.hpp"
 

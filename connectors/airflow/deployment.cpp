@@ -9,6 +9,7 @@
 #include "connectors/airflow/replies.hpp"
 #include "core/text/error.hpp"
 #include "core/text/strings.hpp"
+#include "core/text/unicode.hpp"
 
 namespace coremodels::airflow {
 namespace {

@@ -11,6 +11,7 @@
 #include "core/text/json_records.hpp"
 #include "core/text/number.hpp"
 #include "core/text/strings.hpp"
+#include "core/text/unicode.hpp"
 
 namespace coremodels::snowflake {
 namespace {

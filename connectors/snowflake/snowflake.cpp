@@ -9,6 +9,7 @@
 #include "connectors/snowflake/account.hpp"
 #include "connectors/snowflake/ddl.hpp"
 #include "core/text/strings.hpp"
+#include "core/text/unicode.hpp"
 
 namespace coremodels::snowflake {
 namespace {

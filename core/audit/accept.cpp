@@ -12,7 +12,7 @@
 #include "core/model/subjects.hpp"
 #include "core/model/walk.hpp"
 #include "core/text/error.hpp"
-#include "core/text/strings.hpp"
+#include "core/text/suggestions.hpp"
 
 namespace coremodels {
 namespace {

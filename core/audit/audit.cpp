@@ -11,6 +11,7 @@
 #include "core/audit/verdicts.hpp"
 #include "core/compare/digests.hpp"
 #include "core/text/strings.hpp"
+#include "core/text/unicode.hpp"
 
 namespace coremodels {
 namespace {

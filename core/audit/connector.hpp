@@ -8,11 +8,13 @@
 #include <vector>
 
 #include "core/audit/finding.hpp"
+#include "core/compare/compatibility.hpp"
 #include "core/model/estate.hpp"
-#include "core/transform/format.hpp"
 #include "core/transform/ledger.hpp"
 
 namespace coremodels {
+
+class DecodeContext;
 
 // A name may come several times: those files are pages of one reply.
 struct Artifact {

@@ -10,7 +10,7 @@
 #include "core/compare/facts.hpp"
 #include "core/model/walk.hpp"
 #include "core/text/limits.hpp"
-#include "core/text/strings.hpp"
+#include "core/text/suggestions.hpp"
 #include "core/transform/accounting.hpp"
 
 namespace coremodels {

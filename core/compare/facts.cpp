@@ -8,6 +8,7 @@
 #include "core/model/bounds.hpp"
 #include "core/text/json.hpp"
 #include "core/text/strings.hpp"
+#include "core/text/unicode.hpp"
 
 namespace coremodels {
 namespace {

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/graph/stored_estate.hpp"
+#include "core/model/walk.hpp"
 
 namespace coremodels {
 

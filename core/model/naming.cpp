@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/text/strings.hpp"
+#include "core/text/unicode.hpp"
 
 namespace coremodels {
 

@@ -7,7 +7,7 @@
 #include "core/audit/policy.hpp"
 #include "core/report/markdown.hpp"
 #include "core/report/mermaid.hpp"
-#include "core/text/strings.hpp"
+#include "core/text/unicode.hpp"
 
 namespace coremodels {
 namespace {

@@ -6,7 +6,7 @@
 #include <map>
 
 #include "core/report/markdown.hpp"
-#include "core/text/strings.hpp"
+#include "core/text/unicode.hpp"
 
 namespace coremodels {
 namespace {

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "core/text/strings.hpp"
+#include "core/text/unicode.hpp"
 
 namespace coremodels::markdown {
 

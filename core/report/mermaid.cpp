@@ -5,6 +5,7 @@
 #include "core/model/naming.hpp"
 #include "core/model/walk.hpp"
 #include "core/text/strings.hpp"
+#include "core/text/unicode.hpp"
 
 namespace coremodels::mermaid {
 namespace {

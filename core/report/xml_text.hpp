@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include "core/text/strings.hpp"
+#include "core/text/unicode.hpp"
 
 namespace coremodels {
 

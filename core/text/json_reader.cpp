@@ -6,7 +6,6 @@
 #include "core/text/json_fault.hpp"
 #include "core/text/json_selection.hpp"
 #include "core/text/limits.hpp"
-#include "core/text/strings.hpp"
 
 namespace coremodels {
 namespace {

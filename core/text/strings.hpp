@@ -38,20 +38,4 @@ std::string replace_all(std::string_view text, std::string_view from, std::strin
 // `text` between two marks, with the closing mark doubled inside it.
 std::string enclose(std::string_view text, char open, char close);
 
-std::size_t count_characters(std::string_view text);
-std::string_view first_characters(std::string_view text, std::size_t count);
-std::string_view first_bytes(std::string_view text, std::size_t count);  // never cuts a character
-std::string abbreviate(std::string_view text, std::size_t characters);
-std::u32string code_points(std::string_view text);
-void append_code_point(std::string& text, char32_t code);
-std::string without_accents(std::string_view text);
-std::string fold_case_and_accents(std::string_view text);
-
-// One line that cannot drive a terminal or start a workflow command: control characters are spelled out.
-std::string printable(std::string_view text);
-
-// " Did you mean 'x'?" for the nearest candidate, or nothing when none is near.
-std::string did_you_mean(std::string_view wrong, const std::vector<std::string>& candidates);
-std::size_t edit_distance(std::string_view from, std::string_view to);
-
 }  // namespace coremodels

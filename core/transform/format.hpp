@@ -6,16 +6,14 @@
 #include <string_view>
 #include <vector>
 
+#include "core/compare/compatibility.hpp"
 #include "core/model/schema.hpp"
 #include "core/transform/context.hpp"
-#include "core/transform/tally.hpp"
 
 namespace coremodels {
 
+class Tally;
 struct Change;
-
-// Who has to go on reading: a reader of the new schema old data (backward), the reverse (forward), or both.
-enum class Compatibility : std::uint8_t { Full, Backward, Forward };
 
 struct Vendor {
   std::string_view name;

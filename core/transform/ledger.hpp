@@ -6,7 +6,8 @@
 #include <string_view>
 #include <vector>
 
-#include "core/model/schema.hpp"
+#include "core/model/feature.hpp"
+#include "core/text/value.hpp"
 
 namespace coremodels {
 

@@ -4,6 +4,7 @@
 #include "core/text/error.hpp"
 #include "core/text/json.hpp"
 #include "core/transform/plan/catalogue.hpp"
+#include "core/transform/tally.hpp"
 
 namespace coremodels {
 namespace {

@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "core/transform/ledger.hpp"
 #include "core/transform/plan/mapping.hpp"
 
 namespace coremodels {

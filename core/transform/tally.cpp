@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "core/text/json.hpp"
-#include "core/text/strings.hpp"
 
 namespace coremodels {
 namespace {

@@ -9,6 +9,8 @@
 #include "core/text/json.hpp"
 #include "core/text/limits.hpp"
 #include "core/text/strings.hpp"
+#include "core/text/suggestions.hpp"
+#include "core/text/unicode.hpp"
 #include "formats/avro/avro.hpp"
 #include "formats/avro/defaults.hpp"
 #include "formats/avro/types.hpp"

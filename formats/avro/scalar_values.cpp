@@ -5,6 +5,7 @@
 #include "core/text/base64.hpp"
 #include "core/text/calendar.hpp"
 #include "core/text/strings.hpp"
+#include "core/text/unicode.hpp"
 
 namespace coremodels::avro {
 namespace {

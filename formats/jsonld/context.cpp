@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include "core/text/error.hpp"
-#include "core/text/strings.hpp"
 #include "formats/semantic/prefixes.hpp"
 
 namespace coremodels::jsonld {

@@ -5,7 +5,7 @@
 #include <unordered_set>
 
 #include "core/text/error.hpp"
-#include "core/text/strings.hpp"
+#include "core/text/unicode.hpp"
 #include "formats/jsonld/context.hpp"
 #include "formats/jsonld/syntax.hpp"
 #include "formats/semantic/xsd.hpp"

@@ -9,6 +9,7 @@
 #include "core/text/json.hpp"
 #include "core/text/limits.hpp"
 #include "core/text/strings.hpp"
+#include "core/text/unicode.hpp"
 #include "formats/jsonld/dialects.hpp"
 #include "formats/rdf/fields.hpp"
 #include "formats/rdf/spellings.hpp"

@@ -9,7 +9,8 @@
 
 #include "core/text/error.hpp"
 #include "core/text/json.hpp"
-#include "core/text/strings.hpp"
+#include "core/text/suggestions.hpp"
+#include "core/text/unicode.hpp"
 
 namespace coremodels::jsonschema {
 namespace {

@@ -7,6 +7,7 @@
 #include <filesystem>
 
 #include "core/text/strings.hpp"
+#include "core/text/suggestions.hpp"
 #include "core/text/yaml.hpp"
 
 namespace coremodels::jsonschema {

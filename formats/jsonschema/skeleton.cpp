@@ -3,7 +3,6 @@
 #include <unordered_set>
 
 #include "core/model/naming.hpp"
-#include "core/text/strings.hpp"
 #include "formats/jsonschema/reader.hpp"
 
 namespace coremodels::jsonschema {

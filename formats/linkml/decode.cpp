@@ -2,7 +2,7 @@
 
 #include "core/model/walk.hpp"
 #include "core/text/limits.hpp"
-#include "core/text/strings.hpp"
+#include "core/text/suggestions.hpp"
 #include "formats/linkml/builtins.hpp"
 #include "formats/linkml/layout.hpp"
 #include "formats/linkml/linkml.hpp"

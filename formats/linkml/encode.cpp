@@ -1,5 +1,4 @@
 // The schema as a whole, its enums and its types.
-#include "core/text/strings.hpp"
 #include "core/text/yaml.hpp"
 #include "formats/linkml/keys.hpp"
 #include "formats/linkml/layout.hpp"

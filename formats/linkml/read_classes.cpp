@@ -3,7 +3,6 @@
 
 #include "core/model/naming.hpp"
 #include "core/text/json.hpp"
-#include "core/text/strings.hpp"
 #include "formats/linkml/builtins.hpp"
 #include "formats/linkml/layout.hpp"
 #include "formats/linkml/metadata.hpp"

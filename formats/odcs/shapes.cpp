@@ -6,6 +6,7 @@
 #include "core/text/json.hpp"
 #include "core/text/limits.hpp"
 #include "core/text/strings.hpp"
+#include "core/text/unicode.hpp"
 #include "core/transform/accounting.hpp"
 #include "core/transform/lowering/families.hpp"
 #include "formats/odcs/vocabulary.hpp"

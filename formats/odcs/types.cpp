@@ -6,6 +6,7 @@
 #include <span>
 
 #include "core/text/strings.hpp"
+#include "core/text/unicode.hpp"
 #include "formats/jsonschema/vocabulary.hpp"
 
 namespace coremodels::odcs {

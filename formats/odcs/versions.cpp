@@ -7,6 +7,7 @@
 
 #include "core/text/json.hpp"
 #include "core/text/strings.hpp"
+#include "core/text/unicode.hpp"
 #include "formats/odcs/vocabulary.hpp"
 
 namespace coremodels::odcs {

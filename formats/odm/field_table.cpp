@@ -8,6 +8,7 @@
 
 #include "core/model/naming.hpp"
 #include "core/text/strings.hpp"
+#include "core/text/unicode.hpp"
 
 namespace coremodels::odm {
 namespace {

@@ -8,6 +8,7 @@
 #include "core/model/bounds.hpp"
 #include "core/text/number.hpp"
 #include "core/text/strings.hpp"
+#include "core/text/unicode.hpp"
 
 namespace coremodels::odm {
 namespace {

@@ -8,6 +8,7 @@
 #include "core/model/naming.hpp"
 #include "core/text/json.hpp"
 #include "core/text/strings.hpp"
+#include "core/text/unicode.hpp"
 #include "core/text/yaml.hpp"
 #include "core/transform/accounting.hpp"
 #include "core/transform/lowering/passes.hpp"

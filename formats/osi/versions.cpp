@@ -4,6 +4,7 @@
 
 #include "core/text/json.hpp"
 #include "core/text/strings.hpp"
+#include "core/text/unicode.hpp"
 
 namespace coremodels::osi {
 namespace {

@@ -10,6 +10,7 @@
 #include "core/text/error.hpp"
 #include "core/text/limits.hpp"
 #include "core/text/strings.hpp"
+#include "core/text/suggestions.hpp"
 #include "formats/protobuf/names.hpp"
 #include "formats/protobuf/parser.hpp"
 #include "formats/protobuf/protobuf.hpp"

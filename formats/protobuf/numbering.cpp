@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <set>
 
-#include "core/text/strings.hpp"
 #include "core/transform/plan/matching.hpp"
 #include "formats/protobuf/names.hpp"
 #include "formats/protobuf/protobuf.hpp"

@@ -8,6 +8,7 @@
 #include "core/text/error.hpp"
 #include "core/text/limits.hpp"
 #include "core/text/strings.hpp"
+#include "core/text/unicode.hpp"
 #include "formats/protobuf/lexer.hpp"
 #include "formats/protobuf/types.hpp"
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "core/text/strings.hpp"
+#include "core/text/unicode.hpp"
 #include "core/transform/accounting.hpp"
 #include "formats/protobuf/lexer.hpp"
 #include "formats/protobuf/types.hpp"

@@ -7,6 +7,7 @@
 #include "core/text/json.hpp"
 #include "core/text/limits.hpp"
 #include "core/text/strings.hpp"
+#include "core/text/unicode.hpp"
 #include "formats/rdf/spellings.hpp"
 #include "formats/rdf/values.hpp"
 

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "core/text/strings.hpp"
+#include "core/text/unicode.hpp"
 
 namespace coremodels::rdf {
 namespace {

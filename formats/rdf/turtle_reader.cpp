@@ -11,6 +11,7 @@
 #include "core/text/error.hpp"
 #include "core/text/limits.hpp"
 #include "core/text/strings.hpp"
+#include "core/text/unicode.hpp"
 #include "formats/rdf/syntax.hpp"
 
 namespace coremodels::rdf {

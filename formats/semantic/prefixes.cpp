@@ -9,6 +9,7 @@
 
 #include "core/model/naming.hpp"
 #include "core/text/strings.hpp"
+#include "core/text/unicode.hpp"
 
 namespace coremodels::semantic {
 namespace {

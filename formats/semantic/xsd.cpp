@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 
-#include "core/text/strings.hpp"
 #include "core/transform/accounting.hpp"
 
 namespace coremodels::semantic {

@@ -9,6 +9,7 @@
 #include "core/text/error.hpp"
 #include "core/text/number.hpp"
 #include "core/text/strings.hpp"
+#include "core/text/unicode.hpp"
 #include "formats/semantic/xsd.hpp"
 #include "formats/shex/notation.hpp"
 

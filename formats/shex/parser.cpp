@@ -7,6 +7,7 @@
 #include "core/text/error.hpp"
 #include "core/text/limits.hpp"
 #include "core/text/strings.hpp"
+#include "core/text/unicode.hpp"
 #include "formats/shex/comments.hpp"
 #include "formats/shex/cursor.hpp"
 

@@ -6,7 +6,7 @@
 
 #include "core/text/limits.hpp"
 #include "core/text/number.hpp"
-#include "core/text/strings.hpp"
+#include "core/text/unicode.hpp"
 #include "formats/semantic/xsd.hpp"
 #include "formats/shex/annotations.hpp"
 #include "formats/shex/comments.hpp"

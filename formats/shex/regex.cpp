@@ -7,6 +7,7 @@
 #include <cstdint>
 
 #include "core/text/strings.hpp"
+#include "core/text/unicode.hpp"
 
 namespace coremodels::shex {
 namespace {

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "core/text/strings.hpp"
+#include "core/text/unicode.hpp"
 
 namespace coremodels::sql {
 namespace {

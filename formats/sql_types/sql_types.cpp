@@ -6,6 +6,7 @@
 
 #include "core/model/bounds.hpp"
 #include "core/text/strings.hpp"
+#include "core/text/unicode.hpp"
 #include "formats/sql_types/names.hpp"
 
 namespace coremodels::sql_types {

@@ -7,6 +7,7 @@
 #include "core/model/naming.hpp"
 #include "core/text/error.hpp"
 #include "core/text/strings.hpp"
+#include "core/text/unicode.hpp"
 
 namespace coremodels::synapse {
 namespace {

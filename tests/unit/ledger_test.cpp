@@ -7,6 +7,7 @@
 #include "core/text/json.hpp"
 #include "core/text/strings.hpp"
 #include "core/transform/pipeline.hpp"
+#include "core/transform/tally.hpp"
 #include "formats/registry.hpp"
 #include "tests/unit/builders.hpp"
 #include "tests/unit/profile.hpp"

@@ -1,6 +1,7 @@
 #include <doctest/doctest.h>
 
 #include "core/transform/pipeline.hpp"
+#include "core/transform/tally.hpp"
 #include "tests/unit/builders.hpp"
 
 namespace coremodels::testing {

@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "core/model/walk.hpp"
 #include "core/text/value.hpp"
 
 // Dot paths into records. They go through objects and arrays.

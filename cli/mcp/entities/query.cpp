@@ -9,6 +9,7 @@
 #include "core/text/json.hpp"
 #include "core/text/number.hpp"
 #include "core/text/strings.hpp"
+#include "core/text/unicode.hpp"
 
 namespace coremodels::mcp {
 namespace {

@@ -2,6 +2,7 @@
 
 #include "core/model/naming.hpp"
 #include "core/text/strings.hpp"
+#include "core/text/unicode.hpp"
 #include "core/transform/lowering/passes.hpp"
 
 namespace coremodels::lowering {

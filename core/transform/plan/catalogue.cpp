@@ -8,6 +8,7 @@
 #include "core/text/error.hpp"
 #include "core/text/json.hpp"
 #include "core/text/strings.hpp"
+#include "core/text/suggestions.hpp"
 
 namespace coremodels {
 

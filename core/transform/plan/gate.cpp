@@ -8,6 +8,7 @@
 #include "core/model/lineage.hpp"
 #include "core/model/walk.hpp"
 #include "core/text/strings.hpp"
+#include "core/text/suggestions.hpp"
 #include "core/transform/plan/document.hpp"
 #include "core/transform/plan/new_names.hpp"
 

@@ -7,6 +7,7 @@
 
 #include "core/net/anthropic.hpp"
 #include "core/transform/format.hpp"
+#include "core/transform/ledger.hpp"
 #include "core/transform/plan/plan.hpp"
 
 namespace coremodels {

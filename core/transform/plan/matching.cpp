@@ -2,7 +2,7 @@
 
 #include <unordered_map>
 
-#include "core/text/strings.hpp"
+#include "core/text/unicode.hpp"
 
 namespace coremodels {
 namespace {

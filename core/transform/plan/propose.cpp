@@ -3,6 +3,7 @@
 #include "core/text/error.hpp"
 #include "core/text/json.hpp"
 #include "core/text/strings.hpp"
+#include "core/text/unicode.hpp"
 #include "core/transform/plan/document.hpp"
 #include "core/transform/plan/planners.hpp"
 

@@ -10,6 +10,7 @@
 #include "core/text/json.hpp"
 #include "core/text/number.hpp"
 #include "core/text/strings.hpp"
+#include "core/text/unicode.hpp"
 #include "formats/jsonschema/validation/pattern.hpp"
 #include "formats/jsonschema/validation/scalars.hpp"
 #include "formats/jsonschema/vocabulary.hpp"

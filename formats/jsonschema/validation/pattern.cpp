@@ -7,6 +7,7 @@
 
 #include "core/text/error.hpp"
 #include "core/text/strings.hpp"
+#include "core/text/unicode.hpp"
 
 #define PCRE2_CODE_UNIT_WIDTH 8
 #include <pcre2.h>

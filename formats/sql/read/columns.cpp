@@ -1,6 +1,5 @@
 #include <array>
 
-#include "core/text/strings.hpp"
 #include "formats/sql/read/definitions.hpp"
 #include "formats/sql/read/expression.hpp"
 

@@ -2,7 +2,6 @@
 
 #include "core/text/error.hpp"
 #include "core/text/limits.hpp"
-#include "core/text/strings.hpp"
 #include "formats/sql/read/definitions.hpp"
 #include "formats/sql/read/script.hpp"
 

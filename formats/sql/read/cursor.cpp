@@ -4,6 +4,7 @@
 
 #include "core/text/error.hpp"
 #include "core/text/strings.hpp"
+#include "core/text/unicode.hpp"
 
 namespace coremodels::sql {
 

@@ -7,6 +7,7 @@
 #include "core/model/naming.hpp"
 #include "core/model/walk.hpp"
 #include "core/text/strings.hpp"
+#include "core/text/unicode.hpp"
 #include "formats/sql/native.hpp"
 #include "formats/sql/read/definitions.hpp"
 #include "formats/sql/read/model.hpp"

@@ -1,6 +1,7 @@
 #include <charconv>
 
 #include "core/text/strings.hpp"
+#include "core/text/unicode.hpp"
 #include "formats/sql/read/lexer.hpp"
 
 namespace coremodels::sql {

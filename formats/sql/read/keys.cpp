@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "core/text/strings.hpp"
+#include "core/text/unicode.hpp"
 #include "formats/sql/native.hpp"
 #include "formats/sql/read/model.hpp"
 #include "formats/sql/read/pieces.hpp"

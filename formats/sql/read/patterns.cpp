@@ -2,6 +2,7 @@
 #include <charconv>
 
 #include "core/text/strings.hpp"
+#include "core/text/unicode.hpp"
 #include "formats/sql/read/values.hpp"
 
 namespace coremodels::sql {

@@ -5,6 +5,7 @@
 #include "core/text/error.hpp"
 #include "core/text/json.hpp"
 #include "core/text/strings.hpp"
+#include "core/text/unicode.hpp"
 #include "formats/sql/native.hpp"
 
 namespace coremodels::sql {

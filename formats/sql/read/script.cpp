@@ -4,6 +4,7 @@
 
 #include "core/text/error.hpp"
 #include "core/text/strings.hpp"
+#include "core/text/suggestions.hpp"
 #include "formats/sql/read/pieces.hpp"
 
 namespace coremodels::sql {

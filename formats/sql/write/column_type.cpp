@@ -7,6 +7,7 @@
 
 #include "core/model/bounds.hpp"
 #include "core/text/strings.hpp"
+#include "core/text/unicode.hpp"
 
 namespace coremodels::sql {
 namespace {

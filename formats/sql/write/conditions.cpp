@@ -6,6 +6,7 @@
 
 #include "core/model/bounds.hpp"
 #include "core/text/strings.hpp"
+#include "core/text/unicode.hpp"
 #include "core/transform/accounting.hpp"
 #include "formats/sql/write/literals.hpp"
 #include "formats/sql/write/regex.hpp"

@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "core/text/strings.hpp"
+#include "core/text/unicode.hpp"
 #include "formats/sql/native.hpp"
 #include "formats/sql/write/keys.hpp"
 

@@ -5,6 +5,7 @@
 #include <unordered_set>
 
 #include "core/text/strings.hpp"
+#include "core/text/unicode.hpp"
 #include "formats/sql/native.hpp"
 #include "formats/sql/sql.hpp"
 

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/text/strings.hpp"
+#include "core/text/unicode.hpp"
 
 namespace coremodels::sql {
 namespace {
