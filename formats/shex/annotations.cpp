@@ -7,6 +7,7 @@
 
 #include "core/text/number.hpp"
 #include "core/text/strings.hpp"
+#include "core/text/unicode.hpp"
 #include "formats/semantic/terms.hpp"
 #include "formats/shex/facts.hpp"
 
