@@ -2,6 +2,7 @@
 
 #include "core/report/markdown.hpp"
 #include "core/text/strings.hpp"
+#include "core/transform/ledger.hpp"
 #include "formats/registry.hpp"
 
 namespace coremodels {
