@@ -24,15 +24,10 @@
 namespace coremodels {
 namespace {
 
-constexpr std::array kFormats{jsonschema::kFormat, shex::kFormat,     avro::kFormat,    jsonld::kFormat,
-                              sql::kFormat,        osi::kFormat,      osi::kJsonFormat, owl::kFormat,
-                              linkml::kFormat,     protobuf::kFormat, odcs::kFormat,    odm::kFormat,
-                              synapse::kFormat};
-
 template <class Serves>
 std::vector<std::string> names_of(Serves serves) {
   std::vector<std::string> names;
-  for (const Format& format : kFormats) {
+  for (const Format& format : all_formats()) {
     if (serves(format)) names.emplace_back(format.name);
   }
   return names;
@@ -43,7 +38,7 @@ bool is_target(const Format& format) { return format.encode != nullptr; }
 
 const Format& find_format(std::string_view name, bool (*serves)(const Format&), std::string_view role) {
   const std::vector<std::string> names = names_of(serves);
-  for (const Format& format : kFormats) {
+  for (const Format& format : all_formats()) {
     if (name.empty() || !is_one_of(lower_case(name), {format.name, format.alias})) continue;
     if (serves(format)) return format;
     throw InputError(fmt::format("'{}' cannot be a {} format. Use: {}.", name, role, join(names, " | ")));
@@ -106,7 +101,13 @@ std::string checked_option(std::string_view given, const std::vector<std::string
 
 }  // namespace
 
-std::span<const Format> all_formats() { return kFormats; }
+std::span<const Format> all_formats() {
+  static const std::array kFormats{jsonschema::kFormat, shex::kFormat,     avro::kFormat,    jsonld::kFormat,
+                                   sql::format(),       osi::kFormat,      osi::kJsonFormat, owl::kFormat,
+                                   linkml::kFormat,     protobuf::kFormat, odcs::kFormat,    odm::kFormat,
+                                   synapse::kFormat};
+  return kFormats;
+}
 
 const Format& source_format(std::string_view name) { return find_format(name, is_source, "source"); }
 

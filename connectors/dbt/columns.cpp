@@ -7,9 +7,7 @@
 namespace coremodels::dbt {
 namespace {
 
-using sql_types::System;
-
-bool stores_upper_case(System system) { return system == System::Snowflake || system == System::Oracle; }
+bool stores_upper_case(const sql::Dialect& dialect) { return dialect.names.folding == sql::Names::Folding::Upper; }
 
 }  // namespace
 
@@ -31,13 +29,13 @@ std::string written_name(const Member& column) {
   return column.value["quote"].is_true() && !unquoted(name) ? enclose(name, '"', '"') : name;
 }
 
-std::string name_from_sql(std::string_view written, System system) {
-  if (const std::optional<std::string> stored = unquoted(written)) return name_from_catalog(*stored, system);
-  return stores_upper_case(system) ? lower_case(written) : std::string(written);
+std::string name_from_sql(std::string_view written, const sql::Dialect& dialect) {
+  if (const std::optional<std::string> stored = unquoted(written)) return name_from_catalog(*stored, dialect);
+  return stores_upper_case(dialect) ? lower_case(written) : std::string(written);
 }
 
-std::string name_from_catalog(std::string_view stored, System system) {
-  const bool is_folded = stores_upper_case(system) && std::none_of(stored.begin(), stored.end(), is_lower);
+std::string name_from_catalog(std::string_view stored, const sql::Dialect& dialect) {
+  const bool is_folded = stores_upper_case(dialect) && std::none_of(stored.begin(), stored.end(), is_lower);
   return is_folded ? lower_case(stored) : std::string(stored);
 }
 

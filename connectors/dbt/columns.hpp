@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "core/model/schema.hpp"
-#include "formats/sql_types/sql_types.hpp"
+#include "formats/sql/type_names.hpp"
 
 // How the manifest, the tests and the catalog each name a column.
 namespace coremodels::dbt {
@@ -20,8 +20,8 @@ bool is_column_name(std::string_view written);
 std::string written_name(const Member& column);
 
 // Where the warehouse stores a bare name in upper case, both functions give it in lower case, as projects write it.
-std::string name_from_sql(std::string_view written, sql_types::System system);
-std::string name_from_catalog(std::string_view stored, sql_types::System system);
+std::string name_from_sql(std::string_view written, const sql::Dialect& dialect);
+std::string name_from_catalog(std::string_view stored, const sql::Dialect& dialect);
 
 // Finds a name exactly, else in any letter case.
 class ColumnIndex {

@@ -56,7 +56,7 @@ class Builder {
         node_(resource.value),
         project_(project),
         reading_(reading),
-        system_(sql_types::system_named(project.adapter())),
+        dialect_(sql::dialect_known_as(project.adapter())),
         catalog_(project.catalog_columns(resource.key)),
         has_contract_(node_["contract"]["enforced"].is_true() || node_["config"]["contract"]["enforced"].is_true()) {}
 
@@ -127,7 +127,7 @@ class Builder {
     std::sort(columns.begin(), columns.end());
     for (const auto& [position, entry] : columns) {
       // `"a"` and `A` may stand side by side.
-      const std::string name = name_from_catalog(entry->key, system_);
+      const std::string name = name_from_catalog(entry->key, dialect_);
       Element& column = add_column(stored.contains(name) ? entry->key : name, entry->where);
       edit_metadata(column.facts).add(kCatalogType, entry->value["type"].text());
       add_description(entry->value["comment"], column.facts);
@@ -141,7 +141,7 @@ class Builder {
   }
 
   void read_documentation(const Member& entry) {
-    const std::string name = name_from_sql(written_name(entry), system_);
+    const std::string name = name_from_sql(written_name(entry), dialect_);
     std::optional<std::size_t> found = catalog_ != nullptr ? index_.find(name) : index_.exactly(name);
     if (!found && !is_beyond_catalog(name)) {
       return note(Cause::InputIgnored, name, "The column is declared, but the catalog shows that it is not there.",
@@ -170,7 +170,7 @@ class Builder {
 
   // A test shows that its column is there, unless the columns are known in full.
   Element* column_for(const std::string& written, Span where) {
-    const std::string name = name_from_sql(written, system_);
+    const std::string name = name_from_sql(written, dialect_);
     if (const auto found = index_.find(name)) return &type_.elements[*found];
     return catalog_ == nullptr && !has_contract_ && is_column_name(written) ? &add_column(name, where) : nullptr;
   }
@@ -179,7 +179,7 @@ class Builder {
     Value names = Value::array();
     for (const std::string& written : check.columns) {
       Element* column = column_for(written, check.where);
-      names.push(column != nullptr ? column->name : name_from_sql(written, system_));
+      names.push(column != nullptr ? column->name : name_from_sql(written, dialect_));
       if (column == nullptr) continue;
       column->required |= check.kind == Kind::NotNull || check.kind == Kind::PrimaryKey;
       if (check.kind != Kind::AcceptedValues) continue;
@@ -224,10 +224,11 @@ class Builder {
     Value& metadata = edit_metadata(column.facts);
     const Witness witness = surest_witness(metadata);
     if (witness != Witness::None) set_witness(metadata, witness);
-    column.shape = shape_told(metadata, witness, system_, column.where);
+    column.shape = shape_told(metadata, witness, dialect_, column.where);
     if (!column.shape.facts.empty()) note_approximation(column, type_told(metadata, witness));
-    const bool is_built_otherwise = witness == Witness::Contract &&
-                                    !are_of_one_kind(column.shape, shape_told(metadata, Witness::Catalog, system_, {}));
+    const bool is_built_otherwise =
+        witness == Witness::Contract &&
+        !are_of_one_kind(column.shape, shape_told(metadata, Witness::Catalog, dialect_, {}));
     if (const Value* values = metadata.find(kAcceptedValues))
       restrict(column, values_for(column.shape, *values), witness != Witness::None);
     if (is_built_otherwise)
@@ -273,7 +274,7 @@ class Builder {
   const Value& node_;
   const Project& project_;
   Reading& reading_;
-  sql_types::System system_;
+  const sql::Dialect& dialect_;
   const Value* catalog_;
   bool has_contract_;
   Type type_;
@@ -285,14 +286,14 @@ class Builder {
 };
 
 std::string referenced_column(const std::string& written, Span where, Type& target, ColumnIndex& index) {
-  std::string name = name_from_sql(written, system_of(target));
+  std::string name = name_from_sql(written, dialect_of(target));
   if (const std::optional<std::size_t> found = index.find(name)) return target.elements[*found].name;
   if (lists_all_columns(target)) return name;
   index.add(name, target.elements.size());
   Element& column = target.elements.emplace_back();
   column.name = name;
   column.where = where;
-  column.shape = shape_told({}, Witness::None, system_of(target), where);
+  column.shape = shape_told({}, Witness::None, dialect_of(target), where);
   return name;
 }
 
@@ -306,8 +307,8 @@ bool is_in_catalog(const Type& dataset) { return metadata_of(dataset.facts)[kInC
 
 bool lists_all_columns(const Type& dataset) { return is_in_catalog(dataset) || has(dataset.facts, Feature::Contract); }
 
-sql_types::System system_of(const Type& dataset) {
-  return sql_types::system_named(metadata_of(dataset.facts)[kAdapter].text());
+const sql::Dialect& dialect_of(const Type& dataset) {
+  return sql::dialect_known_as(metadata_of(dataset.facts)[kAdapter].text());
 }
 
 void link_foreign_keys(Estate& estate) {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "connectors/dbt/checks.hpp"
-#include "formats/sql_types/sql_types.hpp"
+#include "formats/sql/type_names.hpp"
 
 namespace coremodels::dbt {
 
@@ -18,6 +18,6 @@ void link_foreign_keys(Estate& estate);
 
 bool is_in_catalog(const Type& dataset);
 bool lists_all_columns(const Type& dataset);
-sql_types::System system_of(const Type& dataset);
+const sql::Dialect& dialect_of(const Type& dataset);
 
 }  // namespace coremodels::dbt

@@ -14,7 +14,7 @@
 #include "core/text/json.hpp"
 #include "core/text/strings.hpp"
 #include "core/transform/accounting.hpp"
-#include "formats/sql_types/identifier.hpp"
+#include "formats/sql/identifier.hpp"
 
 namespace coremodels::dbt {
 namespace {
@@ -91,8 +91,7 @@ const EntryWriter::Columns& EntryWriter::columns_of(TypeId id) {
   std::unordered_map<std::string, int> uses;
   for (const std::string& name : names) ++uses[lower_case(name)];
   for (std::size_t at = 0; at < elements.size(); ++at) {
-    std::string in_sql =
-        uses[lower_case(names[at])] > 1 ? enclose(names[at], '"', '"') : sql_types::identifier(names[at]);
+    std::string in_sql = uses[lower_case(names[at])] > 1 ? enclose(names[at], '"', '"') : sql::identifier(names[at]);
     if (origin_ == kVendor && names[at] == elements[at].name) {
       const std::string& quoted = metadata_of(elements[at].facts)["quotedName"].text();
       if (!quoted.empty()) in_sql = quoted;
@@ -168,8 +167,8 @@ std::string EntryWriter::take_type(const Element& element) {
   }
   Shape plain = Shape::of(shape.scalar, {});
   plain.facts = shape.facts;
-  const std::string name = lower_case(sql_types::standard_name(plain));
-  const Shape written = sql_types::shape_of(name, {}).value();
+  const std::string name = lower_case(sql::standard_name(plain));
+  const Shape written = sql::shape_of(name, {}).value();
   account_for_scalar(shape, written.scalar, name, tally_);
   for (const Fact& fact : shape.facts) {
     if (fact.feature == Feature::MaxLength && has(written.facts, Feature::MaxLength)) tally_.keep(fact);

@@ -13,8 +13,6 @@
 namespace coremodels::dbt {
 namespace {
 
-using sql_types::System;
-
 bool is_key(const Fact& fact) {
   return fact.feature == Feature::PrimaryKey || fact.feature == Feature::UniqueKey ||
          fact.feature == Feature::ForeignKey;
@@ -46,9 +44,7 @@ class Filler {
     const ColumnIndex ours(partial_.elements);
     const ColumnIndex theirs(fuller_.elements);
     // Two catalogs of a warehouse that minds letter case prove a change of it.
-    const System system = system_of(partial_);
-    const bool minds_case = is_in_catalog(partial_) && is_in_catalog(fuller_) &&
-                            (system == System::Postgres || system == System::Snowflake || system == System::Oracle);
+    const bool minds_case = is_in_catalog(partial_) && is_in_catalog(fuller_) && dialect_of(partial_).minds_case();
     const bool lists_all = lists_all_columns(partial_);
     for (const Element& known : fuller_.elements) {
       std::optional<std::size_t> found = minds_case ? ours.exactly(known.name) : ours.find(known.name);
@@ -74,7 +70,7 @@ class Filler {
       Value& metadata = edit_metadata(column.facts);
       metadata.erase(kAcceptedValues);
       if (witness_of(metadata) != Witness::None) {
-        column.shape = shape_told(metadata, witness_of(metadata), system_of(fuller_), {});
+        column.shape = shape_told(metadata, witness_of(metadata), dialect_of(fuller_), {});
       } else if (!column.shape.is(Shape::Kind::Any)) {
         column.shape = untold_text();
       } else {
@@ -96,12 +92,12 @@ class Filler {
   bool agrees(const Value& ours, const Value& theirs) const {
     const Witness witness = witness_of(ours);
     if (witness == Witness::None) return true;
-    const Shape told = shape_told(ours, witness, system_of(partial_), {});
-    const bool fits = are_of_one_kind(told, shape_told(theirs, witness_of(theirs), system_of(fuller_), {}));
+    const Shape told = shape_told(ours, witness, dialect_of(partial_), {});
+    const bool fits = are_of_one_kind(told, shape_told(theirs, witness_of(theirs), dialect_of(fuller_), {}));
     if (type_told(theirs, witness).empty()) return fits;
     // Documentation may simply be wrong; a contract that contradicts a catalog is a change that is yet to be built.
     return (fits || witness == Witness::Documentation) &&
-           are_same(told, shape_told(theirs, witness, system_of(fuller_), {}));
+           are_same(told, shape_told(theirs, witness, dialect_of(fuller_), {}));
   }
 
   void fill_column(Element& column, const Element& known) {
@@ -110,7 +106,7 @@ class Filler {
     const Witness surer = witness_of(theirs);
     const Witness own = witness_of(metadata_of(column.facts));
     if (surer > own && agrees(metadata_of(column.facts), theirs)) {
-      retype(column, shape_told(theirs, surer, system_of(fuller_), column.where));
+      retype(column, shape_told(theirs, surer, dialect_of(fuller_), column.where));
       Value& ours = edit_metadata(column.facts);
       ours.slot(surer == Witness::Catalog ? kCatalogType : kDeclaredType) = type_told(theirs, surer);
       set_witness(ours, surer);

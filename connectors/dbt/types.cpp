@@ -11,8 +11,6 @@
 namespace coremodels::dbt {
 namespace {
 
-using sql_types::System;
-
 constexpr const char* kWitness = "typeFrom";
 constexpr std::array<std::string_view, 4> kWitnessNames{"", "documentation", "catalog", "contract"};
 
@@ -28,11 +26,12 @@ std::string one_spelling(std::string_view type) {
   return spelling;
 }
 
-// Snowflake has one type for integers, and its greatest lengths stand for none.
-void drop_snowflake_defaults(Shape& shape) {
-  if (shape.is(Primitive::Decimal) && shape.scalar == Scalar::decimal(38, 0)) shape.scalar = Scalar::integer(0);
-  std::erase_if(shape.facts, [](const Fact& fact) {
-    return fact.feature == Feature::MaxLength && is_one_of(fact.value.text(), {"16777216", "134217728"});
+// A warehouse may have one decimal type for all integers, and greatest lengths that stand for none.
+void drop_defaults(Shape& shape, const sql::Dialect& dialect) {
+  const Scalar& integer = dialect.types.any_integer.holds;
+  if (integer.bits == 0 && shape.scalar == Scalar::decimal(dialect.limits.digits, 0)) shape.scalar = integer;
+  std::erase_if(shape.facts, [&](const Fact& fact) {
+    return fact.feature == Feature::MaxLength && sql::is_among(fact.value.text(), dialect.types.no_length);
   });
 }
 
@@ -59,14 +58,14 @@ const std::string& type_told(const Value& metadata, Witness witness) {
   return metadata[witness == Witness::Catalog ? kCatalogType : kDeclaredType].text();
 }
 
-Shape shape_told(const Value& metadata, Witness witness, System system, Span where) {
+Shape shape_told(const Value& metadata, Witness witness, const sql::Dialect& dialect, Span where) {
   const std::string type = one_spelling(type_told(metadata, witness));
   // Snowflake's catalog says NUMBER whatever the scale, and documentation is often made from it.
-  if (witness != Witness::Contract && type == "number") system = System::Unknown;
-  const std::optional<Shape> known = sql_types::shape_of(type, where, system);
+  const sql::Dialect& reader = witness != Witness::Contract && type == "number" ? sql::kStandard : dialect;
+  const std::optional<Shape> known = sql::shape_of(type, where, reader);
   Shape shape = known.value_or(Shape::any(where));
   if (!known && !type.empty()) shape.facts.emplace_back(Feature::Unresolved, type, where);
-  if (system == System::Snowflake) drop_snowflake_defaults(shape);
+  drop_defaults(shape, reader);
   shape.nullable = false;  // a null is an absent value
   return shape;
 }

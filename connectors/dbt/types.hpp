@@ -4,7 +4,7 @@
 #include <string_view>
 
 #include "core/model/schema.hpp"
-#include "formats/sql_types/sql_types.hpp"
+#include "formats/sql/type_names.hpp"
 
 // A column's type may be told by three witnesses. Its mixin keeps what each said, and which one its shape follows.
 namespace coremodels::dbt {
@@ -20,7 +20,7 @@ Witness witness_of(const Value& metadata);
 void set_witness(Value& metadata, Witness witness);
 // Empty where the witness is silent.
 const std::string& type_told(const Value& metadata, Witness witness);
-Shape shape_told(const Value& metadata, Witness witness, sql_types::System system, Span where);
+Shape shape_told(const Value& metadata, Witness witness, const sql::Dialect& dialect, Span where);
 
 // Whether one type could be a looser word for the other.
 bool are_of_one_kind(const Shape& one, const Shape& other);

@@ -11,10 +11,13 @@
 #include "core/text/error.hpp"
 #include "core/text/number.hpp"
 #include "core/text/strings.hpp"
-#include "formats/sql_types/sql_types.hpp"
+#include "formats/sql/native.hpp"
+#include "formats/sql/type_names.hpp"
 
 namespace coremodels::snowflake {
 namespace {
+
+using sql::kSnowflake;
 
 // clang-format off
 enum Cell : std::uint8_t {
@@ -30,9 +33,6 @@ constexpr auto kHeadings = std::to_array<std::string_view>({
 // clang-format on
 constexpr Query kQuery{"columns", kHeadings, Ordinal};
 
-constexpr int kMostDigits = 38;
-constexpr int kFinestSeconds = 9;
-
 // DATA_TYPE has no size: other columns hold that.
 std::string native_type(const Row& row) {
   std::string name = upper_case(trim(row[DataType]));
@@ -42,7 +42,7 @@ std::string native_type(const Row& row) {
   const std::optional<int> seconds = row.number(Seconds);
   if (name.find('(') != std::string::npos) return name;
   if (is_one_of(name, {"NUMBER", "DECIMAL", "DEC", "NUMERIC", "FIXED"}))
-    return fmt::format("{}({},{})", name, precision.value_or(kMostDigits), scale.value_or(0));
+    return fmt::format("{}({},{})", name, precision.value_or(kSnowflake.limits.digits), scale.value_or(0));
   if (seconds && (name.starts_with("TIME") || name == "DATETIME")) return fmt::format("{}({})", name, *seconds);
   return length ? fmt::format("{}({})", name, *length) : name;
 }
@@ -51,26 +51,27 @@ std::string native_type(const Row& row) {
 bool is_no_limit(const Shape& shape, const Fact& fact) {
   if (fact.feature != Feature::MaxLength) return false;
   return shape.is(Primitive::Bytes) ? is_one_of(fact.value.text(), {"8388608", "67108864"})
-                                    : is_one_of(fact.value.text(), {"16777216", "134217728"});
+                                    : sql::is_among(fact.value.text(), kSnowflake.types.no_length);
 }
 
 // All the spellings of one type give one shape.
 Shape shape_of(const std::string& native) {
-  std::optional<Shape> shape = sql_types::shape_of(native, {}, sql_types::System::Snowflake);
+  std::optional<Shape> shape = sql::shape_of(native, {}, kSnowflake);
   if (!shape) {
     shape = Shape::any({});
     shape->facts.emplace_back(Feature::Unresolved, native, Span{});
     return *shape;
   }
   walk(*shape, [](Shape& part) {
-    if (part.scalar == Scalar::decimal(kMostDigits, 0)) part.scalar = Scalar::integer(0);
+    if (part.scalar == Scalar::decimal(kSnowflake.limits.digits, 0)) part.scalar = Scalar::integer(0);
     if (part.is(Primitive::Float)) part.scalar.bits = 64;
-    if (!part.scalar.is_numeric() && part.scalar.scale == kFinestSeconds) part.scalar.scale = Scalar::kUnstated;
+    if (!part.scalar.is_numeric() && part.scalar.scale == kSnowflake.limits.seconds)
+      part.scalar.scale = Scalar::kUnstated;
     std::erase_if(part.facts, [&](const Fact& fact) { return is_no_limit(part, fact); });
   });
   if (shape->is(Primitive::Timestamp) &&
       (native.find("LTZ") != std::string::npos || native.find("LOCAL") != std::string::npos))
-    shape->facts.emplace_back(Feature::NativeType, "TIMESTAMP_LTZ", Span{}, std::string(sql_types::kNativeKey));
+    shape->facts.emplace_back(Feature::NativeType, "TIMESTAMP_LTZ", Span{}, std::string(sql::kNativeKey));
   shape->nullable = shape->is(Shape::Kind::Any);
   return *shape;
 }
@@ -97,7 +98,7 @@ void add_annotations(const Row& row, Facts& facts) {
     if (std::optional<Value> constant = constant_of(expression)) {
       facts.emplace_back(Feature::Default, std::move(*constant), row.where);
     } else {
-      facts.emplace_back(Feature::NativeNote, expression, row.where, "column_default");
+      facts.emplace_back(Feature::NativeNote, expression, row.where, std::string(sql::native::kCatalogDefault));
     }
   }
 }

@@ -1,15 +1,11 @@
 #include "connectors/snowflake/snowflake.hpp"
 
-#include <utf8proc.h>
-
 #include <algorithm>
 #include <array>
 #include <unordered_map>
 
 #include "connectors/snowflake/account.hpp"
-#include "connectors/snowflake/ddl.hpp"
-#include "core/text/strings.hpp"
-#include "core/text/unicode.hpp"
+#include "formats/sql/dialects/dialect.hpp"
 
 namespace coremodels::snowflake {
 namespace {
@@ -62,15 +58,6 @@ std::optional<TableName> table_of(const Type& dataset) {
 
 }  // namespace
 
-std::string landed_name(std::string_view name) {
-  std::string folded;
-  for (const char32_t code : code_points(name))
-    append_code_point(folded, static_cast<char32_t>(utf8proc_toupper(static_cast<utf8proc_int32_t>(code))));
-  const bool names_no_column = is_one_of(folded, {"CONSTRAINT", "CURRENT_DATE", "CURRENT_TIME", "CURRENT_TIMESTAMP",
-                                                  "CURRENT_USER", "LOCALTIME", "LOCALTIMESTAMP"});
-  return names_no_column ? "_" + folded : folded;
-}
-
 bool is_view(const Type& table) { return metadata_of(table.facts)["table_type"].text().ends_with("VIEW"); }
 
 bool is_told(const Type& table, std::string_view evidence) {
@@ -91,7 +78,7 @@ Connector connector() {
           .rules = rules(),
           .fill_gaps = fill_gaps,
           .table_of = table_of,
-          .landed_name = landed_name,
+          .landed_name = sql::kSnowflake.names.landed,
           .generate = generate_ddl};
 }
 

@@ -9,8 +9,8 @@ constexpr const char* kVendor = "snowflake";
 
 Connector connector();
 std::span<const Rule> rules();
-// What a loader or an unquoted identifier makes of a name.
-std::string landed_name(std::string_view name);
+// One script that creates a table for each dataset that is one.
+Generated generate_ddl(const Estate& estate, const Connector& origin);
 
 // A table's or a column's mixin.
 inline const Value& metadata_of(const Facts& facts) { return vendor_metadata(facts, kVendor); }

@@ -31,11 +31,11 @@ void check_kind(const Value& root) {
 }
 
 // Physical types are those of the contract's servers, if these are all of one kind.
-sql_types::System system_of(const Value& servers) {
-  std::unordered_set<sql_types::System> systems;
-  for (const Value& server : servers.items()) systems.insert(sql_types::system_named(server["type"].text()));
-  systems.erase(sql_types::System::Unknown);
-  return systems.size() == 1 ? *systems.begin() : sql_types::System::Unknown;
+const sql::Dialect* dialect_of(const Value& servers) {
+  std::unordered_set<const sql::Dialect*> dialects;
+  for (const Value& server : servers.items()) dialects.insert(&sql::dialect_known_as(server["type"].text()));
+  dialects.erase(&sql::kStandard);
+  return dialects.size() == 1 ? *dialects.begin() : &sql::kStandard;
 }
 
 void read_annotations(keyed::Reader& keys, Facts& facts) {
@@ -86,7 +86,7 @@ class Decoder {
     keyed::Reader keys(root, "An ODCS contract");
     check_kind(root);
     read_header(keys, stem_of(source.name()));
-    system_ = system_of(root["servers"]);
+    dialect_ = dialect_of(root["servers"]);
     keys.take("schema", Value::Kind::Array);
     const std::vector<Value>& objects = root["schema"].items();
     for (const Value& object : objects) objects_.try_emplace(object["name"].text(), schema_.add({}));
@@ -228,7 +228,7 @@ class Decoder {
     if (const Value& examples = keys.peek("examples"); !examples.items().empty()) {
       facts.emplace_back(Feature::Examples, *keys.take("examples", Value::Kind::Array), examples.where);
     }
-    const TypeKeys type = read_type_keys(keys, system_);
+    const TypeKeys type = read_type_keys(keys, *dialect_);
     Shape shape = shape_of(type, keys.where());
     const std::unordered_set<std::string> required = read_options(keys, type, shape);
     if (std::optional<Shape> nested = read_structure(keys, type, place, required)) {
@@ -305,7 +305,7 @@ class Decoder {
   }
 
   Schema schema_;
-  sql_types::System system_ = sql_types::System::Unknown;
+  const sql::Dialect* dialect_ = &sql::kStandard;
   std::unordered_map<std::string, TypeId> objects_;
   std::vector<PendingRelationship> relationships_;
   int depth_ = 0;

@@ -91,8 +91,8 @@ std::unordered_set<std::string> read_required(keyed::Reader& options, const Valu
 
 }  // namespace
 
-TypeKeys read_type_keys(keyed::Reader& keys, sql_types::System system) {
-  TypeKeys type{.system = system};
+TypeKeys read_type_keys(keyed::Reader& keys, const sql::Dialect& dialect) {
+  TypeKeys type{.dialect = &dialect};
   type.logical = lower_case(trim(keys.take_text("logicalType").value_or("").text()));
   type.physical = keys.take_text("physicalType").value_or("").text();
   const Value& options = keys.peek(kOptions);

@@ -29,7 +29,7 @@ void read_definitions(keyed::Reader& keys, Facts& facts);
 
 // options.cpp
 
-TypeKeys read_type_keys(keyed::Reader& keys, sql_types::System system);
+TypeKeys read_type_keys(keyed::Reader& keys, const sql::Dialect& dialect);
 // The `required` option, of which the names that are no declared properties become a fact.
 std::unordered_set<std::string> read_options(keyed::Reader& keys, const TypeKeys& type, Shape& shape);
 

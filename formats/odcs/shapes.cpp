@@ -148,7 +148,7 @@ std::string Writer::take_physical_name(const Shape& shape) {
   }
   if (shape.is(Shape::Kind::Any)) tally_.keep(shape);
   if (!shape.is(Shape::Kind::Scalar)) return schema_.taxonomy_of(shape) != nullptr ? "TEXT" : "JSON";
-  std::string name = sql_types::standard_name(shape);
+  std::string name = sql::standard_name(shape);
   const Shape implied = shape_of({.physical = name}, {});
   account_for_scalar(shape, implied.scalar, name, tally_);
   for (const Fact& fact : shape.facts) {
@@ -171,8 +171,7 @@ std::string Writer::take_logical_type(const Shape& shape) {
 
 void Writer::fill_type(const Site& site, keyed::Writer& out) {
   TypeKeys type = site.spelled ? *site.spelled : type_keys_for(site);
-  if (const Fact* column =
-          site.spelled ? nullptr : find(site.shape.facts, Feature::NativeType, sql_types::kNativeKey)) {
+  if (const Fact* column = site.spelled ? nullptr : find(site.shape.facts, Feature::NativeType, sql::kNativeKey)) {
     type.physical = column->value.text();
     tally_.keep(*column);
   }

@@ -62,14 +62,14 @@ std::optional<Shape> logical_shape(const TypeKeys& keys, Span where) {
   if (is_one_of(keys.logical, {"object", "map"})) return Shape::map(Shape::any(where), where);
   if (keys.logical == "array") return Shape::list(Shape::any(where), where);
   if (keys.logical == "vector") return Shape::list(Shape::of(Scalar::floating(0), where), where);
-  return sql_types::shape_of(keys.logical, where, keys.system);  // files in the wild say `int` and `varchar`
+  return sql::shape_of(keys.logical, where, *keys.dialect);  // files in the wild say `int` and `varchar`
 }
 
 std::optional<Shape> physical_shape(const TypeKeys& keys, Span where) {
   // Some catalogues write a length as `varchar[15]`.
   const bool has_length = keys.logical == "string" && keys.physical.ends_with(']') && !keys.physical.ends_with("[]");
   const std::string name = has_length ? replace_all(replace_all(keys.physical, "[", "("), "]", ")") : keys.physical;
-  return sql_types::shape_of(name, where, keys.system);
+  return sql::shape_of(name, where, *keys.dialect);
 }
 
 bool refines(const Shape& physical, const Shape& logical) {
@@ -146,7 +146,7 @@ TypeKeys keys_for(const Shape& shape) {
   TypeKeys keys{.logical = std::string(logical_name_of(shape.scalar))};
   keys.format = format_of(keys.logical, shape.scalar);
   if (is_one_of(keys.logical, {"time", "timestamp"})) keys.timezone = shape.scalar.zoned;
-  keys.physical = sql_types::standard_name(shape);
+  keys.physical = sql::standard_name(shape);
   // No column type holds a number of any size, and none is made up.
   if (shape_of(keys, {}).scalar != shape.scalar && keys.format.empty()) keys.physical.clear();
   return keys;
@@ -154,8 +154,8 @@ TypeKeys keys_for(const Shape& shape) {
 
 void remember(const TypeKeys& keys, Shape& shape) {
   const Value timezone = keys.timezone ? Value(*keys.timezone) : Value();
-  Value parts = Value::array(
-      {keys.logical, keys.physical, keys.format, timezone, keys.precision, keys.scale, static_cast<int>(keys.system)});
+  const auto row = std::find(sql::kDialects.begin(), sql::kDialects.end(), keys.dialect) - sql::kDialects.begin();
+  Value parts = Value::array({keys.logical, keys.physical, keys.format, timezone, keys.precision, keys.scale, row});
   shape.facts.emplace_back(Feature::Spelling, std::move(parts), shape.where, std::string(kSpelling));
 }
 
@@ -164,13 +164,9 @@ std::optional<TypeKeys> recall(const Schema& schema, const Shape& shape) {
   if (spelling == nullptr) return std::nullopt;
   const std::vector<Value>& parts = spelling->value.items();
   const auto number = [&](std::size_t at) { return static_cast<int>(parts[at].integer().value_or(0)); };
-  TypeKeys keys{parts[0].text(),
-                parts[1].text(),
-                parts[2].text(),
-                std::nullopt,
-                number(4),
-                number(5),
-                static_cast<sql_types::System>(number(6))};
+  TypeKeys keys{parts[0].text(), parts[1].text(), parts[2].text(), std::nullopt, number(4), number(5)};
+  if (const auto row = static_cast<std::size_t>(number(6)); row < sql::kDialects.size())
+    keys.dialect = sql::kDialects[row];
   if (parts[3].is_boolean()) keys.timezone = parts[3].is_true();
 
   const Shape read = shape_of(keys, {});

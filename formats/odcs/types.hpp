@@ -4,7 +4,7 @@
 #include <string>
 
 #include "core/model/schema.hpp"
-#include "formats/sql_types/sql_types.hpp"
+#include "formats/sql/type_names.hpp"
 
 namespace coremodels::odcs {
 
@@ -16,7 +16,7 @@ struct TypeKeys {
   std::optional<bool> timezone{};
   int precision = 0;  // these two are custom properties
   int scale = 0;
-  sql_types::System system = sql_types::System::Unknown;
+  const sql::Dialect* dialect = &sql::kStandard;
 
   bool states_nothing() const { return logical.empty() && physical.empty(); }
 };

@@ -11,7 +11,7 @@
 #include "formats/osi/osi.hpp"
 #include "formats/osi/vocabulary.hpp"
 #include "formats/repeated_keys.hpp"
-#include "formats/sql_types/identifier.hpp"
+#include "formats/sql/identifier.hpp"
 
 namespace coremodels::osi {
 namespace {
@@ -208,8 +208,7 @@ class Decoder {
     Type& dataset = schema_.types[id];
     dataset.path = dataset.name = name.text();
     dataset.where = name.where;
-    if (column_of(keys.peek("source").text()) == dataset.name)
-      keys.stands_for("source", sql_types::identifier(dataset.name));
+    if (column_of(keys.peek("source").text()) == dataset.name) keys.stands_for("source", sql::identifier(dataset.name));
     read_annotations(keys, dataset.facts);
     Columns& columns = columns_.emplace_back();
     keys.take("fields", Value::Kind::Array);

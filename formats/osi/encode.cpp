@@ -16,7 +16,7 @@
 #include "formats/osi/osi.hpp"
 #include "formats/osi/versions.hpp"
 #include "formats/osi/vocabulary.hpp"
-#include "formats/sql_types/identifier.hpp"
+#include "formats/sql/identifier.hpp"
 
 namespace coremodels::osi {
 namespace {
@@ -176,9 +176,9 @@ class Encoder {
   std::string source_of(const Type& type, const std::string& name) {
     const Fact* space = find(type.facts, Feature::Namespace);
     const bool names_database_schema = space != nullptr && is_identifier(space->value.text());
-    if (!names_database_schema) return sql_types::identifier(name);
+    if (!names_database_schema) return sql::identifier(name);
     tally_.keep(*space);
-    return sql_types::identifier(space->value.text()) + "." + sql_types::identifier(type.name);
+    return sql::identifier(space->value.text()) + "." + sql::identifier(type.name);
   }
 
   Value write_dataset(TypeId id) {

@@ -7,7 +7,7 @@
 #include "core/model/naming.hpp"
 #include "core/text/json.hpp"
 #include "core/text/strings.hpp"
-#include "formats/sql_types/identifier.hpp"
+#include "formats/sql/identifier.hpp"
 
 namespace coremodels::osi {
 namespace {
@@ -63,7 +63,7 @@ std::optional<std::string> column_of(std::string_view expression) {
 Value expression_of(std::string_view column) {
   Value dialect;
   dialect.add("dialect", "ANSI_SQL");
-  dialect.add("expression", sql_types::identifier(column));
+  dialect.add("expression", sql::identifier(column));
   Value expression;
   expression.slot("dialects").push(std::move(dialect));
   return expression;

@@ -36,6 +36,9 @@ constexpr std::string_view kInitial = "default";     // {"sql", "name", "means"?
 constexpr std::string_view kGenerator = "identity";  // {"sql"}
 constexpr std::string_view kClause = "clause";       // {"sql"}
 
+// Of a column that was read from a catalog: the text of its default.
+constexpr std::string_view kCatalogDefault = "column_default";
+
 // What a default "means" that every server can say.
 constexpr std::string_view kNow = "now";
 constexpr std::string_view kUtcNow = "utc now";

@@ -19,8 +19,7 @@ class Alteration {
 
   bool apply(Cursor& action) {
     action.accept("with check|nocheck");
-    // In SQL Server one ADD or DROP serves a list.
-    const bool continues = grammar_.is(Server::SqlServer) && !verb_.empty();
+    const bool continues = grammar_.has(Syntax::AlterLists) && !verb_.empty();
     if (action.at("add|drop") || !continues) verb_ = lower_case(action.peek().text);
     if (action.accept("add") || verb_ == "add") return add(action);
     if (action.accept("drop") || verb_ == "drop") return drop(action);
@@ -30,7 +29,7 @@ class Alteration {
     if (action.accept("rename")) return rename(action);
     if (action.at("attach|detach partition")) return attach(action);
     if (action.accept("inherit")) return inherit(action);
-    if (grammar_.is(Server::MySql) && action.at("comment|engine|auto_increment")) return set_option(action);
+    if (action.at(forms_.options)) return set_option(action);
     return action.at("check constraint") || action.at("disable|enable keys") || action.at("validate constraint") ||
            action.at("algorithm|lock");
   }
@@ -48,7 +47,7 @@ class Alteration {
 
   bool add(Cursor& action) {
     if (action.at("default") || action.at("constraint @ default")) return add_default(action);
-    if (action.at("partition|system") && !grammar_.is(Server::Postgres)) return false;
+    if (action.at(forms_.other_additions)) return false;
     Cursor ahead = action;
     const std::string name = ahead.accept("constraint") ? ahead.name() : "";
     if (ahead.at("primary key using index") || ahead.at("unique using index")) return promote_index(ahead, name);
@@ -115,15 +114,12 @@ class Alteration {
 
   bool drop(Cursor& action) {
     if (action.accept("primary key")) return drop_constraint("PRIMARY", action.peek());
-    const bool is_mysql = grammar_.is(Server::MySql);
-    if (is_mysql && action.at("partition")) return false;
+    if (action.at(forms_.other_drops)) return false;
     const Token& what = action.peek();
-    if (action.accept("foreign key") || action.accept(is_mysql ? "constraint|check|index|key" : "constraint")) {
+    if (action.accept("foreign key") || action.accept(forms_.dropped_constraint)) {
       drops_constraints_ = true;
-    } else if (action.accept("column|attribute") || !grammar_.is(Server::SqlServer)) {
+    } else if (action.accept("column|attribute") || !grammar_.has(Syntax::AlterLists)) {
       drops_constraints_ = false;
-    } else if (action.at("period for")) {
-      return false;
     }
     const bool may_be_absent = action.accept("if exists");
     const std::string name = action.name();
@@ -144,7 +140,7 @@ class Alteration {
       constraint->kind = Kind::Dropped;
       is_found = true;
     }
-    if (is_found || !grammar_.is(Server::SqlServer)) return is_found;
+    if (is_found || !grammar_.has(Syntax::NamedDefaults)) return is_found;
     for (ColumnDefinition& column : table_.columns) {
       if (grammar_.identity_of(column.initial_name) != grammar_.identity_of(name)) continue;
       column.initial = {};
@@ -188,7 +184,7 @@ class Alteration {
   }
 
   bool rename(Cursor& action) {
-    const bool is_constraint = action.accept(grammar_.is(Server::MySql) ? "index|key" : "constraint");
+    const bool is_constraint = action.accept(forms_.renamed_constraint);
     action.accept("column|attribute");
     const std::string from = action.name();
     action.expect("to");
@@ -238,6 +234,7 @@ class Alteration {
   Session& session_;
   Catalog& catalog_;
   Grammar grammar_;
+  const Alter& forms_ = grammar_.dialect->alter;
   Object& table_;
   bool only_;
   std::string verb_;
@@ -273,7 +270,7 @@ bool alter_column(Session& session, Object& table, ColumnDefinition& column, Cur
     return parse_generator(cursor, column);
   } else if (cursor.accept("type") || cursor.accept("set data type")) {
     retype(session.catalog, table, column, cursor);
-  } else if (cursor.grammar().is(Server::SqlServer) && !cursor.at("drop")) {
+  } else if (cursor.grammar().has(Syntax::RestatedColumns) && !cursor.at("drop")) {
     retype(session.catalog, table, column, cursor);
     column.is_nullable = !cursor.at("not null");
   } else {

@@ -1,25 +1,15 @@
 #include "core/text/error.hpp"
 #include "core/text/strings.hpp"
 #include "formats/sql/read/catalog.hpp"
-#include "formats/sql_types/sql_types.hpp"
+#include "formats/sql/type_names.hpp"
 
 namespace coremodels::sql {
-namespace {
-
-// Postgres looks among its own types first. These are the ones that a script might name a type of its own after.
-bool is_built_into_postgres(std::string_view name) {
-  return is_one_of(
-      name, {"date", "time", "timestamp", "interval", "text",  "name", "char", "money", "numeric", "bool",   "bit",
-             "uuid", "json", "xml",       "inet",     "point", "line", "path", "box",   "circle",  "polygon"});
-}
-
-}  // namespace
 
 std::vector<std::string> parse_dotted_name(const std::string& text, const Grammar& grammar) {
   const Source source("", text);
   std::vector<std::string> parts;
   try {
-    Lexer lexer(source, grammar.server);
+    Lexer lexer(source, grammar.dialect);
     for (Token token = lexer.next(); !token.is(Token::Kind::End); token = lexer.next()) {
       if (token.is_name()) parts.push_back(grammar.name_of(token));
     }
@@ -45,7 +35,8 @@ std::size_t Catalog::bind_object(Snippet& snippet, std::size_t at) const {
   if (is_argument && tokens[at].is(Token::Kind::Text)) {
     const std::vector<std::string> parts = parse_dotted_name(cursor.text(), grammar_);
     name = qualified(parts, parts.size(), {});
-  } else if ((is_cast || follows_next || (is_argument && grammar_.is(Server::MySql))) && tokens[at].is_name()) {
+  } else if ((is_cast || follows_next || (is_argument && grammar_.has(Syntax::SequenceNamesAsWords))) &&
+             tokens[at].is_name()) {
     const std::size_t start = cursor.mark();
     cursor.accept("@");
     name = Cursor(cursor.since(start), grammar_, {}).qualified_name();
@@ -73,7 +64,7 @@ void Catalog::bind(Snippet& snippet, const Object& table, bool only_enclosed) co
     if (!tokens[at].is_name()) continue;
     const std::string name = grammar_.name_of(tokens[at]);
     const bool is_called = at + 1 < tokens.size() && tokens[at + 1].is("(");
-    const bool is_prefix = is_called && at == 0 && grammar_.is(Server::MySql);  // KEY (title(20))
+    const bool is_prefix = is_called && at == 0 && grammar_.has(Syntax::KeyPrefixes);
     const bool may_be_column =
         at < enclosed_until && (!is_called || is_prefix) && (at == 0 || !tokens[at - 1].is("collate|using"));
     const bool is_value = table.is(Object::Kind::Domain) && tokens[at].is("value");
@@ -87,19 +78,19 @@ void Catalog::bind(Snippet& snippet, const Object& table, bool only_enclosed) co
 
 void Catalog::bind(ColumnDefinition& column, const Object& table) const {
   static const Object no_columns;
-  if (column.formula.mentions.empty()) bind(column.formula, table, !grammar_.is(Server::SqlServer));
-  if (column.initial.mentions.empty()) bind(column.initial, grammar_.is(Server::MySql) ? table : no_columns, true);
+  if (column.formula.mentions.empty()) bind(column.formula, table, !grammar_.has(Syntax::BareFormulas));
+  if (column.initial.mentions.empty())
+    bind(column.initial, grammar_.has(Syntax::BracketedDefaults) ? table : no_columns, true);
   for (Snippet& clause : column.clauses) bind(clause, table, true);
   if (column.type.is_empty() || column.user_type != nullptr) return;
   Cursor cursor(column.type.tokens, grammar_, column.where);
   const QualifiedName name = cursor.qualified_name();
-  const bool is_hidden = grammar_.is(Server::Postgres) && name.scope.empty() && is_built_into_postgres(name.name);
-  column.user_type = grammar_.is(Server::MySql) || is_hidden ? nullptr : find_type(name);
+  const bool is_hidden = name.scope.empty() && is_among(name.name, grammar_.dialect->words.built_in_first);
+  column.user_type = !grammar_.has(Syntax::UserTypes) || is_hidden ? nullptr : find_type(name);
   if (column.user_type != nullptr) return;
-  // In Postgres each table is a type too.
-  const Object* rows = grammar_.is(Server::Postgres) ? find_relation(name) : nullptr;
+  const Object* rows = grammar_.has(Syntax::TablesAreTypes) ? find_relation(name) : nullptr;
   if (rows == nullptr && !is_missing(name.name)) return;
-  if (sql_types::shape_of(name.name, {}, dialect_of(grammar_.server).system)) return;
+  if (shape_of(name.name, {}, *grammar_.dialect)) return;
   if (rows != nullptr && rows != &table && rows->is(Object::Kind::Table)) column.user_type = rows;
   if (is_missing(name.name)) column.type.missing = name.name;
 }

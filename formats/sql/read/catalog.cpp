@@ -13,11 +13,6 @@ void Snippet::append(Tokens more) {
   if (!more.empty()) tokens[first].follows_space = true;
 }
 
-ColumnDefinition* Object::column(ColumnId id) {
-  const auto found = column_at.find(id);
-  return found != column_at.end() ? &columns[found->second] : nullptr;
-}
-
 const ColumnDefinition* Object::column(ColumnId id) const {
   const auto found = column_at.find(id);
   return found != column_at.end() ? &columns[found->second] : nullptr;
@@ -34,8 +29,10 @@ std::vector<const ColumnDefinition*> Object::live_columns() const {
 
 std::string Catalog::plain_scope(const std::string& scope) const {
   const std::string identity = grammar_.identity_of(scope);
-  const bool is_default = identity == dialect_of(grammar_.server).default_schema;
-  return is_default || (!grammar_.is_settled && is_one_of(identity, {"public", "dbo"})) ? "" : scope;
+  for (const Dialect* row : grammar_.is_settled ? std::span(&grammar_.dialect, 1) : listed_dialects()) {
+    if (identity == row->names.default_schema) return "";
+  }
+  return scope;
 }
 
 std::string Catalog::scope_for(const QualifiedName& name) const {
@@ -81,8 +78,9 @@ Object* Catalog::find(const QualifiedName& name, bool is_type) const {
 bool Catalog::is_taken(const QualifiedName& name, Object::Kind kind) const {
   const bool is_type = kind != Object::Kind::Table && kind != Object::Kind::Sequence;
   const auto [first, end] = by_name_.equal_range(key_of(scope_for(name), name.name, is_type));
-  return std::any_of(first, end,
-                     [&](const auto& entry) { return !grammar_.is(Server::MySql) || entry.second->name == name.name; });
+  return std::any_of(first, end, [&](const auto& entry) {
+    return !grammar_.has(Syntax::CaseSensitiveTables) || entry.second->name == name.name;
+  });
 }
 
 void Catalog::enter(Object& object) {
@@ -177,12 +175,13 @@ void Catalog::drop_column(Object& table, ColumnDefinition& column) const {
 std::string Catalog::implied_name(Object& table, const Constraint& constraint) const {
   using enum Constraint::Kind;
   const std::size_t number = ++table.unnamed_count[constraint.kind];
-  if (grammar_.is(Server::MySql)) {
-    if (constraint.is(Primary)) return "PRIMARY";
+  const Names& names = grammar_.dialect->names;
+  if (constraint.is(Primary)) return names.primary_key.empty() ? table.name + "_pkey" : std::string(names.primary_key);
+  if (!names.numbered_check.empty()) {
     if (!constraint.is(Foreign) && !constraint.parts.empty()) return constraint.parts.front().name;
-    return fmt::format("{}_{}_{}", table.name, constraint.is(Foreign) ? "ibfk" : "chk", number);
+    return fmt::format("{}{}{}", table.name, constraint.is(Foreign) ? names.numbered_reference : names.numbered_check,
+                       number);
   }
-  if (constraint.is(Primary)) return table.name + "_pkey";
   std::string name = table.name;
   for (const KeyPart& part : constraint.parts) name += "_" + part.name;
   std::unordered_set<ColumnId> tested;
@@ -207,24 +206,26 @@ void Catalog::add_constraint(Object& table, Constraint constraint) {
     for (Constraint& last : table.constraints)
       last.kind = last.is(constraint.kind) ? Constraint::Kind::Dropped : last.kind;
   }
-  has_server_names |=
-      constraint.name.find("_chk_") != std::string::npos || constraint.name.find("_ibfk_") != std::string::npos;
+  for (const Dialect* row : listed_dialects()) {
+    for (const std::string_view mark : {row->names.numbered_check, row->names.numbered_reference})
+      has_server_names |= !mark.empty() && constraint.name.find(mark) != std::string::npos;
+  }
   const bool is_condition = constraint.is(Constraint::Kind::Check);
   if (constraint.head.mentions.empty()) bind(constraint.head, table, !is_condition);
   if (constraint.tail.mentions.empty())
-    bind(constraint.tail, table, !constraint.is_index || grammar_.is(Server::MySql));
+    bind(constraint.tail, table, !constraint.is_index || !grammar_.has(Syntax::PartialIndexes));
   bind(constraint.parts, table);
   if (constraint.is(Constraint::Kind::Foreign)) {
     for (Action& action : constraint.actions) bind(action.columns, table);
-    // MySQL looks in the table's own database, and a table may be referred to before it is made.
+    // A table may be referred to before it is made.
     QualifiedName& wanted = constraint.target_name;
-    if (wanted.scope.empty() && grammar_.is(Server::MySql)) wanted.scope = table.scope;
+    if (wanted.scope.empty() && grammar_.has(Syntax::ReferencesByName)) wanted.scope = table.scope;
     constraint.target = find_relation(wanted);
     if (constraint.target != nullptr) bind(constraint.target_parts, *constraint.target);
   }
-  const bool is_mysql_primary = grammar_.is(Server::MySql) && constraint.is(Constraint::Kind::Primary);
+  const bool has_fixed_name = !grammar_.dialect->names.primary_key.empty() && constraint.is(Constraint::Kind::Primary);
   const std::string name =
-      constraint.name.empty() || is_mysql_primary ? implied_name(table, constraint) : constraint.name;
+      constraint.name.empty() || has_fixed_name ? implied_name(table, constraint) : constraint.name;
   table.constraint_named.emplace(grammar_.identity_of(name), table.constraints.size());
   by_index_[key_of(table.scope, name, false)] = &table;
   table.constraints.push_back(std::move(constraint));

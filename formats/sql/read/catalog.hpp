@@ -106,7 +106,7 @@ struct Object {
 
   bool is(Kind wanted) const { return kind == wanted; }
   bool is_type() const { return kind != Kind::Table && kind != Kind::Sequence; }
-  ColumnDefinition* column(ColumnId id);
+  ColumnDefinition* column(ColumnId id) { return const_cast<ColumnDefinition*>(std::as_const(*this).column(id)); }
   const ColumnDefinition* column(ColumnId id) const;
   std::vector<const ColumnDefinition*> live_columns() const;
 

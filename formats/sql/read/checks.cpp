@@ -35,7 +35,7 @@ class CheckReader {
     for (const Expression* conjunct : conjuncts) {
       Draft* subject = only_column_in(conjunct->tokens);
       if (subject != nullptr &&
-          apply_condition(*conjunct, subject->values, column_of_, model_.schema, model_.grammar().server)) {
+          apply_condition(*conjunct, subject->values, column_of_, model_.schema, *model_.grammar().dialect)) {
         stated.emplace_back(subject, conjunct);
       } else {
         rest.push_back(conjunct);

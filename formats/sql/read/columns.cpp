@@ -27,9 +27,7 @@ constexpr auto kClauses = std::to_array<std::string_view>({
 
 bool parse_clause(Cursor& cursor, ColumnDefinition& column) {
   const std::size_t start = cursor.mark();
-  if (std::none_of(kClauses.begin(), kClauses.end(), [&](std::string_view one) { return cursor.accept(one); })) {
-    return false;
-  }
+  if (!cursor.accept_any(kClauses)) return false;
   Snippet& clause = column.clauses.emplace_back(cursor.since(start));
   if (clause.tokens[0].is("options")) clause.missing = "SERVER";  // of a foreign table
   return true;
@@ -40,7 +38,7 @@ bool parse_formula(Cursor& cursor, ColumnDefinition& column) {
   if (!cursor.at("generated always as (") && !cursor.at("as")) return false;
   cursor.accept("generated always");
   cursor.expect("as");
-  if (cursor.grammar().is(Server::SqlServer)) {
+  if (cursor.grammar().has(Syntax::BareFormulas)) {
     take_value(cursor);
   } else {
     cursor.group();
@@ -53,7 +51,7 @@ bool parse_formula(Cursor& cursor, ColumnDefinition& column) {
 void make_serial(ColumnDefinition& column, std::vector<Constraint>& constraints, const Grammar& grammar) {
   column.is_generated = true;
   column.is_nullable = false;
-  if (!grammar.is(Server::MySql)) return;
+  if (!grammar.has(Syntax::SerialIsUnique)) return;
   constraints.push_back({.kind = Constraint::Kind::Unique, .where = column.where, .parts = {{column.name}}});
 }
 
@@ -103,7 +101,7 @@ bool parse_generator(Cursor& cursor, ColumnDefinition& column) {
 }
 
 void parse_column(Cursor& cursor, ColumnDefinition& column, std::vector<Constraint>& constraints) {
-  const bool may_lack_type = cursor.grammar().is(Server::SqlServer) && cursor.at("as");
+  const bool may_lack_type = cursor.grammar().has(Syntax::BareFormulas) && cursor.at("as");
   if (!may_lack_type && column.type.is_empty()) {
     column.type = Snippet(take_type(cursor));
     if (is_serial(column.type)) make_serial(column, constraints, cursor.grammar());

@@ -23,7 +23,7 @@ std::vector<std::string> parse_arguments(const Catalog& catalog, Cursor& cursor,
       // Only the schema is commonly worked out as the script runs, and is then the default one.
       if (at >= names.size() || names[at] != "@level0name") return std::vector<std::string>(names.size());
     } else if (at < values.size() && item.at("@") && !item.at("null")) {
-      values[at] = content_of(item.peek(), Server::SqlServer);
+      values[at] = content_of(item.peek(), item.dialect());
     }
     ++at;
   }

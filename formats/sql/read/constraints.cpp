@@ -49,16 +49,12 @@ constexpr auto kReferenceTails = std::to_array<std::string_view>({
 });
 constexpr auto kCheckTails = std::to_array<std::string_view>({"no inherit", "not enforced"});
 
-bool accept_any(Cursor& cursor, Patterns patterns) {
-  return std::any_of(patterns.begin(), patterns.end(), [&](std::string_view one) { return cursor.accept(one); });
-}
-
 // Adds to the snippet what comes next of these patterns, and says whether there was any.
 bool collect(Cursor& cursor, Patterns patterns, Snippet& into) {
   const std::size_t before = cursor.mark();
   for (std::size_t start = before; true; start = cursor.mark()) {
-    if (accept_any(cursor, kIdle)) continue;
-    if (!accept_any(cursor, patterns)) return start != before;
+    if (cursor.accept_any(kIdle)) continue;
+    if (!cursor.accept_any(patterns)) return start != before;
     into.append(cursor.since(start));
   }
 }
@@ -103,20 +99,19 @@ void parse_check(Cursor& cursor, Constraint& check) {
 }
 
 void parse_key(Cursor& cursor, Constraint& key) {
-  const bool is_mysql = cursor.grammar().is(Server::MySql);
-  if (is_mysql && !cursor.at("(|using")) key.name = cursor.name();
+  if (cursor.grammar().has(Syntax::KeyLines) && !cursor.at("(|using")) key.name = cursor.name();
   collect(cursor, kKeyHeads, key.head);
   key.parts = parse_key_parts(cursor);
   while (collect(cursor, kKeyTails, key.tail) || collect(cursor, kTableKeyTails, key.tail)) continue;
 }
 
 bool starts_index(const Cursor& cursor) {
-  return cursor.grammar().is(Server::MySql) &&
+  return cursor.grammar().has(Syntax::KeyLines) &&
          (cursor.at("key|index|fulltext|spatial") || cursor.at("vector key|index"));
 }
 
 bool starts_inline_index(Cursor cursor) {
-  if (!cursor.grammar().is(Server::SqlServer) || !cursor.accept("index @")) return false;
+  if (!cursor.grammar().has(Syntax::IndexLines) || !cursor.accept("index @")) return false;
   cursor.accept("unique");
   return cursor.at("(") || cursor.at("clustered|nonclustered (");
 }
@@ -133,7 +128,7 @@ void parse_inline_index(Cursor& cursor, Constraint& index) {
 
 bool starts_other_rule(const Cursor& cursor) {
   return cursor.at("exclude using|(") || cursor.at("period for") ||
-         (cursor.grammar().is(Server::SqlServer) && (cursor.at("index") || cursor.at("connection (")));
+         (cursor.grammar().has(Syntax::IndexLines) && (cursor.at("index") || cursor.at("connection (")));
 }
 
 }  // namespace
@@ -145,7 +140,7 @@ std::vector<KeyPart> parse_key_parts(Cursor& cursor) {
   for (Cursor& item : inside.items()) {
     if (item.is_done()) item.refuse("a column");
     KeyPart& part = parts.emplace_back();
-    const bool is_call = item.at("@ (") && !cursor.grammar().is(Server::MySql);
+    const bool is_call = item.at("@ (") && !cursor.grammar().has(Syntax::KeyPrefixes);
     if (!item.at("(") && !is_call) part.name = item.name();
     item.take_rest();
     const Tokens whole = item.since(0);
@@ -205,7 +200,7 @@ std::optional<Constraint> parse_column_constraint(Cursor& cursor, const std::str
     parse_reference(cursor, made);
     return made;
   }
-  if (cursor.grammar().is(Server::SqlServer) && cursor.accept("index")) {
+  if (cursor.grammar().has(Syntax::IndexLines) && cursor.accept("index")) {
     made.kind = Kind::Index;
     made.name = cursor.name();
     made.is_index = true;
@@ -217,10 +212,9 @@ std::optional<Constraint> parse_column_constraint(Cursor& cursor, const std::str
   } else {
     return std::nullopt;
   }
-  // SQL Server takes a key of several columns here too, with no comma before it.
-  if (cursor.grammar().is(Server::SqlServer) && cursor.at("(")) made.parts = parse_key_parts(cursor);
+  if (cursor.grammar().has(Syntax::ColumnKeyLists) && cursor.at("(")) made.parts = parse_key_parts(cursor);
   collect(cursor, kKeyTails, made.tail);
-  if (cursor.grammar().is(Server::SqlServer)) collect(cursor, kTableKeyTails, made.tail);
+  if (cursor.grammar().has(Syntax::ColumnKeyLists)) collect(cursor, kTableKeyTails, made.tail);
   return made;
 }
 

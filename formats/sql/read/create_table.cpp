@@ -24,7 +24,7 @@ constexpr Copying kEverything{true, true, true, true, true, true};
 constexpr Copying kInheritance{.defaults = true, .formulas = true, .checks = true, .inherits = true};
 
 Copying parse_like_options(Cursor& cursor) {
-  if (cursor.grammar().is(Server::MySql)) return kEverything;
+  if (cursor.grammar().has(Syntax::LikeCopiesAll)) return kEverything;
   Copying wanted;
   while (cursor.at("including|excluding @")) {
     const bool is_wanted = cursor.skip().is("including");
@@ -125,7 +125,7 @@ void read_columns(Session& session, Object& table, Cursor& cursor) {
       }
     }
   }
-  if (body.is_done() && !cursor.grammar().is(Server::Postgres)) body.refuse("a column");
+  if (body.is_done() && !cursor.grammar().has(Syntax::EmptyTables)) body.refuse("a column");
   read_table_body(session, table, body);
 }
 
@@ -133,17 +133,12 @@ bool starts_query(const Cursor& cursor) {
   return (cursor.at("as|select") && !cursor.at("as node|edge|filetable")) || cursor.at("( select");
 }
 
-bool has_word(Tokens tokens, std::string_view words) {
-  return std::any_of(tokens.begin(), tokens.end(), [&](const Token& token) { return token.is(words); });
-}
-
 }  // namespace
 
 void read_table_body(Session& session, Object& table, Cursor body) {
   std::vector<Constraint> constraints;
   std::vector<Cursor> items = body.items();
-  // SQL Server allows a comma after the last.
-  if (body.grammar().is(Server::SqlServer) && items.size() > 1 && items.back().is_done()) items.pop_back();
+  if (body.grammar().has(Syntax::TrailingComma) && items.size() > 1 && items.back().is_done()) items.pop_back();
   for (Cursor& item : items) {
     if (item.accept("like")) {
       const QualifiedName name = item.qualified_name();
@@ -197,7 +192,7 @@ void create_table(Session& session, Cursor& cursor, Tokens lead) {
   Cursor ahead = cursor;
   ahead.accept("if not exists");
   const QualifiedName name = ahead.qualified_name();
-  if (has_word(lead, "temp|temporary") || (name.name.starts_with('#') && cursor.grammar().is(Server::SqlServer))) {
+  if (has_word(lead, "temp|temporary") || (name.name.starts_with('#') && cursor.grammar().has(Lexeme::AtVariables))) {
     catalog.pass_over(fmt::format("temporary table '{}'", name.name), name.where);
     return;
   }
@@ -227,10 +222,9 @@ void create_table(Session& session, Cursor& cursor, Tokens lead) {
 }
 
 bool create_index(Session& session, Cursor& cursor, Tokens lead) {
-  const bool is_mysql = cursor.grammar().is(Server::MySql);
   Constraint index{.kind = Kind::Index, .where = cursor.peek().where, .is_index = true};
   for (const Token& word : lead) {
-    if (!word.is(is_mysql ? "unique|fulltext|spatial" : "unique|clustered|nonclustered")) return false;
+    if (!word.is(cursor.dialect().words.index_kinds)) return false;
     if (word.is("unique")) index.kind = Kind::Unique;
     if (!word.is("unique|nonclustered")) index.lead.append({&word, 1});
   }
@@ -245,7 +239,7 @@ bool create_index(Session& session, Cursor& cursor, Tokens lead) {
   cursor.accept("using btree");
   index.head.append(cursor.take_until("("));
   index.parts = parse_key_parts(cursor);
-  index.tail = Snippet(cursor.take_until(is_mysql ? "algorithm|lock" : ""));
+  index.tail = Snippet(cursor.take_until(cursor.dialect().words.index_hints));
   if (may_exist && !session.catalog.find_constraints(*table, index.name).empty()) return true;
   session.catalog.add_constraint(*table, std::move(index));
   return true;

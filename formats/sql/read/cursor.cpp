@@ -11,14 +11,15 @@ namespace coremodels::sql {
 using Kind = Token::Kind;
 
 std::string Grammar::name_of(const Token& token) const {
-  std::string name = content_of(token, server);
-  if (!is(Server::Postgres) || !is_settled) return name;
-  if (token.is(Kind::Word)) name = lower_case(name);
-  return std::string(first_bytes(name, dialect_of(server).longest_name));
+  std::string name = content_of(token, *dialect);
+  if (!is_settled) return name;
+  if (token.is(Kind::Word) && dialect->names.folding == Names::Folding::Lower) name = lower_case(name);
+  if (has(Syntax::CutsLongNames)) name.resize(first_bytes(name, dialect->limits.name).size());
+  return name;
 }
 
 std::string Grammar::identity_of(std::string_view name) const {
-  return is(Server::Postgres) && is_settled ? std::string(name) : lower_case(name);
+  return dialect->minds_case() && is_settled ? std::string(name) : lower_case(name);
 }
 
 std::size_t Cursor::size_of_one(std::string_view wanted, std::size_t ahead) const {
@@ -124,7 +125,7 @@ std::vector<std::string> Cursor::names_in_group() {
 std::string Cursor::text() {
   if (!peek().is(Kind::Text)) refuse("a string");
   std::string joined;
-  while (peek().is(Kind::Text)) joined += content_of(skip(), grammar_.server);
+  while (peek().is(Kind::Text)) joined += content_of(skip(), dialect());
   return joined;
 }
 

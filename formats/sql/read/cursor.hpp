@@ -10,10 +10,10 @@ namespace coremodels::sql {
 
 // How a script is read.
 struct Grammar {
-  Server server = Server::Postgres;
+  const Dialect* dialect = &kStandard;
   bool is_settled = true;  // otherwise several servers would take the script, and it is read as standard SQL
 
-  bool is(Server wanted) const { return server == wanted; }
+  bool has(auto trait) const { return dialect->has(trait); }
   // The name that the token stands for, as the server would store it.
   std::string name_of(const Token& token) const;
   // Equal for two names of one thing.
@@ -35,10 +35,14 @@ class Cursor {
   Cursor(Tokens tokens, Grammar grammar, Span end) : tokens_(tokens), grammar_(grammar), end_{.where = end} {}
 
   const Grammar& grammar() const { return grammar_; }
+  const Dialect& dialect() const { return *grammar_.dialect; }
   const Token& peek(std::size_t ahead = 0) const { return at_ + ahead < tokens_.size() ? tokens_[at_ + ahead] : end_; }
   bool is_done() const { return at_ >= tokens_.size(); }
   bool at(std::string_view pattern) const { return size_of(pattern) > 0; }
   bool accept(std::string_view pattern);
+  bool accept_any(std::span<const std::string_view> patterns) {
+    return std::any_of(patterns.begin(), patterns.end(), [&](std::string_view one) { return accept(one); });
+  }
   void expect(std::string_view pattern);
   void expect_end(std::string_view wanted) const;
   [[noreturn]] void refuse(std::string_view wanted) const;

@@ -5,7 +5,6 @@
 #include "core/text/error.hpp"
 #include "core/text/strings.hpp"
 #include "formats/sql/native.hpp"
-#include "formats/sql/read/detect.hpp"
 #include "formats/sql/read/model.hpp"
 #include "formats/sql/read/pieces.hpp"
 #include "formats/sql/read/script.hpp"
@@ -171,7 +170,7 @@ class Decoder {
   void add_schema_facts() {
     Facts& facts = model_.schema.facts;
     if (grammar_.is_settled)
-      facts.push_back(native_fact(Feature::Spelling, native::kDialect, dialect_of(grammar_.server).vendor, {}));
+      facts.push_back(native_fact(Feature::Spelling, native::kDialect, grammar_.dialect->name, {}));
     if (catalog_.has_server_names) facts.push_back(native_fact(Feature::Spelling, native::kServerNames, true, {}));
     for (const auto& [scope, schema] : catalog_.schemas) {
       const Feature feature = schema.options.empty() ? Feature::Spelling : Feature::NativeNote;
@@ -207,7 +206,7 @@ class Decoder {
 
 Schema decode(const Source& source, DecodeContext& context) {
   if (trim(source.text()).empty()) throw InputError({&source, 0}, "The file is empty.");
-  const Grammar grammar = context.vendor.empty() ? detect_grammar(source) : Grammar{dialect_of(context.vendor).server};
+  const Grammar grammar = context.vendor.empty() ? detect_grammar(source) : Grammar{&dialect_of(context.vendor)};
   Schema schema = Decoder(run_script(source, grammar)).decode();
   schema.name = stem_of(source.name());
   return schema;

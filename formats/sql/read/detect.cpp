@@ -1,117 +1,80 @@
-#include "formats/sql/read/detect.hpp"
-
 #include <fmt/core.h>
 
-#include <array>
+#include <unordered_map>
 
 #include "core/text/error.hpp"
 #include "core/text/strings.hpp"
+#include "formats/sql/read/script.hpp"
 #include "formats/sql/sql.hpp"
 
 namespace coremodels::sql {
 namespace {
 
 using Kind = Token::Kind;
-using Servers = unsigned;
-constexpr Servers kPostgres = 1U;
-constexpr Servers kMySql = 2U;
-constexpr Servers kSqlServer = 4U;
-constexpr Servers kAll = kPostgres | kMySql | kSqlServer;
-constexpr std::array kServers{Server::Postgres, Server::MySql, Server::SqlServer};
-
-// A pattern that only some servers take.
-struct Sign {
-  std::string_view pattern;
-  Servers servers;
-};
-
-constexpr auto kPhrases = std::to_array<Sign>({
-    {"::", kPostgres},
-    {"~", kPostgres},
-    {"[ ]", kPostgres},
-    {"comment on", kPostgres},
-    {"create extension|domain|unlogged", kPostgres},
-    {"as enum|identity", kPostgres},
-    {"table only", kPostgres},
-    {"owner to", kPostgres},
-    {"set search_path", kPostgres},
-    {"inherits|nextval|gen_random_uuid|num_nonnulls (", kPostgres},
-    {"partition of", kPostgres},
-    {"with|without time zone", kPostgres},
-    {"deferrable", kPostgres},
-    {"auto_increment|unsigned|zerofill", kMySql},
-    {"engine|charset =", kMySql},
-    {"character set", kMySql},
-    {"on update current_timestamp", kMySql},
-    {"unique key|index @ (", kMySql},
-    {"identity|getdate|getutcdate|sysdatetime|sysutcdatetime|newid|len|isjson (", kSqlServer},
-    {"clustered|nonclustered|sp_addextendedproperty", kSqlServer},
-    {"( max )", kSqlServer},
-    {"dbo .", kSqlServer},
-    {"create sequence|type", kPostgres | kSqlServer},
-    {"table|column if not exists", kPostgres | kMySql},
-    {"timestamp default|(", kPostgres | kMySql},
-    {"timestamp null default", kPostgres | kMySql},
-    {"timestamp not null default", kPostgres | kMySql},
-    {"default true|false|now", kPostgres | kMySql},
-    {"add column", kPostgres | kMySql},
-});
-
-constexpr auto kTypes = std::to_array<Sign>({
-    {"bigserial|smallserial|serial|jsonb|bytea|timestamptz|timetz|uuid|inet|citext|tsvector|interval", kPostgres},
-    {"tinytext|mediumtext|longtext|blob|tinyblob|mediumblob|longblob|mediumint|enum", kMySql},
-    {"nvarchar|ntext|datetime2|datetimeoffset|smalldatetime|uniqueidentifier|smallmoney|rowversion|image", kSqlServer},
-    {"datetime|tinyint|varbinary", kMySql | kSqlServer},
-    {"boolean|bool|json", kPostgres | kMySql},
-    {"money|xml", kPostgres | kSqlServer},
-});
 
 // The types that are another kind of value on one server than on the next.
 constexpr std::string_view kAmbiguous = "timestamp|tinyint|bit";
 
-Servers servers_for_token(const Token& token, const Token& before) {
-  if (token.is(Kind::BatchEnd)) return to_lower(token.text[0]) == 'g' ? kSqlServer : kMySql;
-  if (token.is(Kind::Text) && before.is("comment")) return kMySql;
-  if (!token.is(Kind::Name) && !token.is(Kind::Command) && !token.is(Kind::Text)) return kAll;
+// Whether the token speaks for the dialect, as one that not all of them have.
+bool is_mark_of(const Dialect& dialect, const Token& token, const Token& before) {
+  using enum Lexeme;
+  if (token.is(Kind::BatchEnd)) return dialect.has(to_lower(token.text[0]) == 'g' ? GoBatches : DelimiterCommand);
+  if (token.is(Kind::Text) && before.is("comment")) return dialect.has(Ability::InlineComments);
+  if (!token.is(Kind::Name) && !token.is(Kind::Command) && !token.is(Kind::Text)) return false;
   switch (to_lower(token.text[0])) {
-    case '`':
-    case 'd': return kMySql;
-    case '[': return before.is("array") ? kPostgres : kSqlServer;
-    case ':': return kSqlServer;
-    case '\\':
-    case '$':
-    case 'e': return kPostgres;
-    case 'n': return kSqlServer | kMySql;
-    case '"': return before.is("comment|default|=") ? kAll : kPostgres | kSqlServer;
-    default: return kAll;
+    case '`': return dialect.has(BacktickNames);
+    case 'd': return dialect.has(DelimiterCommand);
+    case '[': return before.is("array") ? dialect.has(Ability::Arrays) : dialect.has(BracketNames);
+    case ':': return dialect.has(ColonCommands);
+    case '\\': return dialect.has(BackslashCommands);
+    case '$': return dialect.has(DollarQuotes);
+    case 'e': return dialect.has(EscapeStrings);
+    case 'n': return dialect.has(NationalStrings);
+    case '"': return !before.is("comment|default|=") && !dialect.has(DoubleQuotedStrings);
+    default: return false;
   }
 }
 
 class Detector {
  public:
-  explicit Detector(const Source& source) : lexer_(source, std::nullopt) {}
+  explicit Detector(const Source& source) : lexer_(source, nullptr) {
+    for (const Dialect* dialect : listed_dialects()) {
+      for (const std::string_view phrase : dialect->marks.phrases) {
+        for (std::string& first : split(phrase.substr(0, phrase.find(' ')), '|'))
+          phrases_[std::move(first)].emplace_back(phrase, candidates_.size());
+      }
+      candidates_.push_back({dialect});
+    }
+  }
 
   Grammar detect() {
     try {
-      while (!is_certain() && read_statement()) weigh_statement();
+      while (leaders(kClearLead).size() > 1 && read_statement()) weigh_statement();
     } catch (const InputError&) {
       weigh_statement();  // the quotes of one dialect can look unclosed to another
     }
-    if (lexer_.has_met_mysql_comment()) weigh(kMySql);
-    const int fewest = *std::min_element(objections_.begin(), objections_.end());
-    std::vector<Server> candidates;
-    std::copy_if(kServers.begin(), kServers.end(), std::back_inserter(candidates),
-                 [&](Server server) { return objections_.at(static_cast<std::size_t>(server)) == fewest; });
-    if (candidates.size() > 1 && ambiguous_) refuse(*ambiguous_, candidates);
-    return {candidates.front(), candidates.size() == 1};
+    if (const auto comment = lexer_.odd_comment()) weigh([&](const Dialect& dialect) { return dialect.has(*comment); });
+    const std::vector<const Dialect*> best = leaders(1);
+    if (best.size() > 1 && ambiguous_) refuse(*ambiguous_, best);
+    return {best.front(), best.size() == 1};
   }
 
  private:
-  bool is_certain() const {
-    constexpr int kClearLead = 12;
-    std::array sorted = objections_;
-    std::sort(sorted.begin(), sorted.end());
-    return sorted[1] - sorted[0] >= kClearLead;
+  static constexpr int kClearLead = 12;
+  struct Candidate {
+    const Dialect* dialect;
+    int marks = 0;
+  };
+
+  // Those that are less than `lead` behind the best.
+  std::vector<const Dialect*> leaders(int lead) const {
+    int most = 0;
+    for (const Candidate& one : candidates_) most = std::max(most, one.marks);
+    std::vector<const Dialect*> found;
+    for (const Candidate& one : candidates_) {
+      if (most - one.marks < lead) found.push_back(one.dialect);
+    }
+    return found;
   }
 
   bool read_statement() {
@@ -126,29 +89,30 @@ class Detector {
 
   void weigh_statement() {
     for (std::size_t at = 0; at < tokens_.size(); ++at) {
+      const Token& token = tokens_[at];
+      const Token before = at > 0 ? tokens_[at - 1] : Token{};
       const Cursor cursor(Tokens(tokens_).subspan(at), {}, {});
-      weigh(servers_for_token(tokens_[at], at > 0 ? tokens_[at - 1] : Token{}));
-      for (const Sign& sign : kPhrases) weigh(cursor.at(sign.pattern) ? sign.servers : kAll);
-      if (cursor.at(", key @ (") && cursor.peek(4).is_name()) weigh(kMySql);  // and no column that is called `key`
-      if (at > 1 && tokens_[at - 1].is_name() && tokens_[at - 2].is("(|,|add|column")) weigh_type(tokens_[at]);
+      weigh([&](const Dialect& dialect) { return is_mark_of(dialect, token, before); });
+      if (const auto found = phrases_.find(lower_case(token.text)); found != phrases_.end()) {
+        for (const auto& [phrase, candidate] : found->second) candidates_[candidate].marks += cursor.at(phrase) ? 1 : 0;
+      }
+      if (cursor.at(", key @ (") && cursor.peek(4).is_name()) {  // and no column that is called `key`
+        weigh([](const Dialect& dialect) { return dialect.has(Syntax::KeyLines); });
+      }
+      if (at < 2 || !before.is_name() || !tokens_[at - 2].is("(|,|add|column")) continue;
+      weigh([&](const Dialect& dialect) { return token.is(dialect.marks.types); });
+      if (!ambiguous_ && token.is(kAmbiguous)) ambiguous_ = token;
     }
   }
 
-  void weigh_type(const Token& type) {
-    for (const Sign& sign : kTypes) weigh(type.is(sign.pattern) ? sign.servers : kAll);
-    if (!ambiguous_ && type.is(kAmbiguous)) ambiguous_ = type;
+  void weigh(auto speaks_for) {
+    for (Candidate& one : candidates_) one.marks += speaks_for(*one.dialect) ? 1 : 0;
   }
 
-  void weigh(Servers servers) {
-    for (std::size_t at = 0; at < objections_.size() && servers != kAll; ++at) {
-      if ((servers >> at & 1U) == 0) ++objections_.at(at);
-    }
-  }
-
-  [[noreturn]] static void refuse(const Token& type, const std::vector<Server>& candidates) {
+  [[noreturn]] static void refuse(const Token& type, const std::vector<const Dialect*>& candidates) {
     std::vector<std::string> names;
     names.reserve(candidates.size());
-    for (const Server server : candidates) names.emplace_back(dialect_of(server).vendor);
+    for (const Dialect* dialect : candidates) names.emplace_back(dialect->name);
     throw InputError(type.where, fmt::format("Cannot tell the SQL dialect, and '{}' is not the same type in each. "
                                              "Name it with --source-vendor: {}.",
                                              type.text, join(names, " | ")));
@@ -156,7 +120,8 @@ class Detector {
 
   Lexer lexer_;
   std::vector<Token> tokens_;
-  std::array<int, kServers.size()> objections_{};
+  std::vector<Candidate> candidates_;
+  std::unordered_map<std::string, std::vector<std::pair<std::string_view, std::size_t>>> phrases_;  // by first word
   std::optional<Token> ambiguous_;
 };
 
@@ -167,7 +132,7 @@ Grammar detect_grammar(const Source& source) { return Detector(source).detect();
 bool recognises(const Source& source, const Value& tree) {
   if (!tree.is_null()) return false;
   try {
-    Lexer lexer(source, std::nullopt);
+    Lexer lexer(source, nullptr);
     Token token = lexer.next();
     if (!token.is("create|drop|alter|set|use|begin|start|if|select|print") && !token.is(Kind::Command)) return false;
     for (Token before; !token.is(Kind::End); before = std::exchange(token, lexer.next())) {

@@ -12,6 +12,7 @@
 #include "formats/sql/read/definitions.hpp"
 #include "formats/sql/read/model.hpp"
 #include "formats/sql/read/pieces.hpp"
+#include "formats/sql/type_names.hpp"
 
 namespace coremodels::sql {
 namespace {
@@ -23,8 +24,7 @@ Shape unresolved(Span where, const std::string& name, std::string explanation) {
 }
 
 std::optional<Shape> built_in(const std::string& name, Span where, const Grammar& grammar) {
-  return sql_types::shape_of(name, where,
-                             grammar.is_settled ? dialect_of(grammar.server).system : sql_types::System::Unknown);
+  return shape_of(name, where, grammar.is_settled ? *grammar.dialect : kStandard);
 }
 
 Shape shape_of_formula(const ColumnDefinition& column, const Grammar& grammar) {
@@ -57,7 +57,7 @@ Values values_of_type(Model& model, const ColumnDefinition& column) {
   if (tokens.empty()) return {shape_of_formula(column, model.grammar())};
   const Span where = column.type.where();
   if (const std::optional<TypeId> id = model.id_of(column.user_type)) {
-    const bool is_array = std::any_of(tokens.begin(), tokens.end(), [](const Token& one) { return one.is("[|array"); });
+    const bool is_array = has_word(tokens, "[|array");
     Shape shape = Shape::reference(*id, where);
     shape.nullable = is_array;
     return {is_array ? Shape::list(std::move(shape), where) : std::move(shape)};
@@ -170,9 +170,9 @@ class ElementMaker {
   // MariaDB takes without parentheses what MySQL takes only with them.
   Value initial_pieces(const Expression& expression, std::string_view meaning) const {
     Value pieces = pieces_of(column_.initial, table_, grammar_);
-    if (!grammar_.is(Server::MySql) || column_.initial.tokens[0].is("(") || meaning == native::kNow) return pieces;
-    const bool is_large =
-        column_.type.tokens[0].is("tinytext|text|mediumtext|longtext|tinyblob|blob|mediumblob|longblob|json");
+    if (!grammar_.has(Syntax::BracketedDefaults) || column_.initial.tokens[0].is("(") || meaning == native::kNow)
+      return pieces;
+    const bool is_large = column_.type.tokens[0].is(grammar_.dialect->words.large_types);
     if (!is_large && !expression.is(Expression::Kind::Call)) return pieces;
     pieces.edit_items().insert(pieces.edit_items().begin(), "(");
     add_text(pieces, ")");
@@ -212,16 +212,15 @@ class ElementMaker {
   std::optional<std::string> spelled_type() const {
     const Snippet& type = column_.type;
     if (type.is_empty()) return column_.formula.missing.empty() ? std::optional("") : std::nullopt;
-    const bool is_mysql = grammar_.is(Server::MySql);
-    const bool is_mariadb = is_mysql && type.tokens[0].is("uuid|inet4|inet6");
-    const bool is_other_serial = is_serial(type) && (is_mysql || !column_.is_generated);
-    if (column_.user_type != nullptr || !type.missing.empty() || is_mariadb || is_other_serial) return std::nullopt;
+    const bool is_kindred = type.tokens[0].is(grammar_.dialect->words.kindred_types);
+    const bool is_other_serial = is_serial(type) && (grammar_.has(Syntax::SerialIsUnique) || !column_.is_generated);
+    if (column_.user_type != nullptr || !type.missing.empty() || is_kindred || is_other_serial) return std::nullopt;
     return spelling_of(Tokens(type.tokens).first(names_xml_schemas() ? 1 : type.tokens.size()));
   }
 
   bool names_xml_schemas() const {
     const std::vector<Token>& type = column_.type.tokens;
-    return grammar_.is(Server::SqlServer) && type.size() > 1 && lower_case(grammar_.name_of(type[0])) == "xml";
+    return grammar_.has(Syntax::XmlCollections) && type.size() > 1 && lower_case(grammar_.name_of(type[0])) == "xml";
   }
 
   Value spell(const std::optional<std::string>& type) {
@@ -256,7 +255,7 @@ class ElementMaker {
 // A domain's NOT NULL binds its columns; in SQL Server it is only their default.
 bool is_required(const ColumnDefinition& column, const Grammar& grammar) {
   const ColumnDefinition* level = &column;
-  while (level->is_nullable != false && !(level->is_nullable && grammar.is(Server::SqlServer))) {
+  while (level->is_nullable != false && !(level->is_nullable && grammar.has(Syntax::TypesOnlySuggestNull))) {
     const Object* domain = level->user_type;
     if (domain == nullptr || !domain->is(Object::Kind::Domain) || level->type.tokens.back().is("]|array")) break;
     level = &domain->columns.front();

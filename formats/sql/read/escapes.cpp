@@ -18,21 +18,20 @@ void append_numbered(std::string& content, std::string_view& text, std::size_t m
 }
 
 // `text` starts after the backslash.
-void append_escaped(std::string& content, std::string_view& text, Server server) {
-  const bool is_mysql = server == Server::MySql;
+void append_escaped(std::string& content, std::string_view& text, bool has_numbered) {
   const char letter = text[0];
-  if (!is_mysql && letter >= '0' && letter <= '7') {
+  if (has_numbered && letter >= '0' && letter <= '7') {
     append_numbered(content, text, 3, 8);
     return;
   }
   text.remove_prefix(1);
-  const std::size_t control = std::string_view(is_mysql ? "bnrtZ0" : "bnrtf").find(letter);
+  const std::size_t control = std::string_view(has_numbered ? "bnrtf" : "bnrtZ0").find(letter);
   if (control != std::string_view::npos) {
-    content += (is_mysql ? "\b\n\r\t\x1a" : "\b\n\r\t\f")[control];
-  } else if (!is_mysql && (letter == 'x' || to_lower(letter) == 'u')) {
+    content += (has_numbered ? "\b\n\r\t\f" : "\b\n\r\t\x1a")[control];
+  } else if (has_numbered && (letter == 'x' || to_lower(letter) == 'u')) {
     append_numbered(content, text, letter == 'x' ? 2 : letter == 'u' ? 4 : 8, 16);
   } else {
-    if (is_mysql && (letter == '%' || letter == '_')) content += '\\';
+    if (!has_numbered && (letter == '%' || letter == '_')) content += '\\';
     content += letter;
   }
 }
@@ -49,7 +48,7 @@ void append_unicode(std::string& content, std::string_view& text) {
 
 }  // namespace
 
-std::string content_of(const Token& token, Server server) {
+std::string content_of(const Token& token, const Dialect& dialect) {
   if (token.is(Token::Kind::Word) || token.is(Token::Kind::Number)) return std::string(token.text);
   const std::string spelled = replace_all(token.text, "\r\n", "\n");
   if (spelled.starts_with('$')) {
@@ -59,7 +58,7 @@ std::string content_of(const Token& token, Server server) {
   const std::size_t open = spelled.find_first_of("'\"`[");
   const std::string prefix = lower_case(spelled.substr(0, open));
   const bool has_escapes =
-      prefix == "u&" || (token.is(Token::Kind::Text) && (server == Server::MySql || prefix == "e"));
+      prefix == "u&" || (token.is(Token::Kind::Text) && (dialect.has(Lexeme::BackslashEscapes) || prefix == "e"));
   std::string content;
   for (std::string_view text = std::string_view(spelled).substr(open + 1, spelled.size() - open - 2); !text.empty();) {
     const char first = text[0];
@@ -69,7 +68,7 @@ std::string content_of(const Token& token, Server server) {
     } else if (prefix == "u&") {
       append_unicode(content, text);
     } else {
-      append_escaped(content, text, server);
+      append_escaped(content, text, !dialect.has(Lexeme::BackslashEscapes));
     }
   }
   return content;

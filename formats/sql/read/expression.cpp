@@ -175,7 +175,7 @@ class Parser {
     Tokens value = inside.take_until(is_cast ? "as" : ",");
     inside.skip();
     Tokens type = inside.take_until(",");
-    if (!is_cast && cursor_.grammar().is(Server::SqlServer)) std::swap(value, type);
+    if (!is_cast && cursor_.grammar().has(Syntax::ConvertTypeFirst)) std::swap(value, type);
     if (type.empty() || value.empty()) return {};
     return node(Kind::Cast, spelling_of(type), whole({value, cursor_.grammar(), value.back().where}, depth_));
   }
@@ -224,7 +224,7 @@ Tokens take_value(Cursor& cursor) {
   Parser parser(cursor, 0, false);
   do {
     parser.binary(Other);
-  } while (cursor.grammar().is(Server::Postgres) && cursor.accept("=|<>|!=|<|<=|>|>="));
+  } while (cursor.grammar().has(Syntax::BareComparisons) && cursor.accept("=|<>|!=|<|<=|>|>="));
   if (parser.has_failed()) cursor.refuse("a value");
   return cursor.since(start);
 }
@@ -235,9 +235,8 @@ Tokens take_type(Cursor& cursor) {
   if (is_keyword || !cursor.peek().is_name()) cursor.refuse("a type");
   const bool is_interval = cursor.at("interval");
   if (!cursor.accept("national|long|nchar char|character|varchar|varbinary|text")) cursor.accept("@");
-  const auto accepts = [&](std::string_view modifier) { return cursor.accept(modifier); };
-  while (std::any_of(kTypeModifiers.begin(), kTypeModifiers.end(), accepts) ||
-         (is_interval && cursor.accept("year|month|day|hour|minute|second|to")) || cursor.at("[")) {
+  while (cursor.accept_any(kTypeModifiers) || (is_interval && cursor.accept("year|month|day|hour|minute|second|to")) ||
+         cursor.at("[")) {
     while (cursor.at("[")) cursor.skip();
   }
   return cursor.since(start);

@@ -29,10 +29,6 @@ std::string listed(const std::vector<KeyPart>& parts) {
   return fmt::format("({})", abbreviate(join(texts, ", "), 200));
 }
 
-bool has_word(const Snippet& snippet, std::string_view words) {
-  return std::any_of(snippet.tokens.begin(), snippet.tokens.end(), [&](const Token& token) { return token.is(words); });
-}
-
 class KeyReader {
  public:
   KeyReader(const Model& model, const Object& table, Constraint key, Type& type)
@@ -42,9 +38,8 @@ class KeyReader {
     const auto is_gone = [&](const KeyPart& part) {
       return (part.column != 0 && table_.column(part.column) == nullptr) || is_stale(part.whole, table_);
     };
-    // A key goes with any of its columns; in MySQL only with the last.
     const bool has_shrunk = std::erase_if(key_.parts, is_gone) > 0;
-    if (has_shrunk && (key_.parts.empty() || !grammar_.is(Server::MySql) || key_.is(Kind::Foreign))) return;
+    if (has_shrunk && (key_.parts.empty() || !grammar_.has(Syntax::KeysShrink) || key_.is(Kind::Foreign))) return;
     if (is_stale(key_.head, table_) || is_stale(key_.tail, table_) || report_unusable()) return;
     const auto names = names_of(key_.parts, table_);
     if (key_.is(Kind::Other)) {
@@ -134,7 +129,7 @@ class KeyReader {
     all.append(tail.take_until("where"));
     tail.take_until("with|on");
     all.append(tail.take_rest());
-    const bool is_usual = key_.is(Kind::Primary) ? all.tokens.size() == 1 && has_word(all, "clustered")
+    const bool is_usual = key_.is(Kind::Primary) ? all.tokens.size() == 1 && has_word(all.tokens, "clustered")
                                                  : spelling_of(all.tokens) == "NONCLUSTERED";
     const std::string text =
         is_usual || upper_case(spelling_of(all.tokens)) == "USING BTREE" ? "" : excerpt_of(all.tokens);
@@ -145,8 +140,9 @@ class KeyReader {
     const std::string said = details();
     if (said.empty() && !key_.is_index && key_.head.is_empty() && key_.tail.is_empty()) return;
     const bool has_prefix = std::any_of(key_.parts.begin(), key_.parts.end(),
-                                        [](const KeyPart& part) { return has_word(part.whole, "("); });
-    const bool constrains = has_prefix || has_word(key_.head, "nulls|match") || has_word(key_.tail, "nulls");
+                                        [](const KeyPart& part) { return has_word(part.whole.tokens, "("); });
+    const bool constrains =
+        has_prefix || has_word(key_.head.tokens, "nulls|match") || has_word(key_.tail.tokens, "nulls");
     Value value = layout();
     value.add("of", columns);
     const Feature feature = said.empty() ? Feature::Spelling
@@ -161,7 +157,7 @@ class KeyReader {
     value.add("name", key_.name);
     value.add("unique", !key_.is(Kind::Index));
     const std::string said = details();
-    const bool is_filtered = has_word(key_.tail, "where");
+    const bool is_filtered = has_word(key_.tail.tokens, "where");
     if (names && said.empty() && !is_filtered) value.add("columns", Value::strings(*names));
     const std::string filter = is_filtered ? " " + excerpt_of(key_.tail.tokens) : "";
     facts_.push_back(native_fact(feature_of_rest(), native::kIndex, std::move(value), key_.where,
@@ -186,7 +182,7 @@ class KeyReader {
   void add_reference(const Value& from) {
     const Object* target = key_.target;
     if (target != nullptr && target->is_dropped) {
-      if (!grammar_.is(Server::MySql)) return;  // only there does a key outlive its target
+      if (!grammar_.has(Syntax::ReferencesByName)) return;
       for (KeyPart& part : key_.target_parts) part.column = 0;
     }
     if (target == nullptr || target->is_dropped) target = model_.catalog.find_relation(key_.target_name);

@@ -8,6 +8,7 @@
 namespace coremodels::sql {
 namespace {
 
+using enum Lexeme;
 using Kind = Token::Kind;
 constexpr std::size_t kNone = std::string_view::npos;
 
@@ -123,9 +124,9 @@ bool Lexer::skip_space() {
 
 bool Lexer::skip_comment() {
   if (rest_.starts_with("--") && marks_migration(rest_, "down")) return false;
-  const bool is_hash = rest_[0] == '#' && (server_ == Server::MySql || (!server_ && starts_line()));
+  const bool is_hash = rest_[0] == '#' && (has(HashComments) || (dialect_ == nullptr && starts_line()));
   if (is_hash || rest_.starts_with("--")) {
-    has_met_mysql_comment_ |= is_hash;
+    if (is_hash) odd_comment_ = HashComments;
     rest_.remove_prefix(std::min(rest_.find_first_of("\r\n"), rest_.size()));
   } else if (in_versioned_comment_ && rest_.starts_with("*/")) {
     in_versioned_comment_ = false;
@@ -141,19 +142,20 @@ bool Lexer::skip_comment() {
 void Lexer::skip_block_comment() {
   constexpr std::size_t kLongestOpening = std::string_view("/*!80016").size();
   const std::size_t opening = rest_.find_first_not_of("0123456789", 3);
-  if (may_be(Server::MySql) && rest_.starts_with("/*!") && opening <= kLongestOpening && (server_ || opening > 3)) {
-    in_versioned_comment_ = has_met_mysql_comment_ = true;
+  if (may_have(VersionedComments) && rest_.starts_with("/*!") && opening <= kLongestOpening &&
+      (dialect_ != nullptr || opening > 3)) {
+    in_versioned_comment_ = true;
+    odd_comment_ = VersionedComments;
     rest_.remove_prefix(opening);
     return;
   }
-  const bool nests = !may_be(Server::MySql);
   std::size_t at = 2;
   for (std::size_t depth = 1; depth > 0; ++at) {
     if (at >= rest_.size()) throw InputError(here(), "The comment is never closed.");
     if (rest_.substr(at, 2) == "*/") {
       --depth;
       ++at;
-    } else if (nests && rest_.substr(at, 2) == "/*") {
+    } else if (has(NestedComments) && rest_.substr(at, 2) == "/*") {
       ++depth;
       ++at;
     }
@@ -175,13 +177,12 @@ bool Lexer::starts_line() const {
 std::optional<Token> Lexer::client_line() {
   if (const std::size_t size = undoing_size(rest_); size > 0) return take(Kind::Command, size);
   const char first = to_lower(rest_[0]);
-  if (first == '\\' && may_be(Server::Postgres)) return take(Kind::Command, line().size());
+  if (first == '\\' && may_have(BackslashCommands)) return take(Kind::Command, line().size());
   if ((first != 'g' && first != 'd' && first != ':') || !starts_line()) return std::nullopt;
-  if (may_be(Server::SqlServer)) {
-    if (is_go(line())) return take(Kind::BatchEnd, line().size());
-    if (first == ':' && rest_.size() > 1 && is_letter(rest_[1])) return take(Kind::Command, line().size());
-  }
-  if (!may_be(Server::MySql) || !starts_with_word(rest_, "delimiter")) return std::nullopt;
+  if (may_have(GoBatches) && is_go(line())) return take(Kind::BatchEnd, line().size());
+  if (may_have(ColonCommands) && first == ':' && rest_.size() > 1 && is_letter(rest_[1]))
+    return take(Kind::Command, line().size());
+  if (!may_have(DelimiterCommand) || !starts_with_word(rest_, "delimiter")) return std::nullopt;
   std::string_view chosen = trim(line().substr(std::string_view("delimiter").size()));
   chosen = chosen.substr(0, chosen.find_first_of(" \t"));
   if (chosen.empty() || is_letter(chosen[0]) || chosen[0] == '\'') return std::nullopt;  // a column, or an option
@@ -190,19 +191,20 @@ std::optional<Token> Lexer::client_line() {
 }
 
 std::optional<Token> Lexer::quotation() {
-  const bool is_mysql = server_ == Server::MySql || has_met_mysql_comment_;
+  const bool is_guessed = dialect_ == nullptr && odd_comment_;
+  const bool has_escapes = has(BackslashEscapes) || is_guessed;
   switch (rest_[0]) {
-    case '\'': return quoted(Kind::Text, 0, '\'', is_mysql);
+    case '\'': return quoted(Kind::Text, 0, '\'', has_escapes);
     case '"': {
       has_ansi_quotes_ |= ends_with_word(text_before(), "table") || ends_with_word(text_before(), "exists");
-      const bool is_text = is_mysql && !has_ansi_quotes_;
+      const bool is_text = (has(DoubleQuotedStrings) || is_guessed) && !has_ansi_quotes_;
       return quoted(is_text ? Kind::Text : Kind::Name, 0, '"', is_text);
     }
-    case '`': return may_be(Server::MySql) ? std::optional(quoted(Kind::Name, 0, '`', false)) : std::nullopt;
+    case '`': return may_have(BacktickNames) ? std::optional(quoted(Kind::Name, 0, '`', false)) : std::nullopt;
     default: break;
   }
   const bool opens_name = rest_.size() > 1 && is_letter(rest_[1]);
-  if (rest_[0] == '[' && (server_ == Server::SqlServer || (!server_ && opens_name))) {
+  if (rest_[0] == '[' && (has(BracketNames) || (dialect_ == nullptr && opens_name))) {
     return quoted(Kind::Name, 0, ']', false);
   }
   if (const std::size_t tag = dollar_tag_size(); tag > 0) {
@@ -216,7 +218,7 @@ std::optional<Token> Lexer::quotation() {
   const std::string mark = lower_case(rest_.substr(0, prefix));
   if (mark == "x" || mark == "b") return quoted(Kind::Bits, prefix, '\'', false);
   if (!is_one_of(mark, {"n", "e", "u&"}) && !mark.starts_with('_')) return std::nullopt;
-  return quoted(Kind::Text, prefix, '\'', is_mysql || mark == "e");
+  return quoted(Kind::Text, prefix, '\'', has_escapes || mark == "e");
 }
 
 Token Lexer::quoted(Kind kind, std::size_t open, char close, bool has_escapes) {
@@ -232,7 +234,7 @@ Token Lexer::quoted(Kind kind, std::size_t open, char close, bool has_escapes) {
 }
 
 std::size_t Lexer::dollar_tag_size() const {
-  if (rest_[0] != '$' || !may_be(Server::Postgres)) return 0;
+  if (rest_[0] != '$' || !may_have(DollarQuotes)) return 0;
   std::size_t end = 1;
   while (end < rest_.size() && (is_word_character(rest_[end]) || !is_ascii(rest_[end]))) ++end;
   return end < rest_.size() && rest_[end] == '$' && !is_digit(rest_[1]) ? end + 1 : 0;
@@ -242,10 +244,10 @@ std::size_t Lexer::word_size() const {
   std::size_t size = 0;
   while (size < rest_.size() && !(has_own_delimiter() && rest_.substr(size).starts_with(delimiter_))) {
     const char c = rest_[size];
-    const bool is_mark = (c == '@' || c == '#') && server_ == Server::SqlServer;
+    const bool is_mark = (c == '@' || c == '#') && has(AtVariables);
     if (!is_word_character(c) && is_ascii(c) && c != '$' && !is_mark) break;
     ++size;
-    if (c != '$' || !may_be(Server::SqlServer) || !rest_.substr(size).starts_with('(')) continue;
+    if (c != '$' || !may_have(ColonCommands) || !rest_.substr(size).starts_with('(')) continue;
     // A variable of sqlcmd: $(name).
     const std::size_t end = rest_.find_first_of("()\r\n", size + 1);
     if (end != kNone && rest_[end] == ')') size = end + 1;

@@ -7,7 +7,7 @@
 #include <string_view>
 
 #include "core/text/source.hpp"
-#include "formats/sql/dialect.hpp"
+#include "formats/sql/dialects/dialect.hpp"
 
 namespace coremodels::sql {
 
@@ -38,28 +38,32 @@ struct Token {
 
 using Tokens = std::span<const Token>;
 
+inline bool has_word(Tokens tokens, std::string_view words) {
+  return std::any_of(tokens.begin(), tokens.end(), [&](const Token& token) { return token.is(words); });
+}
 // What a string or a quoted name says.
-std::string content_of(const Token& token, Server server);
+std::string content_of(const Token& token, const Dialect& dialect);
 // The tokens on one line, without the comments between them.
 std::string spelling_of(Tokens tokens);
 
 class Lexer {
  public:
-  // With no server, the quotes and comments of all three are taken.
-  Lexer(const Source& source, std::optional<Server> server) : Lexer(source, server, source.text()) {}
-  Lexer(const Source& source, std::optional<Server> server, std::string_view part)
-      : source_(&source), server_(server), rest_(part) {}
+  // With no dialect, the quotes and comments of all are taken.
+  Lexer(const Source& source, const Dialect* dialect) : Lexer(source, dialect, source.text()) {}
+  Lexer(const Source& source, const Dialect* dialect, std::string_view part)
+      : source_(&source), dialect_(dialect), rest_(part) {}
 
   Token next();
   // Passes the rows that follow `COPY ... FROM stdin`.
   void skip_rows();
   bool has_own_delimiter() const { return !delimiter_.empty(); }
   bool has_batch_end_ahead();
-  // Whether it has met a comment that only MySQL has.
-  bool has_met_mysql_comment() const { return has_met_mysql_comment_; }
+  // The last kind of comment that it has met and not every dialect has. Backslashes are escapes from then on.
+  std::optional<Lexeme> odd_comment() const { return odd_comment_; }
 
  private:
-  bool may_be(Server server) const { return !server_ || server_ == server; }
+  bool has(Lexeme lexeme) const { return dialect_ != nullptr && dialect_->has(lexeme); }
+  bool may_have(Lexeme lexeme) const { return dialect_ == nullptr || dialect_->has(lexeme); }
   bool skip_space();
   bool skip_comment();
   void skip_block_comment();
@@ -76,11 +80,11 @@ class Lexer {
   Span here() const { return {source_, static_cast<std::size_t>(rest_.data() - source_->text().data())}; }
 
   const Source* source_;
-  std::optional<Server> server_;
+  const Dialect* dialect_;
   std::string_view rest_;
   std::string_view delimiter_;
-  bool in_versioned_comment_ = false;  // MySQL runs what stands in /*!50001 ... */
-  bool has_met_mysql_comment_ = false;
+  bool in_versioned_comment_ = false;
+  std::optional<Lexeme> odd_comment_;
   bool has_ansi_quotes_ = false;  // under which MySQL's double quotes hold a name
   std::optional<std::size_t> last_batch_end_;
 };

@@ -36,7 +36,7 @@ bool is_syntax(char c) { return kSyntax.find(c) != std::string_view::npos; }
 
 class Respeller {
  public:
-  Respeller(std::string_view regex, Server server) : rest_(regex), is_icu_(server == Server::MySql) {}
+  Respeller(std::string_view regex, const Dialect& dialect) : rest_(regex), engine_(dialect.regex) {}
 
   std::optional<std::string> run() {
     while (!rest_.empty()) {
@@ -65,7 +65,7 @@ class Respeller {
     if (rest_[0] == '\\') return rest_.size() > 1 && escape(rest_[1]);
     if (in_class_) {
       in_class_ = rest_[0] != ']';
-      const bool is_set = is_icu_ ? rest_[0] == '[' || two == "&&" : is_one_of(two, {"[:", "[.", "[="});
+      const bool is_set = engine_.nests_classes ? rest_[0] == '[' || two == "&&" : is_one_of(two, {"[:", "[.", "[="});
       return !is_set && copy(1);
     }
     if (rest_[0] != '[') return !is_one_of(two, {"(?", "**", "*+", "++", "?+", "}+"}) && copy(1);
@@ -83,23 +83,22 @@ class Respeller {
       return put("", 10);
     }
     if (!is_letter(letter) && !is_digit(letter)) return is_syntax(letter) ? copy(2) : put(rest_.substr(1, 1), 2);
-    const std::string_view shared = is_icu_ ? "dDsSwWnrtfubB123456789" : "dDsSwWnrtfuv123456789";
-    return shared.find(letter) != std::string_view::npos && copy(2);
+    return engine_.escapes.find(letter) != std::string_view::npos && copy(2);
   }
 
   std::string_view rest_;
-  bool is_icu_;
+  const Regex& engine_;
   bool in_class_ = false;
   std::string out_;
 };
 
 }  // namespace
 
-std::optional<std::string> pattern_of_regex(std::string_view regex, Server server) {
-  return Respeller(regex, server).run();
+std::optional<std::string> pattern_of_regex(std::string_view regex, const Dialect& dialect) {
+  return Respeller(regex, dialect).run();
 }
 
-std::optional<std::string> pattern_of_like(std::string_view like, Server server) {
+std::optional<std::string> pattern_of_like(std::string_view like, const Dialect& dialect) {
   const bool is_open_before = like.starts_with('%');
   const bool is_open_after = like.size() > 1 && like.ends_with('%');
   if (like.find('\\') != std::string_view::npos) return std::nullopt;
@@ -108,7 +107,7 @@ std::optional<std::string> pattern_of_like(std::string_view like, Server server)
   std::string pattern = is_open_before ? "" : "^";
   bool in_class = false;
   for (const char c : like) {
-    if (in_class || (c == '[' && server == Server::SqlServer)) {
+    if (in_class || (c == '[' && dialect.has(Syntax::LikeClasses))) {
       in_class = c != ']';
       pattern += c;
     } else if (c == '%' || c == '_') {

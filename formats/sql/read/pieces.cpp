@@ -21,7 +21,7 @@ Value column_piece(const Token& token, const ColumnDefinition& column, const Gra
 
 void add_object(Value& pieces, const Object& object, const Dialect& dialect) {
   if (!object.is(Object::Kind::Sequence)) {
-    add_text(pieces, dialect.quote(object.scope.empty() ? dialect.default_schema : object.scope, object.name));
+    add_text(pieces, dialect.quote(object.scope.empty() ? dialect.names.default_schema : object.scope, object.name));
     return;
   }
   pieces.push(Value::object({{"sequence", object.name},
@@ -76,7 +76,7 @@ Value pieces_of(const Snippet& snippet, Tokens part, const Object& table, const 
     const auto& [at, mention] = *entry;
     add_up_to(at - first);
     if (mention.object != nullptr) {
-      add_object(pieces, *mention.object, dialect_of(grammar.server));
+      add_object(pieces, *mention.object, *grammar.dialect);
     } else {
       pieces.push(column_piece(snippet.tokens[at], *table.column(mention.column), grammar));
     }

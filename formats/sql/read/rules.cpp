@@ -45,8 +45,13 @@ struct Counted {
 
 class RuleReader {
  public:
-  RuleReader(Values& values, const ColumnFinder& column_of, const Schema& schema, Server server, Span where)
-      : values_(values), shape_(values.shape), column_of_(column_of), schema_(schema), server_(server), where_(where) {}
+  RuleReader(Values& values, const ColumnFinder& column_of, const Schema& schema, const Dialect& dialect, Span where)
+      : values_(values),
+        shape_(values.shape),
+        column_of_(column_of),
+        schema_(schema),
+        dialect_(dialect),
+        where_(where) {}
 
   bool read(const Expression& test) {
     const std::vector<Expression>& parts = test.parts;
@@ -136,7 +141,7 @@ class RuleReader {
     if (is_call_on_subject(call, {"json_valid"})) return become_json(true);
     const bool has_flags = call.is_call({"regexp_like"}, 3);
     if (has_flags ? !says(call.parts[2], "c") : !call.is_call({"regexp_like"}, 2)) return false;
-    return match(call.parts[0], has_flags || server_ == Server::Postgres ? "~" : "regexp", call.parts[1]);
+    return match(call.parts[0], has_flags || dialect_.has(Syntax::MatchesMindCase) ? "~" : "regexp", call.parts[1]);
   }
 
   // SQL Server takes only an object or an array for JSON.
@@ -188,10 +193,9 @@ class RuleReader {
     if (!is_subject(tested) || !is_text() || !bare(text).is(Kind::Text)) return false;
     const bool is_like = how == "like" || how == "~~";
     const auto pattern =
-        is_like ? pattern_of_like(bare(text).text, server_) : pattern_of_regex(bare(text).text, server_);
-    const bool minds_case = how == "~" || (is_like && server_ == Server::Postgres);
+        is_like ? pattern_of_like(bare(text).text, dialect_) : pattern_of_regex(bare(text).text, dialect_);
+    const bool minds_case = how == "~" || (is_like && dialect_.has(Syntax::MatchesMindCase));
     if (!pattern || (!minds_case && !is_blind_to_case(*pattern))) return false;
-    constexpr std::int64_t kUuidLength = 36;
     if (pattern != kUuidPattern || shape_.facts.size() != 1 ||
         greatest_count(shape_.facts, Feature::MaxLength) != kUuidLength) {
       return add(shape_, Feature::Pattern, *pattern);
@@ -248,9 +252,8 @@ class RuleReader {
         is_call_on_subject(call, {"cardinality", "jsonb_array_length", "json_array_length", "json_length"})) {
       return is_map ? Counted{Feature::MinEntries, Feature::MaxEntries} : Counted{Feature::MinItems, Feature::MaxItems};
     }
-    // MySQL's LENGTH counts bytes.
-    const bool counts =
-        is_call_on_subject(call, {"char_length", "character_length", "len", server_ == Server::MySql ? "" : "length"});
+    const bool counts = is_call_on_subject(
+        call, {"char_length", "character_length", "len", dialect_.has(Syntax::LengthCountsBytes) ? "" : "length"});
     return is_text() && (counts || counts_with_spaces(call)) ? std::optional(kLength) : std::nullopt;
   }
 
@@ -281,7 +284,7 @@ class RuleReader {
   Shape& shape_;
   const ColumnFinder& column_of_;
   const Schema& schema_;
-  Server server_;
+  const Dialect& dialect_;
   Span where_;
 };
 
@@ -304,8 +307,8 @@ bool gather_counted(const Expression& sum, std::vector<const Expression*>& colum
 }  // namespace
 
 bool apply_condition(const Expression& condition, Values& values, const ColumnFinder& column_of, const Schema& schema,
-                     Server server) {
-  return RuleReader(values, column_of, schema, server, condition.tokens.front().where).read(condition);
+                     const Dialect& dialect) {
+  return RuleReader(values, column_of, schema, dialect, condition.tokens.front().where).read(condition);
 }
 
 std::optional<Alternatives> alternatives_in(const Expression& condition) {

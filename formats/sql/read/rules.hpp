@@ -21,7 +21,7 @@ using ColumnFinder = std::function<const Values*(const Expression&)>;
 
 // Adds to `values` what a condition on that one column says. False, with nothing added, if that is not all of it.
 bool apply_condition(const Expression& condition, Values& values, const ColumnFinder& column_of, const Schema& schema,
-                     Server server);
+                     const Dialect& dialect);
 
 // A count of the columns that are not null, held to one.
 struct Alternatives {

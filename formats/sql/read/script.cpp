@@ -30,11 +30,11 @@ class Runner {
         catalog_(catalog),
         grammar_(catalog.grammar()),
         is_block_(is_block),
-        session_{catalog, is_block || grammar_.is(Server::SqlServer)} {}
+        session_{catalog, is_block || grammar_.has(Syntax::Procedural)} {}
 
   // With `origin`, the text is that of a string in the script, and all in it is located there.
   void run(std::string_view text, std::optional<Span> origin = std::nullopt) {
-    Statements statements(Lexer(source_, grammar_.server, text), grammar_.server, is_block_);
+    Statements statements(Lexer(source_, grammar_.dialect, text), *grammar_.dialect, is_block_);
     while (statements.read(statement_)) {
       if (origin) {
         statement_.end = *origin;
@@ -55,10 +55,10 @@ class Runner {
     if (is_block_) return false;
     if (cursor.accept("rename table|tables")) return rename_tables(cursor);
     if (cursor.accept("do")) return run_block(cursor);
-    if (grammar_.is(Server::SqlServer) && (cursor.accept("exec|execute") || verb.text.starts_with("sp_"))) {
+    if (grammar_.has(Syntax::Procedural) && (cursor.accept("exec|execute") || verb.text.starts_with("sp_"))) {
       return run_string(cursor) || call_procedure(catalog_, cursor);
     }
-    if (grammar_.is(Server::SqlServer) && cursor.at("set|declare @")) set_variable(cursor);
+    if (grammar_.has(Lexeme::AtVariables) && cursor.at("set|declare @")) set_variable(cursor);
     return choose_schema(cursor) || verb.is(kIdleVerbs);
   }
 
@@ -70,7 +70,7 @@ class Runner {
   bool choose_schema(Cursor& cursor) {
     std::vector<std::string> scopes;
     if (cursor.accept("use")) {
-      if (grammar_.is(Server::SqlServer)) return true;
+      if (grammar_.has(Syntax::UseKeepsSchema)) return true;
       scopes.push_back(cursor.name());
     } else if (cursor.accept("reset search_path|all")) {
       scopes.emplace_back("$user");
@@ -83,7 +83,7 @@ class Runner {
       cursor.accept("select @");
       std::vector<Cursor> arguments = cursor.group().items();
       if (arguments.size() < 2 || arguments[0].peek().text != "'search_path'" || !arguments[1].at("@")) return true;
-      scopes = parse_dotted_name(content_of(arguments[1].peek(), grammar_.server), grammar_);
+      scopes = parse_dotted_name(content_of(arguments[1].peek(), *grammar_.dialect), grammar_);
     } else {
       return false;
     }
@@ -144,6 +144,9 @@ class Runner {
   }
 
   const Token& kind() const { return statement_.tokens[statement_.kind_at]; }
+  bool is_on_schema() const {
+    return kind().is(grammar_.has(Syntax::SchemasAreDatabases) ? "schema|database" : "schema");
+  }
   Cursor after_kind() const {
     return {Tokens(statement_.tokens).subspan(statement_.kind_at + 1), grammar_, statement_.end};
   }
@@ -175,14 +178,15 @@ class Runner {
       create_table(session_, cursor, lead);
     } else if (kind().is("domain")) {
       create_domain(session_, cursor);
-    } else if (kind().is("sequence") && !grammar_.is(Server::MySql)) {
+    } else if (kind().is("sequence") && grammar_.has(Syntax::Sequences)) {
       create_sequence(session_, cursor);
-    } else if (lead.empty() && kind().is(grammar_.is(Server::MySql) ? "schema|database" : "schema")) {
+    } else if (lead.empty() && is_on_schema()) {
       cursor.accept("if not exists");
       cursor.accept("authorization");
       const QualifiedName name = cursor.qualified_name();
-      catalog_.schemas[name.name] = {name.where, grammar_.is(Server::MySql) ? spelling_of(cursor.take_rest()) : ""};
-      if (!grammar_.is(Server::MySql)) catalog_.enclosing_scope = name.name;
+      const bool is_database = grammar_.has(Syntax::SchemasAreDatabases);
+      catalog_.schemas[name.name] = {name.where, is_database ? spelling_of(cursor.take_rest()) : ""};
+      if (!is_database) catalog_.enclosing_scope = name.name;
     } else {
       return false;
     }
@@ -215,7 +219,7 @@ class Runner {
       const QualifiedName name = item.qualified_name();
       if (kind().is("index")) {
         drop_index(name, item);
-      } else if (kind().is(grammar_.is(Server::MySql) ? "schema|database" : "schema")) {
+      } else if (is_on_schema()) {
         catalog_.drop_schema(name.name);
       } else if (kind().is("table|sequence|type|domain") && !statement_.tokens[1].is("temporary")) {
         Object* object = kind().is("type|domain") ? catalog_.find_type(name) : catalog_.find_relation(name);
@@ -244,8 +248,7 @@ class Runner {
     refuse_unknown();
     Cursor cursor = after_kind();
     cursor.accept("if not exists");
-    const bool selects_into = tokens[0].is("select") && std::any_of(tokens.begin(), tokens.end(),
-                                                                    [](const Token& one) { return one.is("into"); });
+    const bool selects_into = tokens[0].is("select") && has_word(tokens, "into");
     if (tokens[0].text.starts_with("--")) {
       catalog_.pass_over("part that undoes a migration", tokens[0].where);
     } else if (tokens[0].is(kCountedVerbs) && !selects_into) {
@@ -280,7 +283,7 @@ class Runner {
     const bool is_known =
         tokens[0].is(Token::Kind::Command) || tokens[0].is(kOtherVerbs) || tokens[0].is(kCountedVerbs);
     // In SQL Server a batch may start with a procedure's name, or a label.
-    if (!is_known && (!grammar_.is(Server::SqlServer) || cursor.at("@ table") || !cursor.peek().is_name())) {
+    if (!is_known && (!grammar_.has(Syntax::Procedural) || cursor.at("@ table") || !cursor.peek().is_name())) {
       cursor.refuse("a SQL statement");
     }
     if (statement_.kind_at > 0 || !cursor.accept("create|alter")) return;

@@ -6,6 +6,8 @@
 // The statements of a script, applied to a catalog.
 namespace coremodels::sql {
 
+// Told from the script. Where several remain that read one of its types differently, an InputError names them.
+Grammar detect_grammar(const Source& source);
 Catalog run_script(const Source& source, Grammar grammar);
 
 struct Session {

@@ -82,7 +82,7 @@ void Statements::read_plain(Statement& statement) {
 
 // A routine runs to the end of its batch, or where there are none, to the `;` outside all of its blocks.
 void Statements::read_routine(Statement& statement) {
-  const bool fills_batch = server_ == Server::SqlServer ? lexer_.has_batch_end_ahead() : lexer_.has_own_delimiter();
+  const bool fills_batch = dialect_.has(Lexeme::GoBatches) ? lexer_.has_batch_end_ahead() : lexer_.has_own_delimiter();
   std::ptrdiff_t depth = 0;
   while (!is_at_end() && (fills_batch || depth > 0 || !(current_.is(";") || starts_another(true)))) {
     if (statement.tokens.size() < kLongestHead) statement.tokens.push_back(current_);
@@ -90,15 +90,15 @@ void Statements::read_routine(Statement& statement) {
     const bool opens_case = current_.is("case") && !previous_.is("end");
     advance();
     if (is_field) continue;
-    const bool opens_block = server_ == Server::Postgres ? current_.is("atomic") : !current_.is("tran|transaction");
+    const bool opens_block =
+        dialect_.has(Syntax::BeginAtomic) ? current_.is("atomic") : !current_.is("tran|transaction");
     if (opens_case || (previous_.is("begin") && opens_block)) ++depth;
-    const bool ends_loop = server_ == Server::MySql && current_.is("if|loop|while|repeat");
-    if (previous_.is("end") && !ends_loop) --depth;
+    if (previous_.is("end") && !current_.is(dialect_.words.block_ends)) --depth;
   }
 }
 
 bool Statements::starts_another(bool is_nested) const {
-  const bool may_lack_terminator = !is_nested && (is_block_ || server_ == Server::SqlServer);
+  const bool may_lack_terminator = !is_nested && (is_block_ || dialect_.has(Syntax::OptionalSemicolons));
   if (!current_.is(Kind::Word) || !(may_lack_terminator || current_.is("create"))) return false;
   if (previous_.is("grant|revoke|deny|show|for|bulk|,|.")) return false;
   return current_.is("create") || (is_block_ ? previous_.is("begin|then|else") : starts_unterminated());

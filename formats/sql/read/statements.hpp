@@ -17,8 +17,8 @@ struct Statement {
 class Statements {
  public:
   // In the body of a procedural block, a statement also starts after BEGIN, THEN or ELSE.
-  Statements(Lexer lexer, Server server, bool is_block)
-      : lexer_(lexer), server_(server), is_block_(is_block), current_(lexer_.next()) {}
+  Statements(Lexer lexer, const Dialect& dialect, bool is_block)
+      : lexer_(lexer), dialect_(dialect), is_block_(is_block), current_(lexer_.next()) {}
 
   // False at the end of the script.
   bool read(Statement& statement);
@@ -32,7 +32,7 @@ class Statements {
   void read_routine(Statement& statement);
 
   Lexer lexer_;
-  Server server_;
+  const Dialect& dialect_;
   bool is_block_;
   Token previous_;
   Token current_;

@@ -1,49 +1,28 @@
 #pragma once
 
-#include <cstdint>
-#include <optional>
-#include <string>
-
-#include "core/transform/context.hpp"
-#include "core/transform/lowering/passes.hpp"
-#include "formats/sql/dialect.hpp"
+#include "formats/sql/write/script.hpp"
 
 namespace coremodels::sql {
 
-// In place of the length to which a key allows a column.
-constexpr std::int64_t kNoKey = INT64_MAX;
 // What a number or a time takes of a key's length, at most.
 constexpr std::int64_t kKeyLengthOfFixedType = 8;
 
-struct ColumnType {
-  enum class Kind : std::uint8_t {
-    Scalar,
-    Enum,      // the type itself lists the values
-    EnumText,  // text that a check may hold to the values
-    Json,
-    Null,  // text that must stay null
-  };
-
-  Kind kind = Kind::Scalar;
-  std::string name;
-  Scalar holds{};                        // Scalar: the values that the type takes
-  std::optional<std::int64_t> length{};  // the most characters or bytes that it takes
-  bool is_array = false;                 // of the above; only Postgres has them
-  bool is_large = false;                 // MySQL and SQL Server store it outside the row, and cannot index it
-};
-
 // The values in a column: its shape, or for an array its items'.
 const Shape& value_shape(const Shape& shape, const ColumnType& type);
+
+// The fact that names a type of the dialect's own, and that type's name.
+std::pair<const Fact*, std::string> native_type_of(const Shape& shape, const Dialect& dialect);
 
 class TypeChooser {
  public:
   TypeChooser(const Schema& schema, const Dialect& dialect, Style style)
       : schema_(schema), dialect_(dialect), style_(style) {}
 
+  // `key_length` is what a key allows the column, or kUnbounded.
   ColumnType choose(const Shape& shape, std::int64_t key_length) const;
-  lowering::RowShares share_of_row(const ColumnType& type) const;
 
  private:
+  ColumnType named(std::string_view name, const Scalar& holds) const;
   ColumnType scalar_type(const Shape& shape, std::int64_t key_length) const;
   ColumnType text_type(std::optional<std::int64_t> length, std::int64_t key_length) const;
   ColumnType bytes_type(std::optional<std::int64_t> length, std::int64_t key_length) const;
@@ -55,6 +34,8 @@ class TypeChooser {
 
   const Schema& schema_;
   const Dialect& dialect_;
+  const Types& types_ = dialect_.types;
+  const Limits& limits_ = dialect_.limits;
   Style style_;
 };
 

@@ -1,34 +1,29 @@
-#include "formats/sql/write/columns.hpp"
-
 #include <fmt/core.h>
 
 #include "core/text/strings.hpp"
 #include "formats/sql/native.hpp"
-#include "formats/sql/write/conditions.hpp"
-#include "formats/sql/write/literals.hpp"
+#include "formats/sql/write/clauses.hpp"
 
 namespace coremodels::sql {
 namespace {
 
 // The server's own words for one of the meanings in native.hpp.
-std::optional<std::string> default_meaning(std::string_view meaning, const Column& column, const Dialect& dialect) {
-  constexpr std::int64_t kUuidLength = 36;
+std::string default_meaning(std::string_view meaning, const Column& column, const Defaults& defaults) {
   const Scalar& holds = column.type.holds;
-  if (column.type.kind != ColumnType::Kind::Scalar || column.type.is_array || meaning.empty()) return std::nullopt;
+  if (column.type.kind != ColumnType::Kind::Scalar || column.type.is_array || meaning.empty()) return "";
   if (meaning == native::kNewUuid) {
     const bool fits = holds.kind == Primitive::Uuid ||
                       (holds.kind == Primitive::String && column.type.length.value_or(kUuidLength) >= kUuidLength);
-    return fits ? std::optional(dialect.pick("gen_random_uuid()", "(UUID())", "NEWID()")) : std::nullopt;
+    return std::string(fits ? defaults.new_uuid : "");
   }
-  if (meaning == native::kToday) return dialect.pick("CURRENT_DATE", "(CURRENT_DATE)", "CAST(SYSDATETIME() AS DATE)");
-  if (holds.kind != Primitive::Timestamp) return std::nullopt;
-  if (holds.zoned) return dialect.pick("CURRENT_TIMESTAMP", "", "SYSDATETIMEOFFSET()");
+  if (meaning == native::kToday) return std::string(defaults.today);
+  if (!column.element->shape.is(Primitive::Timestamp)) return "";
   // An instant in a column with no zone is written in UTC.
   const bool is_utc = meaning == native::kUtcNow || column.element->shape.scalar.zoned;
-  const std::string digits = fmt::format("({})", holds.scale);
-  if (dialect.is(Server::MySql)) return is_utc ? "(UTC_TIMESTAMP" + digits + ")" : "CURRENT_TIMESTAMP" + digits;
-  if (dialect.is(Server::Postgres)) return is_utc ? "(CURRENT_TIMESTAMP AT TIME ZONE 'UTC')" : "CURRENT_TIMESTAMP";
-  return is_utc ? "SYSUTCDATETIME()" : "SYSDATETIME()";
+  return spell(holds.zoned ? defaults.zoned_now
+               : is_utc    ? defaults.utc_now
+                           : defaults.now,
+               std::to_string(holds.scale));
 }
 
 class ColumnWriter {
@@ -54,7 +49,7 @@ class ColumnWriter {
   }
 
  private:
-  // MySQL wants a character set next to the type, then a formula, and the rest after the default.
+  // Those before NOT NULL and the default, and those after.
   std::pair<std::string, std::string> own_clauses() {
     std::string leading;
     std::string trailing;
@@ -63,8 +58,8 @@ class ColumnWriter {
       const std::optional<std::string> sql = pieces_.text(fact.value["sql"], table_);
       if (!sql) continue;
       const std::string word = lower_case(sql->substr(0, sql->find(' ')));
-      const bool leads = !layout_.is(Server::MySql) || fact.feature == Feature::NativeConstraint ||
-                         is_one_of(word, {"character", "char", "charset", "binary", "ascii", "unicode", "collate"});
+      const std::string_view first = layout_.dialect.words.leading_clauses;
+      const bool leads = first.empty() || fact.feature == Feature::NativeConstraint || is_among(word, first);
       (leads ? leading : trailing) += spaced(*sql);
       tally_.keep(fact);
     }
@@ -89,10 +84,11 @@ class ColumnWriter {
     }
     if (!column_.is_counter) return column_.element != nullptr ? default_clause() : "";
     tally_.keep(*generated);
-    // Postgres's identity columns are integers that are never null.
+    // Identity columns are integers that are never null.
     const bool is_identity = column_.type.holds.kind == Primitive::Integer && is_not_null(*column_.element);
-    if (layout_.is(Server::Postgres) && !is_identity) return " DEFAULT " + pieces_.counter_for(table_, column_);
-    return " " + std::string(layout_.dialect.generated);
+    if (defaults_.counters == Defaults::Counters::Integers && !is_identity)
+      return " DEFAULT " + pieces_.counter_for(table_, column_);
+    return " " + std::string(defaults_.counter);
   }
 
   std::optional<std::string> own_initial_value() {
@@ -124,11 +120,17 @@ class ColumnWriter {
   }
 
   std::string computed_default() {
+    if (const Fact* printed = find(facts_, Feature::NativeNote, native::kCatalogDefault)) {
+      if (!is_among(lower_case(printed->value.text()), defaults_.calls)) return "";
+      tally_.keep(*printed);
+      return " DEFAULT " + upper_case(printed->value.text());
+    }
     const Fact* initial = layout_.is_from_sql ? native::find(facts_, native::kInitial) : nullptr;
-    const auto sql =
-        initial != nullptr ? default_meaning(initial->value["means"].text(), column_, layout_.dialect) : std::nullopt;
-    if (sql) tally_.keep(*initial);
-    return sql ? " DEFAULT " + *sql : "";
+    const std::string sql =
+        initial != nullptr ? default_meaning(initial->value["means"].text(), column_, defaults_) : "";
+    if (sql.empty()) return "";
+    tally_.keep(*initial);
+    return " DEFAULT " + sql;
   }
 
   std::vector<std::string> checks() {
@@ -157,6 +159,7 @@ class ColumnWriter {
 
   Layout& layout_;
   Tally& tally_;
+  const Defaults& defaults_ = layout_.dialect.defaults;
   Pieces& pieces_;
   const Table& table_;
   Column& column_;
@@ -172,12 +175,14 @@ ColumnText define_column(Layout& layout, Pieces& pieces, const Table& table, Col
 }
 
 void choose_counters(const Layout& layout, Table& table) {
+  using enum Defaults::Counters;
+  const Defaults::Counters counters = layout.dialect.defaults.counters;
   for (Column& column : table.columns) {
     const Element* element = column.element;
     if (!layout.is_exact() || element == nullptr || !has(element->facts, Feature::Generated)) continue;
-    column.is_counter = element->shape.is(Primitive::Integer) && element->choice.empty() &&
-                        (layout.is(Server::Postgres) || is_not_null(*element));
-    if (column.is_counter && !layout.is(Server::Postgres)) return;  // the others allow one in a table
+    const bool counts = counters == Numbers ? column.type.holds.is_numeric() : element->shape.is(Primitive::Integer);
+    column.is_counter = counts && element->choice.empty() && (counters != OneInteger || is_not_null(*element));
+    if (column.is_counter && counters == OneInteger) return;
   }
 }
 

@@ -1,5 +1,3 @@
-#include "formats/sql/write/conditions.hpp"
-
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -8,8 +6,7 @@
 #include "core/text/strings.hpp"
 #include "core/text/unicode.hpp"
 #include "core/transform/accounting.hpp"
-#include "formats/sql/write/literals.hpp"
-#include "formats/sql/write/regex.hpp"
+#include "formats/sql/write/clauses.hpp"
 
 namespace coremodels::sql {
 namespace {
@@ -26,8 +23,8 @@ class Enforcer {
         values_(value_shape(element_.shape, type_)),
         schema_(layout.schema),
         dialect_(layout.dialect),
-        // MySQL checks no column that it numbers.
-        has_checks_(layout.is_exact() && !(column.is_counter && layout.is(Server::MySql))),
+        is_exact_(layout.is_exact()),
+        has_checks_(layout.can_check(column)),
         tally_(layout.tally) {}
 
   std::vector<std::string> run() {
@@ -38,6 +35,10 @@ class Enforcer {
       case Kind::Enum:
       case Kind::EnumText: enforce_taxonomy(schema_.types[values_.target]); break;
       case Kind::Json: enforce_json(); break;
+      case Kind::Native:
+        walk(values_, [&](const Shape& part) { tally_.keep(part); });
+        tally_.keep(*native_type_of(values_, dialect_).first);
+        break;
       case Kind::Null:
         if (!add(name_ + " IS NULL")) tally_.note(values_, Cause::TypeWidened, "The column may hold more than null.");
         break;
@@ -55,6 +56,10 @@ class Enforcer {
     return has_checks_ && condition;
   }
 
+  Condition on_column(std::string_view spelling) const {
+    return spelling.empty() ? Condition() : spell(spelling, name_);
+  }
+
   void enforce_scalar() {
     const Scalar& scalar = values_.scalar;
     Scalar enforced = type_.holds;
@@ -65,7 +70,7 @@ class Enforcer {
       if (range.greatest && range.greatest == stated.greatest) add(compare("<=", range.greatest->canonical()));
       enforced = scalar;
     }
-    if (scalar.kind == Primitive::Boolean && dialect_.is(Server::MySql)) add(name_ + " IN (0, 1)");
+    if (scalar.kind == Primitive::Boolean) add(on_column(words_.is_boolean));
     if (scalar.kind == Primitive::Uuid && enforced != scalar && add(matches(kUuidPattern))) {
       enforced = scalar;
     }
@@ -91,7 +96,8 @@ class Enforcer {
     if (!number) return std::nullopt;
     if (fact.feature == Feature::MinLength || fact.feature == Feature::MaxLength) {
       if (type_.is_array || !(is_text || values_.is(Primitive::Bytes))) return std::nullopt;
-      return fmt::format("{} {} {}", length_of(is_text), fact.feature == Feature::MinLength ? ">=" : "<=", *number);
+      return fmt::format("{} {} {}", spell(is_text ? words_.characters : words_.bytes, name_),
+                         fact.feature == Feature::MinLength ? ">=" : "<=", *number);
     }
     if (!type_.holds.is_numeric()) return std::nullopt;
     switch (fact.feature) {
@@ -111,19 +117,11 @@ class Enforcer {
     return fmt::format("{} {}{} ALL ({})", number, relation[0] == '>' ? '<' : '>', relation.substr(1), name_);
   }
 
-  std::string length_of(bool is_text) const {
-    if (!is_text) return fmt::format("{}({})", dialect_.pick("octet_length", "OCTET_LENGTH", "DATALENGTH"), name_);
-    // LEN alone would not count trailing spaces.
-    if (dialect_.is(Server::SqlServer)) return fmt::format("LEN({} + N'.') - 1", name_);
-    return fmt::format("{}({})", dialect_.is(Server::Postgres) ? "char_length" : "CHAR_LENGTH", name_);
-  }
-
   Condition matches(std::string_view pattern) const {
-    const std::optional<std::string> translated = translate_pattern(pattern, dialect_.server);
-    const Condition literal = translated && !type_.is_array ? dialect_.literal(*translated) : std::nullopt;
-    if (!literal) return std::nullopt;
-    if (dialect_.is(Server::Postgres)) return fmt::format("{} ~ {}", name_, *literal);
-    return fmt::format("REGEXP_LIKE({}, {}, 'c')", name_, *literal);
+    if (words_.matches.empty() || type_.is_array) return std::nullopt;
+    const std::optional<std::string> translated = translate_pattern(pattern, dialect_.regex);
+    const Condition literal = translated ? dialect_.literals.text(*translated) : std::nullopt;
+    return literal ? spell(words_.matches, name_, *literal) : Condition();
   }
 
   Condition is_among(const std::vector<Value>& values) const {
@@ -139,8 +137,7 @@ class Enforcer {
       return fmt::format("{} <@ ARRAY[{}]::{}", values_.nullable ? "array_remove(" + name_ + ", NULL)" : name_,
                          join(literals, ", "), type_.name);
     }
-    const char* exactly = dialect_.pick("", " COLLATE utf8mb4_0900_bin", " COLLATE Latin1_General_100_BIN2");
-    return fmt::format("{}{} IN ({})", name_, type_.holds.kind == Primitive::String ? exactly : "",
+    return fmt::format("{}{} IN ({})", name_, type_.holds.kind == Primitive::String ? words_.exactly : "",
                        join(literals, ", "));
   }
 
@@ -152,43 +149,46 @@ class Enforcer {
       values.emplace_back(term.name);
     }
     if (type_.kind == Kind::Enum || add(is_among(values))) return;
-    if (has_checks_) {
+    if (is_exact_) {
       tally_.note(element_, Cause::EnumNotEnforced,
-                  "A value of the enum cannot be spelled in this script, so none is enforced.");
+                  has_checks_ ? "A value of the enum cannot be spelled in this script, so none is enforced."
+                              : fmt::format("{} has no enum, so the column is {} and takes any text.", tally_.target(),
+                                            type_.name));
       return;
     }
     tally_.note_by_plan_id(
         element_, Cause::EnumNotEnforced,
         fmt::format("{} has no inline enum; emitted as {} (the allowed-value constraint is not enforced).",
-                    tally_.target(), type_.name.substr(0, type_.name.find('('))));
+                    tally_.target(), type_.base_name()));
   }
 
   void enforce_json() {
     walk(values_, [&](const Shape& inner) { tally_.keep(inner); });
-    const bool is_list = values_.is(Shape::Kind::List);
-    bool is_exact = values_.is(Shape::Kind::Any) && !dialect_.is(Server::SqlServer);
-    if (values_.is_container() && dialect_.is(Server::SqlServer)) {
-      add(fmt::format("ISJSON({}) = 1", name_));  // before 2022 it takes only objects and arrays
-    } else if (values_.is_container()) {
-      const std::string kind = is_list ? "array" : "object";
-      is_exact = add(dialect_.is(Server::Postgres) ? fmt::format("jsonb_typeof({}) = '{}'", name_, kind)
-                                                   : fmt::format("JSON_TYPE({}) = '{}'", name_, upper_case(kind))) &&
+    bool is_exact = values_.is(Shape::Kind::Any);
+    if (values_.is_container()) {
+      const bool is_list = values_.is(Shape::Kind::List);
+      const bool type_has_it =
+          type_.name != dialect_.types.json && (is_list || values_.members[0].is(Primitive::String));
+      is_exact = (type_has_it || add(on_column(is_list ? words_.is_array : words_.is_object))) &&
                  values_.item().is(Shape::Kind::Any);
     }
-    if (is_exact) return;
-    tally_.note(values_, Cause::TypeApproximated,
-                fmt::format("The {} is JSON in a {} column, which does not check what is in it.",
-                            abbreviate(schema_.describe(values_), 80), type_.name));
+    if (is_exact && dialect_.has(Ability::JsonType)) return;
+    tally_.note(
+        values_, Cause::TypeApproximated,
+        fmt::format("The {} is {}, which does not check what is in it.", abbreviate(schema_.describe(values_), 80),
+                    spell(dialect_.literals.has_json ? "JSON in a {} column" : "written as {}", type_.name)));
   }
 
   Condition size_condition(const Fact& fact) const {
     const bool counts_items = fact.feature == Feature::MinItems || fact.feature == Feature::MaxItems;
     const bool counts_entries = fact.feature == Feature::MinEntries || fact.feature == Feature::MaxEntries;
     const Condition count = number_literal(fact.value, dialect_);
-    if (!count || !dialect_.pick(counts_items, counts_items || counts_entries, false)) return std::nullopt;
-    const char* function = type_.is_array ? "cardinality" : dialect_.pick("jsonb_array_length", "JSON_LENGTH", "");
+    const Condition size = on_column(counts_items     ? (type_.is_array ? "cardinality({})" : words_.items)
+                                     : counts_entries ? words_.entries
+                                                      : "");
+    if (!count || !size) return std::nullopt;
     const bool is_least = fact.feature == Feature::MinItems || fact.feature == Feature::MinEntries;
-    return fmt::format("{}({}) {} {}", function, name_, is_least ? ">=" : "<=", *count);
+    return fmt::format("{} {} {}", *size, is_least ? ">=" : "<=", *count);
   }
 
   const Element& element_;
@@ -197,6 +197,8 @@ class Enforcer {
   const Shape& values_;
   const Schema& schema_;
   const Dialect& dialect_;
+  const Conditions& words_ = dialect_.conditions;
+  bool is_exact_;
   bool has_checks_;
   Tally& tally_;
   std::vector<std::string> conditions_;

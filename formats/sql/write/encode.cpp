@@ -7,11 +7,8 @@
 #include "core/text/strings.hpp"
 #include "core/transform/accounting.hpp"
 #include "formats/sql/native.hpp"
-#include "formats/sql/sql.hpp"
-#include "formats/sql/write/columns.hpp"
-#include "formats/sql/write/comments.hpp"
+#include "formats/sql/write/clauses.hpp"
 #include "formats/sql/write/keys.hpp"
-#include "formats/sql/write/rules.hpp"
 
 namespace coremodels::sql {
 namespace {
@@ -22,11 +19,8 @@ class Ordering {
   explicit Ordering(Layout& layout) : layout_(layout), is_seen_(layout.tables.size()) {}
 
   std::vector<Table*> run() {
-    // Postgres names indexes and sequences so, and avoids only the tables that already exist.
     const auto is_early = [&](const Table& table) {
-      const std::string& name = table.plain_name;
-      return !table.is_table || (layout_.is(Server::Postgres) &&
-                                 (name.ends_with("_pkey") || name.ends_with("_key") || name.ends_with("_seq")));
+      return !table.is_table || is_among(table.plain_name, layout_.dialect.names.made_up);
     };
     for (const bool early : {true, false}) {
       for (TypeId id = 0; id < is_seen_.size(); ++id) {
@@ -43,7 +37,7 @@ class Ordering {
     is_seen_[id] = true;
     const DepthGuard guard(depth_, table.type->where);
     const auto visit_target = [&](const Shape& shape) {
-      if (shape.is(Shape::Kind::Reference)) visit(shape.target);
+      if (layout_.is_native && shape.is(Shape::Kind::Reference)) visit(shape.target);
     };
     for (const Element& element : table.type->elements) walk(element.shape, visit_target);
     walk(table.type->aliased, visit_target);
@@ -60,8 +54,8 @@ class Ordering {
 // Tables first, then what refers to them, so the script runs top to bottom even with cycles.
 class Encoder {
  public:
-  Encoder(const Schema& schema, const EncodeOptions& options, Tally& tally)
-      : layout_(schema, options, tally), dialect_(layout_.dialect), tally_(tally) {}
+  Encoder(const Schema& schema, const Target& target, Tally& tally)
+      : layout_(schema, target, tally), dialect_(layout_.dialect), tally_(tally) {}
 
   std::string encode() {
     const std::vector<Table*> order = Ordering(layout_).run();
@@ -74,28 +68,29 @@ class Encoder {
     sections.push_back(join(pieces_.ownerships, ""));
     sections.insert(sections.begin(), {create_schemas(), prerequisites(), join(pieces_.creations, "")});
     std::erase(sections, "");
-    return sections.empty() ? "-- The source defines no types.\n" : join(sections, "\n");
+    if (dialect_.has(Ability::NestedRecords)) account_for_nested_records(order);
+    return join(sections, "\n");
   }
 
  private:
-  // SQL Server compiles a batch before it runs any of it.
-  const char* end_of_batch() const { return layout_.is(Server::SqlServer) ? "GO\n" : ""; }
+  // A batch is compiled before any of it runs.
+  const char* end_of_batch() const { return dialect_.has(Lexeme::GoBatches) ? "GO\n" : ""; }
 
   std::string create_schemas() {
-    std::map<std::string, std::string> options;
-    for (const std::string& scope : pieces_.scopes) options[scope];
-    for (const Table& table : layout_.tables) options[table.scope];
+    std::map<std::pair<std::string, std::string>, std::string> options;  // by database and schema
+    for (const std::string& scope : pieces_.scopes) options[{"", scope}];
+    for (const Table& table : layout_.tables) options[{table.database, table.scope}];
     for (const Fact& fact : layout_.schema.facts) {
       if (!layout_.is_native || !native::is(fact, native::kSchemaOptions)) continue;
-      options[fact.value["scope"].text()] = fact.value["options"].text();
+      options[{"", fact.value["scope"].text()}] = fact.value["options"].text();
       tally_.keep(fact);
     }
     std::string text;
-    for (const auto& [scope, said] : options) {
-      if (scope.empty() || scope == dialect_.default_schema) continue;
-      text +=
-          fmt::format("CREATE {} {}{};\n{}", dialect_.pick("SCHEMA IF NOT EXISTS", "DATABASE IF NOT EXISTS", "SCHEMA"),
-                      dialect_.quote(scope), spaced(said), end_of_batch());
+    for (const auto& [place, said] : options) {
+      const auto& [database, scope] = place;
+      if (scope.empty() || scope == dialect_.names.default_schema) continue;
+      text += fmt::format("{} {}{};\n{}", dialect_.ddl.create_schema, dialect_.quote(database, scope), spaced(said),
+                          end_of_batch());
     }
     return text;
   }
@@ -112,23 +107,21 @@ class Encoder {
 
   std::string create(Table& table) {
     const Type& type = *table.type;
-    tally_.keep_named(type, type.name, table.plain_name, type.anonymous);
+    layout_.keep_named(type, table.wanted_name, table.plain_name, type.anonymous);
     const std::string comment = comment_on(table, nullptr);
     if (type.is(Type::Kind::Taxonomy)) return create_enum(table);
     if (type.is(Type::Kind::Alias)) return create_domain(table);
     const std::string parents = parents_of(table);
     const std::string body = body_of(table, !parents.empty());
     const auto [lead, options] = storage_of(table);
-    if (!table.is_table) {
-      return fmt::format("CREATE TYPE {} AS {}{}{};\n", table.name, dialect_.pick("", "", "TABLE "), body, options);
-    }
+    if (!table.is_table) return fmt::format("{} {}{};\n", spell(dialect_.ddl.create_record, table.name), body, options);
     return fmt::format("CREATE{} TABLE {} {}{}{}{};\n", lead, table.name, body, parents, comment, options);
   }
 
   std::string create_enum(const Table& type) {
     std::vector<std::string> labels;
     for (const Term& term : type.type->terms) {
-      const std::optional<std::string> label = dialect_.literal(term.name);
+      const std::optional<std::string> label = dialect_.literals.text(term.name);
       if (label) labels.push_back(*label);
       if (label) tally_.keep(term);
     }
@@ -138,9 +131,8 @@ class Encoder {
   std::string create_domain(Table& domain) {
     ColumnText text = define_column(layout_, pieces_, domain, domain.columns.front());
     for (std::string& rule : rules_of(layout_, pieces_, domain)) text.checks.push_back(std::move(rule));
-    const bool is_postgres = layout_.is(Server::Postgres);
-    return fmt::format("CREATE {} {} {}{}{};\n", is_postgres ? "DOMAIN" : "TYPE", domain.name,
-                       is_postgres ? "AS" : "FROM", text.definition, spaced(join(text.checks, " ")));
+    return fmt::format("{}{}{};\n", spell(dialect_.ddl.create_domain, domain.name), text.definition,
+                       spaced(join(text.checks, " ")));
   }
 
   std::string body_of(Table& table, bool has_parents) {
@@ -149,7 +141,7 @@ class Encoder {
     std::vector<std::string> checks;
     for (Column& column : table.columns) {
       const Element& element = *column.element;
-      tally_.keep_named(element, element.name, column.plain_name, element.invented);
+      layout_.keep_named(element, element.name, column.plain_name, element.invented);
       account_for_presence(layout_.schema, element, tally_);
       if (layout_.schema.tells_absent_from_null && element.required && !is_not_null(element)) {
         tally_.note(element, Cause::AbsentAsNull,
@@ -163,8 +155,8 @@ class Encoder {
       if (!is_inherited) lines.push_back(std::move(line));
       checks.insert(checks.end(), text.checks.begin(), text.checks.end());
     }
-    if (lines.empty() && !layout_.is(Server::Postgres)) {
-      lines.push_back(dialect_.quote("id") + " BIGINT");
+    if (lines.empty() && !dialect_.has(Syntax::EmptyTables)) {
+      lines.push_back(dialect_.quote("id") + " " + std::string(dialect_.types.any_integer.name));
       tally_.note(*table.type, Cause::Wrapped, "A table needs a column, so the record with no fields gets 'id'.");
     }
     const KeyTexts keys = keys_.keys_of(table);
@@ -199,7 +191,7 @@ class Encoder {
   std::pair<std::string, std::string> storage_of(const Table& table) {
     const Fact* options = layout_.own(table.type->facts, native::kOptions);
     const auto sql = options != nullptr ? pieces_.text(options->value["sql"], table) : std::nullopt;
-    if (!sql) return {};
+    if (!sql) return {spaced(table.kind), ""};
     tally_.keep(*options);
     add_partitions(table);
     return {spaced(options->value["lead"].text()), spaced(*sql)};
@@ -222,10 +214,32 @@ class Encoder {
     }
   }
 
-  // Returns MySQL's clause; the other servers' statements go after the table.
+  // Their fields are inside a semi-structured column.
+  void account_for_nested_records(const std::vector<Table*>& tables) {
+    std::vector<TypeId> starts;
+    for (const Table* table : tables) {
+      for (const Element& element : table->type->elements) {
+        walk(element.shape, [&](const Shape& shape) {
+          if (shape.is(Shape::Kind::Reference)) starts.push_back(shape.target);
+        });
+      }
+    }
+    const std::vector<bool> is_nested = reachable_from(layout_.schema, std::move(starts), false);
+    for (TypeId id = 0; id < is_nested.size(); ++id) {
+      const Type& record = layout_.schema.types[id];
+      if (!is_nested[id] || !record.is(Type::Kind::Record) || layout_.tables[id].is_table) continue;
+      tally_.keep(record);
+      for (const Element& element : record.elements) {
+        tally_.change(element, Cause::JsonValue, "The field is inside a semi-structured column, and is not declared.");
+        walk(element.shape, [&](const Shape& part) { tally_.keep(part); });
+      }
+    }
+  }
+
+  // Returns a clause; a statement goes after the table.
   std::string comment_on(const Table& table, const Column* column) {
     std::string comment = sql::comment_on(layout_, table, column);
-    if (!layout_.is(Server::MySql)) afterwards_ += std::exchange(comment, {});
+    if (!dialect_.has(Ability::InlineComments)) afterwards_ += std::exchange(comment, {});
     return comment;
   }
 
@@ -239,8 +253,9 @@ class Encoder {
 
 }  // namespace
 
-Value encode(const Schema& schema, const EncodeOptions& options, Tally& tally) {
-  return Encoder(schema, options, tally).encode();
+std::string encode(const Schema& schema, const Target& target, Tally& tally) {
+  std::string script = Encoder(schema, target, tally).encode();
+  return script.empty() ? std::string(target.if_empty) : std::move(script);
 }
 
 }  // namespace coremodels::sql

@@ -9,7 +9,7 @@
 
 namespace coremodels::sql {
 
-// Says why the one cannot refer to the other. MySQL and SQL Server want both in the order of the key, and get that.
+// Says why the one cannot refer to the other. A server that wants both in the order of the key gets that.
 std::optional<std::string> KeyWriter::match_to_key(Columns& from, Columns& to, const Table& other) {
   Columns sorted = to;
   std::sort(sorted.begin(), sorted.end());
@@ -20,19 +20,19 @@ std::optional<std::string> KeyWriter::match_to_key(Columns& from, Columns& to, c
   Columns reordered;
   for (const Column* part : key->second) {
     const Column* column = from[static_cast<std::size_t>(std::find(to.begin(), to.end(), part) - to.begin())];
-    if (!can_refer(*column, *part, layout_.dialect)) {
+    if (!can_refer(*column, *part, dialect_)) {
       return fmt::format("'{}' is {}, and '{}' is {}", column->plain_name, abbreviate(column->type.name, 40),
                          part->plain_name, abbreviate(part->type.name, 40));
     }
     reordered.push_back(column);
   }
-  if (layout_.is(Server::Postgres)) return std::nullopt;
+  if (dialect_.has(Ability::ReferencesInAnyOrder)) return std::nullopt;
   from = std::move(reordered);
   to = key->second;
   return std::nullopt;
 }
 
-// SQL Server refuses an action that could reach a table twice, so the tables that actions connect must stay a forest.
+// Where no action may reach a table twice, the tables that actions connect must stay a forest.
 bool KeyWriter::joins_cascades(const std::string& event, TypeId one, TypeId other) {
   std::vector<TypeId>& parents = cascades_[event];
   if (parents.empty()) {
@@ -54,12 +54,13 @@ bool KeyWriter::takes_action(const Value& action, const Table& table, const Colu
   const std::string& event = action["event"].text();
   const std::string& effect = action["effect"].text();
   const auto any = [&](auto test) { return std::any_of(from.begin(), from.end(), test); };
-  if (effect == "RESTRICT" || layout_.is(Server::Postgres)) return true;
+  if (effect == "RESTRICT" || dialect_.has(Ability::AnyAction)) return true;
   if (effect == "SET DEFAULT" || !action["columns"].items().empty()) return false;
   if (effect == "SET NULL" && any([](const Column* column) { return is_not_null(*column->element); })) return false;
   const bool rewrites = event == "UPDATE" || effect == "SET NULL";
-  if (layout_.is(Server::MySql)) return !rewrites || !any([](const Column* column) { return column->is_checked; });
-  if (rewrites && any([](const Column* column) { return column->is_counter; })) return false;
+  if (rewrites && dialect_.has(Ability::NoRewriteOfChecked) && any(std::mem_fn(&Column::is_checked))) return false;
+  if (!dialect_.has(Ability::OneCascadePath)) return true;
+  if (rewrites && any(std::mem_fn(&Column::is_counter))) return false;
   return joins_cascades(event, static_cast<TypeId>(&table - layout_.tables.data()), other);
 }
 
@@ -72,8 +73,8 @@ std::string KeyWriter::actions_after(const Fact& key, const Table& table, const 
     if (!native::is(*next, native::kAction) || action["of"].texts() != key.value["from"].texts()) break;
     if (!takes_action(action, table, from, key.shapes.front().target)) continue;
     layout_.tally.keep(*next);
-    // SQL Server checks at once anyway, and has no word for it.
-    if (layout_.is(Server::SqlServer) && action["effect"].is_text("RESTRICT")) continue;
+    // A server with no word for it checks at once anyway.
+    if (!dialect_.has(Ability::Restrict) && action["effect"].is_text("RESTRICT")) continue;
     const Columns only = table.columns_for(action["columns"]);
     text += fmt::format(" ON {} {}{}", action["event"].text(), action["effect"].text(),
                         only.empty() ? "" : " (" + list_of(only) + ")");
@@ -83,6 +84,7 @@ std::string KeyWriter::actions_after(const Fact& key, const Table& table, const 
 
 std::optional<std::string> KeyWriter::foreign_key(const Table& table, const Fact& key) {
   const Table& other = layout_.tables[key.shapes.front().target];
+  if (other.type == nullptr) return std::nullopt;
   Columns from = table.columns_for(key.value["from"]);
   Columns to = other.columns_for(key.value["to"]);
   std::optional<std::string> reason = obstacle(table, from, layout_.is_native);
@@ -94,6 +96,7 @@ std::optional<std::string> KeyWriter::foreign_key(const Table& table, const Fact
                                    join(key.value["from"].texts(), ", "), other.plain_name, *reason));
     return std::nullopt;
   }
+  note_if_unenforced(key, dialect_.keys.unenforced_references);
   ++written_for(table).count;
   const Form form = form_after(key, key.value["from"], table).value_or(Form{});
   const std::string body =
@@ -106,12 +109,12 @@ std::string KeyWriter::foreign_keys_of(const Table& table) {
   std::vector<std::string> clauses;
   for (const Fact& key : table.type->facts) {
     if (key.feature != Feature::ForeignKey) continue;
-    if (const std::optional<std::string> clause = foreign_key(table, key)) clauses.push_back("ADD " + *clause);
+    if (const std::optional<std::string> clause = foreign_key(table, key)) clauses.push_back(*clause);
   }
   if (clauses.empty()) return "";
-  const std::string alter = fmt::format("ALTER TABLE {}\n  ", table.name);
-  // MySQL rebuilds the table for each statement; SQL Server takes one ADD in each.
-  return alter + join(clauses, layout_.is(Server::SqlServer) ? ";\n" + alter : ",\n  ") + ";\n";
+  const std::string add = spell(dialect_.alter.add, table.name);
+  const std::string_view another = dialect_.alter.add_another;
+  return add + join(clauses, another.empty() ? ";\n" + add : std::string(another)) + ";\n";
 }
 
 }  // namespace coremodels::sql

@@ -13,25 +13,25 @@ KeyWriter::Written& KeyWriter::written_for(const Table& table) {
 
 // Why the server would not index these columns together; `is_as_given` if it did in the source.
 std::optional<std::string> KeyWriter::obstacle(const Table& table, const Columns& columns, bool is_as_given) {
-  const Dialect& dialect = layout_.dialect;
+  const Limits& limits = dialect_.limits;
   if (!layout_.is_exact()) return "the portable style has none";
   if (columns.empty()) return "its fields are not separate columns of one table";
-  if (is_as_given) return std::nullopt;
+  if (is_as_given || !dialect_.enforces_keys()) return std::nullopt;
   std::int64_t length = 0;
   for (const Column* column : columns) {
     const ColumnType& type = column->type;
     const bool is_compound = type.is_array || type.kind == ColumnType::Kind::Json;
     const std::string name = column->own_type.value_or(type.name);
     const bool is_large = type.is_large || lower_case(name).ends_with("text") || lower_case(name).ends_with("blob");
-    if (is_compound || (is_large && !dialect.is(Server::Postgres))) {
+    if (is_compound || (is_large && limits.key_length != kUnbounded)) {
       return fmt::format("'{}' is a {} column", column->plain_name, name);
     }
     length += type.length.value_or(kKeyLengthOfFixedType);
   }
-  if (columns.size() > dialect.most_key_columns || (dialect.is(Server::MySql) && length > dialect.longest_key)) {
+  if (columns.size() > limits.key_columns || (dialect_.has(Ability::SharedKeyLength) && length > limits.key_length)) {
     return "it is longer than the server allows";
   }
-  if (written_for(table).count >= dialect.most_keys) return "the table is at the server's limit for keys";
+  if (written_for(table).count >= limits.keys) return "the table is at the server's limit for keys";
   return std::nullopt;
 }
 
@@ -62,12 +62,12 @@ std::optional<KeyWriter::Form> KeyWriter::form_after(const Fact& key, const Valu
 void KeyWriter::write_index(const Table& table, const Fact& origin, const std::string& name, bool is_unique,
                             const Form& form, KeyTexts& texts) {
   std::string quoted = name.empty() ? "" : layout_.claim_name(table, name, &origin);
-  if (name.empty() && layout_.is(Server::SqlServer)) {
+  if (name.empty() && dialect_.has(Ability::IndexesNeedNames)) {
     quoted = layout_.claim_name(table, (is_unique ? "ux_" : "ix_") + table.plain_name, nullptr);
   }
   const std::string kind = (is_unique ? " UNIQUE" : "") + spaced(form.lead);
   const std::string body = fmt::format("{} ({}){}", spaced(form.head), form.parts, spaced(form.tail));
-  if (layout_.is(Server::MySql)) {
+  if (dialect_.has(Syntax::KeyLines)) {
     texts.lines.emplace_back(trim(fmt::format("{} KEY{}{}", kind, spaced(quoted), body)));
   } else if (!table.is_table) {
     texts.lines.push_back(fmt::format("INDEX {}{}{}", quoted, kind, body));
@@ -76,11 +76,17 @@ void KeyWriter::write_index(const Table& table, const Fact& origin, const std::s
   }
 }
 
+void KeyWriter::note_if_unenforced(const Fact& key, std::string_view how) {
+  if (how.empty() || layout_.is_origin) return;
+  layout_.tally.note(key, Cause::KeyDropped,
+                     fmt::format("The {} is declared, but {} {}.", describe(key.feature).noun, dialect_.title, how));
+}
+
 void KeyWriter::add_key(const Table& table, const Fact& key, KeyTexts& texts) {
   const Columns columns = table.columns_for(key.value);
   std::optional<Form> given = form_after(key, key.value, table);
-  // A plan may have taken the prefixes with which MySQL indexed it.
-  const bool lacks_prefixes = !given && layout_.is(Server::MySql) && layout_.schema.is_excerpt;
+  // A plan may have taken the prefixes with which it was indexed.
+  const bool lacks_prefixes = !given && dialect_.has(Syntax::KeyPrefixes) && layout_.schema.is_excerpt;
   if (const std::optional<std::string> reason = obstacle(table, columns, layout_.is_native && !lacks_prefixes)) {
     layout_.tally.change(key, Cause::KeyDropped,
                          fmt::format("The {} on ({}) is not enforced: {}.", describe(key.feature).noun,
@@ -88,27 +94,28 @@ void KeyWriter::add_key(const Table& table, const Fact& key, KeyTexts& texts) {
     return;
   }
   layout_.tally.keep(key);
+  note_if_unenforced(key, dialect_.keys.unenforced);
   Written& written = written_for(table);
   ++written.count;
   written.leading.push_back(columns.front());
   const bool is_primary = key.feature == Feature::PrimaryKey && !std::exchange(written.has_primary, true);
   Form form = std::move(given).value_or(Form{.parts = list_of(columns)});
-  // SQL Server's UNIQUE allows one null only, and nothing can refer to the index that stands in for it.
+  // Nothing can refer to the index that stands in for a UNIQUE with several nulls.
   const bool is_filtered =
-      layout_.is(Server::SqlServer) && !is_primary && !layout_.is_native &&
+      dialect_.has(Ability::UniqueTakesOneNull) && !is_primary && !layout_.is_native &&
       std::any_of(columns.begin(), columns.end(), [](const Column* column) { return !is_not_null(*column->element); });
   if (is_filtered) {
     form.tail = fmt::format("WHERE {} IS NOT NULL", list_of(columns, " IS NOT NULL AND "));
   } else {
     Columns sorted = columns;
     std::sort(sorted.begin(), sorted.end());
-    written.referable.try_emplace(sorted, columns);
+    if (!written.referable.try_emplace(sorted, columns).second && !dialect_.enforces_keys()) return;  // it adds nothing
   }
-  const bool is_mysql = layout_.is(Server::MySql);
   if (!is_primary && (is_filtered || form.is_index)) return write_index(table, key, key.key, true, form, texts);
   const std::string body = fmt::format("{}{} ({}){}", is_primary ? "PRIMARY KEY" : "UNIQUE",
                                        spaced(form.is_index ? "" : form.head), form.parts, spaced(form.tail));
-  texts.lines.push_back(layout_.constraint(table, key, is_mysql && is_primary ? "" : key.key, "", body));
+  texts.lines.push_back(
+      layout_.constraint(table, key, is_primary && !dialect_.names.primary_key.empty() ? "" : key.key, "", body));
 }
 
 void KeyWriter::add_index(const Table& table, const Fact& index, KeyTexts& texts) {
@@ -132,14 +139,13 @@ KeyTexts KeyWriter::keys_of(const Table& table) {
   for (const Fact& fact : table.type->facts) {
     if (layout_.is_from_sql && native::is(fact, native::kIndex)) add_index(table, fact, texts);
   }
-  // MySQL names an index after its first column, and avoids only the names that it has met.
+  // A line with no name is named after its first column, avoiding only the names before it.
   std::stable_partition(texts.lines.begin(), texts.lines.end(), [&](const std::string& line) {
-    return !layout_.is(Server::MySql) || !(line.starts_with("UNIQUE (") || line.starts_with("KEY ("));
+    return !dialect_.has(Syntax::KeyLines) || !(line.starts_with("UNIQUE (") || line.starts_with("KEY ("));
   });
-  // InnoDB numbers only a column that an index starts with.
   const std::vector<const Column*>& leading = written_for(table).leading;
   for (const Column& column : table.columns) {
-    const bool needs_index = layout_.is(Server::MySql) && column.is_counter &&
+    const bool needs_index = dialect_.has(Ability::CountersNeedIndex) && column.is_counter &&
                              (!layout_.is_native || layout_.schema.is_excerpt) &&
                              std::find(leading.begin(), leading.end(), &column) == leading.end();
     if (needs_index) texts.lines.push_back(fmt::format("KEY ({})", column.name));

@@ -45,6 +45,7 @@ class KeyWriter {
   std::optional<std::string> obstacle(const Table& table, const Columns& columns, bool is_as_given);
   std::optional<Form> own_form(const Value& layout, const Table& table);
   std::optional<Form> form_after(const Fact& key, const Value& names, const Table& table);
+  void note_if_unenforced(const Fact& key, std::string_view how);
   void add_key(const Table& table, const Fact& key, KeyTexts& texts);
   void add_index(const Table& table, const Fact& index, KeyTexts& texts);
   void write_index(const Table& table, const Fact& origin, const std::string& name, bool is_unique, const Form& form,
@@ -57,6 +58,7 @@ class KeyWriter {
   bool joins_cascades(const std::string& event, TypeId one, TypeId other);
 
   Layout& layout_;
+  const Dialect& dialect_ = layout_.dialect;
   Pieces& pieces_;
   std::vector<Written> written_;                         // by type id
   std::map<std::string, std::vector<TypeId>> cascades_;  // by event, a forest of the tables that actions connect

@@ -6,6 +6,7 @@
 
 #include "core/text/strings.hpp"
 #include "core/text/unicode.hpp"
+#include "core/transform/lowering/passes.hpp"
 #include "formats/sql/native.hpp"
 #include "formats/sql/sql.hpp"
 
@@ -14,14 +15,14 @@ namespace {
 
 using KeyLengths = std::unordered_map<std::string_view, std::int64_t>;
 
-// The greatest length to which the key's texts can be cut so that MySQL indexes them together.
+// The greatest length to which the key's texts can be cut so that the server indexes them together.
 std::int64_t longest_part_of(const std::vector<const Shape*>& parts, const Schema& schema, const Dialect& dialect) {
   const TypeChooser types(schema, dialect, Style::Exact);
-  std::int64_t room = dialect.longest_key;
-  if (!dialect.is(Server::MySql)) return room;
+  std::int64_t room = dialect.limits.key_length;
+  if (!dialect.has(Ability::SharedKeyLength)) return room;
   std::vector<std::int64_t> lengths;
   for (const Shape* shape : parts) {
-    const std::optional<std::int64_t> length = types.choose(*shape, dialect.longest_key).length;
+    const std::optional<std::int64_t> length = types.choose(*shape, dialect.limits.key_length).length;
     room -= length ? 0 : kKeyLengthOfFixedType;
     if (length) lengths.push_back(*length);
   }
@@ -30,7 +31,7 @@ std::int64_t longest_part_of(const std::vector<const Shape*>& parts, const Schem
     const std::int64_t share = room / static_cast<std::int64_t>(lengths.size() - at);
     if (lengths[at] > share) return share;
   }
-  return dialect.longest_key;
+  return dialect.limits.key_length;
 }
 
 // For each element that is part of a key, how long it may be.
@@ -44,7 +45,7 @@ KeyLengths key_lengths(const Type& record, const Schema& schema, const Dialect& 
     for (const Value& name : names) {
       if (const auto found = shapes.find(name.text()); found != shapes.end()) parts.push_back(found->second);
     }
-    if (parts.empty() || parts.size() != names.size() || parts.size() > dialect.most_key_columns) continue;
+    if (parts.empty() || parts.size() != names.size() || parts.size() > dialect.limits.key_columns) continue;
     const std::int64_t longest = longest_part_of(parts, schema, dialect);
     for (const Value& name : names) {
       std::int64_t& length = lengths.try_emplace(name.text(), longest).first->second;
@@ -64,21 +65,28 @@ bool holds_same_kind(const ColumnType& one, const ColumnType& other) {
          (one.holds.kind == other.holds.kind || (is_exact_number(one.holds.kind) && is_exact_number(other.holds.kind)));
 }
 
+std::string legal_name(const Dialect& dialect, std::string_view name) {
+  if (is_identifier(name)) return std::string(name);
+  std::string legal;
+  for (const char32_t code : code_points(name))
+    append_code_point(legal, is_printable(code) && code <= dialect.limits.last_in_name ? code : '_');
+  if (!dialect.has(Ability::TrailingSpaceInNames) && legal.ends_with(' ')) legal.back() = '_';
+  return legal.empty() ? "_" : legal;
+}
+
 }  // namespace
 
-bool stays_native(const Schema& schema, const EncodeOptions& options) {
+bool stays_native(const Schema& schema, const Target& target) {
   const Fact* origin = schema.format == kName ? native::find(schema.facts, native::kDialect) : nullptr;
-  return origin != nullptr && options.style == Style::Exact && origin->value.is_text(dialect_of(options.vendor).vendor);
+  return origin != nullptr && target.style == Style::Exact && origin->value.is_text(target.dialect.name);
 }
 
 bool can_refer(const Column& from, const Column& to, const Dialect& dialect) {
-  // Before version 9, MySQL took a column's own REFERENCES without looking at it.
-  const bool is_in_doubt = dialect.is(Server::MySql) && from.type.holds.kind == Primitive::Integer;
+  const bool is_in_doubt = dialect.has(Ability::UncheckedReferences) && from.type.holds.kind == Primitive::Integer;
   if (from.own_type && to.own_type && !is_in_doubt) return true;
   if (from.type.name == to.type.name) return true;
-  const Scalar& holds = from.type.holds;
-  const bool may_differ = dialect.pick(holds.zoned == to.type.holds.zoned, from.type.length.has_value(), false);
-  return may_differ && holds_same_kind(from.type, to.type) && holds.kind == to.type.holds.kind;
+  return dialect.keys.may_refer != nullptr && holds_same_kind(from.type, to.type) &&
+         dialect.keys.may_refer(from.type, to.type);
 }
 
 bool is_not_null(const Element& element) {
@@ -97,11 +105,6 @@ const Column* Table::column(std::string_view element_name) const {
   return found != column_at.end() ? &columns[found->second] : nullptr;
 }
 
-Column* Table::column(std::string_view element_name) {
-  const auto found = column_at.find(element_name);
-  return found != column_at.end() ? &columns[found->second] : nullptr;
-}
-
 std::vector<const Column*> Table::columns_for(const Value& element_names) const {
   std::vector<const Column*> found;
   std::unordered_set<const Column*> seen{nullptr};
@@ -111,75 +114,125 @@ std::vector<const Column*> Table::columns_for(const Value& element_names) const 
   return found;
 }
 
-Layout::Layout(const Schema& written, const EncodeOptions& options, Tally& account)
+Layout::Layout(const Schema& written, const Target& target, Tally& account)
     : schema(written),
-      dialect(dialect_of(options.vendor)),
-      style(options.style),
+      dialect(target.dialect),
+      style(target.style),
       tally(account),
       is_from_sql(schema.format == kName && is_exact()),
-      is_native(stays_native(schema, options)),
+      is_native(stays_native(schema, target)),
+      is_origin(is_native || target.is_origin),
       tables(schema.types.size()),
       has_server_names_(is_from_sql && native::find(schema.facts, native::kServerNames) != nullptr) {
-  name_tables();
+  place_tables(target);
+  name_tables(target.place_of != nullptr);
   for (Table& table : tables) {
     if (table.type != nullptr) lay_out_columns(table);
   }
-  if (is_exact()) give_references_the_type_of_their_key();
+  if (is_exact() && dialect.enforces_keys()) give_references_the_type_of_their_key();
 }
 
 const Fact* Layout::own(const Facts& facts, std::string_view key) const {
   return is_native ? native::find(facts, key) : nullptr;
 }
 
+// Folding the case of a plain name changes nothing, as a bare one is folded too.
+void Layout::keep_named(const Node& node, const std::string& name, const std::string& written, bool invented) const {
+  const bool is_folded =
+      dialect.names.landed != nullptr && is_identifier(name) && lower_case(name) == lower_case(written);
+  tally.keep_named(node, name, written, invented || is_folded);
+}
+
+NameRules Layout::name_rules(bool of_tables) const {
+  const Names& names = dialect.names;
+  const auto legalise = [this, of_tables, &names](std::string_view name) {
+    std::string legal = legal_name(dialect, is_origin || names.landed == nullptr ? name : names.landed(name));
+    const bool is_system = is_among(dialect.minds_case() ? legal : lower_case(legal),
+                                    of_tables ? names.system_tables : names.system_columns);
+    if (is_system) legal.insert(of_tables ? 0 : legal.size(), "_");
+    const std::size_t most = dialect.limits.odd_bytes_in_table_name;
+    const auto odd = std::count_if(legal.begin(), legal.end(), std::not_fn(is_word_character));
+    return of_tables && std::cmp_greater(odd, most) ? legal_name(dialect, first_bytes(legal, most)) : legal;
+  };
+  return {legalise, names.identity, dialect.limits.name};
+}
+
 // Only a database's schemas are schemas again: a package or a namespace IRI is no place for tables.
 std::string Layout::scope_of(const Type& type) const {
-  // MySQL's are databases, and a key in one of them has no name for the database that the script is run in.
   const Fact* stated =
-      is_native || (is_from_sql && !is(Server::MySql)) ? find(type.facts, Feature::Namespace) : nullptr;
+      is_native || (is_from_sql && dialect.has(Ability::Schemas)) ? find(type.facts, Feature::Namespace) : nullptr;
   if (stated == nullptr) return "";
   const std::string& wanted = stated->value.text();
-  const std::string scope = is_native ? wanted : dialect.schema_name(wanted);
+  const std::string lower = lower_case(wanted);
+  const std::string scope =
+      is_native ? wanted
+      : lower == dialect.names.default_schema
+          ? lower
+          : NameScope(name_rules(true)).claim(wanted + (is_among(lower, dialect.names.system_schemas) ? "_" : ""));
   tally.keep_named(*stated, wanted, scope, false);
-  return scope == dialect.default_schema ? "" : scope;
+  return scope == dialect.names.default_schema ? "" : scope;
 }
 
 std::vector<std::string> Layout::claim_all(NameRules rules, const std::vector<NameRequest>& requests) const {
   // The server has taken these names as they are, though it may count characters where the rules count bytes.
   const auto was_taken = [&](const NameRequest& request) {
-    return is(Server::Postgres) || count_characters(request.name) <= dialect.longest_name;
+    return count_characters(request.name) <= dialect.limits.name;
   };
-  if (is_native && !is(Server::Postgres) && std::all_of(requests.begin(), requests.end(), was_taken)) {
+  if (is_native && !dialect.has(Syntax::CutsLongNames) && std::all_of(requests.begin(), requests.end(), was_taken)) {
     rules.max_bytes = SIZE_MAX;
   }
   return NameScope(std::move(rules)).claim_all(requests);
 }
 
-void Layout::name_tables() {
-  const std::vector<NameRequest> flat = requests_for_flat_types(schema, "_");
-  std::map<std::string, std::vector<TypeId>> by_scope;
+void Layout::place_tables(const Target& target) {
+  const auto legal = [&](const std::string& name) {
+    return name.empty() ? name : NameScope(name_rules(true)).claim(name);
+  };
   for (TypeId id = 0; id < tables.size(); ++id) {
     const Type& type = schema.types[id];
     const bool is_own_type = own(type.facts, native::kCreateType) != nullptr;
     if (!is_own_type && !type.is(Type::Kind::Record)) continue;
-    tables[id] = {.type = &type, .is_table = !is_own_type, .scope = scope_of(type)};
-    by_scope[tables[id].scope].push_back(id);
+    if (target.place_of == nullptr) {
+      tables[id] = {.type = &type, .is_table = !is_own_type, .scope = scope_of(type), .wanted_name = type.name};
+    } else if (const std::optional<Place> place = target.place_of(type)) {
+      tables[id] = {&type,
+                    true,
+                    legal(place->schema),
+                    place->schema.empty() ? "" : legal(place->database),
+                    std::string(place->kind),
+                    place->table};
+    }
   }
-  for (const auto& [scope, ids] : by_scope) {
+  if (std::all_of(tables.begin(), tables.end(), [](const Table& table) { return table.scope.empty(); })) return;
+  for (Table& table : tables) {
+    if (table.is_table && table.scope.empty()) table.scope = dialect.names.usual_schema;
+  }
+}
+
+void Layout::name_tables(bool are_placed) {
+  const std::vector<NameRequest> flat = requests_for_flat_types(schema, "_");
+  std::map<std::pair<std::string, std::string>, std::vector<TypeId>> by_place;
+  for (TypeId id = 0; id < tables.size(); ++id) {
+    if (tables[id].type != nullptr) by_place[{tables[id].database, tables[id].scope}].push_back(id);
+  }
+  for (const auto& [place, ids] : by_place) {
+    const auto& [database, scope] = place;
     std::vector<NameRequest> requests;
     for (const TypeId id : ids) {
-      const bool keeps_place = !scope.empty() || (is_from_sql && schema.types[id].scope.empty());
-      requests.push_back(keeps_place ? NameRequest{schema.types[id].name, schema.types[id].anonymous} : flat[id]);
+      const bool keeps_place = are_placed || !scope.empty() || (is_from_sql && schema.types[id].scope.empty());
+      requests.push_back(keeps_place ? NameRequest{tables[id].wanted_name, schema.types[id].anonymous} : flat[id]);
     }
-    NameRules rules = dialect.table_names();
+    NameRules rules = name_rules(true);
     if (is_native) rules.identity = nullptr;
     const std::vector<std::string> names = claim_all(std::move(rules), requests);
-    NameScope& taken = names_in_scope_.try_emplace(scope, dialect.table_names()).first->second;
-    taken.reserve("PRIMARY");  // MySQL's name for each primary key
+    NameScope& taken = names_in_scope_.try_emplace(scope, name_rules(true)).first->second;
+    for (const Dialect* row : listed_dialects()) taken.reserve(row->names.primary_key);
     for (std::size_t at = 0; at < ids.size(); ++at) {
       Table& table = tables[ids[at]];
       table.plain_name = names[at];
       // A built-in type would hide one of the same name.
-      table.name = dialect.quote(scope.empty() && !table.is_table ? dialect.default_schema : scope, names[at]);
+      table.name = dialect.quote(scope.empty() && !table.is_table ? dialect.names.default_schema : scope, names[at]);
+      if (!database.empty()) table.name.insert(0, dialect.quote(database) + ".");
       taken.reserve(names[at]);
     }
   }
@@ -188,18 +241,19 @@ void Layout::name_tables() {
 void Layout::lay_out_columns(Table& table) const {
   const Type& record = *table.type;
   const TypeChooser types(schema, dialect, style);
-  const std::vector<std::string> names = claim_all(dialect.column_names(), requests_for(record.elements));
-  const KeyLengths lengths = is_exact() && !is(Server::Postgres) ? key_lengths(record, schema, dialect) : KeyLengths();
+  const std::vector<std::string> names = claim_all(name_rules(false), requests_for(record.elements));
+  const KeyLengths lengths =
+      is_exact() && dialect.limits.key_length != kUnbounded ? key_lengths(record, schema, dialect) : KeyLengths();
   for (const Element& element : record.elements) {
     const std::size_t at = table.column_at[element.name] = table.columns.size();
     const auto length = lengths.find(element.name);
     table.columns.push_back({&element, names[at], dialect.quote(names[at]),
-                             types.choose(element.shape, length != lengths.end() ? length->second : kNoKey),
+                             types.choose(element.shape, length != lengths.end() ? length->second : kUnbounded),
                              own_type_of(element.shape, element.facts)});
   }
   if (record.is(Type::Kind::Alias)) {
-    table.columns.push_back(
-        {nullptr, "VALUE", "VALUE", types.choose(record.aliased, kNoKey), own_type_of(record.aliased, record.facts)});
+    table.columns.push_back({nullptr, "VALUE", "VALUE", types.choose(record.aliased, kUnbounded),
+                             own_type_of(record.aliased, record.facts)});
   }
 }
 
@@ -215,7 +269,7 @@ std::optional<std::string> Layout::own_type_of(const Shape& shape, const Facts& 
   const Shape& named = is_array ? shape.item() : shape;
   if (!named.is(Shape::Kind::Reference) || tables[named.target].type == nullptr) return std::nullopt;
   const Table& type = tables[named.target];
-  return dialect.quote(type.scope.empty() ? dialect.default_schema : type.scope, type.plain_name) +
+  return dialect.quote(type.scope.empty() ? dialect.names.default_schema : type.scope, type.plain_name) +
          (is_array ? "[]" : "");
 }
 
@@ -261,10 +315,10 @@ std::string Layout::claim_name(const Table& table, const std::string& wanted, co
 
 std::string Layout::constraint(const Table& table, const Node& origin, const std::string& name, std::string_view prefix,
                                const std::string& body) {
-  // MySQL makes a name from the table's, and fails when that is too long or is one that the source gives.
+  // A server that numbers them after the table fails when that is too long or is one that the source gives.
   constexpr std::size_t kLongestUnnamed = 50;
-  const bool needs_name =
-      is(Server::MySql) && !prefix.empty() && (has_server_names_ || table.plain_name.size() > kLongestUnnamed);
+  const bool needs_name = !dialect.names.numbered_check.empty() && !prefix.empty() &&
+                          (has_server_names_ || table.plain_name.size() > kLongestUnnamed);
   if (name.empty() && !needs_name) return body;
   return fmt::format("CONSTRAINT {} {}",
                      name.empty() ? claim_name(table, fmt::format("{}_{}", prefix, table.plain_name), nullptr)

@@ -6,6 +6,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "core/model/naming.hpp"
 #include "formats/sql/write/column_type.hpp"
 
 namespace coremodels::sql {
@@ -23,13 +24,16 @@ struct Column {
 // A table, or another type that the script creates, under its names.
 struct Table {
   const Column* column(std::string_view element_name) const;
-  Column* column(std::string_view element_name);
+  Column* column(std::string_view element) { return const_cast<Column*>(std::as_const(*this).column(element)); }
   // Empty unless the table has each of them, and none is named twice.
   std::vector<const Column*> columns_for(const Value& element_names) const;
 
   const Type* type = nullptr;  // null where the script creates nothing
   bool is_table = false;
   std::string scope{};  // empty for the default schema
+  std::string database{};
+  std::string kind{};  // what stands before TABLE
+  std::string wanted_name{};
   std::string plain_name{};
   std::string name{};  // quoted, with its scope
   std::vector<Column> columns{};
@@ -39,10 +43,14 @@ struct Table {
 // What the parts of the writer share.
 class Layout {
  public:
-  Layout(const Schema& written, const EncodeOptions& options, Tally& account);
+  Layout(const Schema& written, const Target& target, Tally& account);
 
-  bool is(Server server) const { return dialect.is(server); }
   bool is_exact() const { return style == Style::Exact; }
+  bool has_checks() const { return is_exact() && dialect.has(Ability::Checks); }
+  bool can_check(const Column& column) const {
+    return has_checks() && !(column.is_counter && dialect.has(Ability::CountersAreUnchecked));
+  }
+  void keep_named(const Node& node, const std::string& name, const std::string& written, bool invented) const;
   // The fact of native.hpp with this key, if the script is for the server that it came from.
   const Fact* own(const Facts& facts, std::string_view key) const;
 
@@ -59,12 +67,15 @@ class Layout {
   Tally& tally;
   const bool is_from_sql;     // so its native facts are those of native.hpp
   const bool is_native;       // and from this very server
+  const bool is_origin;       // or from the catalog of one
   std::vector<Table> tables;  // by type id
 
  private:
   std::string scope_of(const Type& type) const;
   std::vector<std::string> claim_all(NameRules rules, const std::vector<NameRequest>& requests) const;
-  void name_tables();
+  NameRules name_rules(bool of_tables) const;
+  void place_tables(const Target& target);
+  void name_tables(bool are_placed);
   void lay_out_columns(Table& table) const;
   std::optional<std::string> own_type_of(const Shape& shape, const Facts& facts) const;
   void give_references_the_type_of_their_key();
@@ -74,9 +85,10 @@ class Layout {
 };
 
 // Whether the schema was read from a script for this server, and is to be written in its spelling.
-bool stays_native(const Schema& schema, const EncodeOptions& options);
+bool stays_native(const Schema& schema, const Target& target);
 // Whether the server lets a column of the one type refer to a column of the other.
 bool can_refer(const Column& from, const Column& to, const Dialect& dialect);
+constexpr bool is_printable(char32_t code) { return code >= 0x20 && (code < 0x7F || code >= 0xA0); }
 // JSON has a null of its own.
 bool is_not_null(const Element& element);
 std::string list_of(const std::vector<const Column*>& columns, std::string_view separator = ", ");

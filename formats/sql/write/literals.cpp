@@ -1,5 +1,3 @@
-#include "formats/sql/write/literals.hpp"
-
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -9,6 +7,7 @@
 #include "core/text/json.hpp"
 #include "core/text/strings.hpp"
 #include "core/text/unicode.hpp"
+#include "formats/sql/write/clauses.hpp"
 
 namespace coremodels::sql {
 namespace {
@@ -35,19 +34,18 @@ Literal bytes_literal(const Value& value, const ColumnType& type, const Dialect&
   if (!bytes || std::ssize(*bytes) > type.length.value_or(INT64_MAX)) return std::nullopt;
   std::string hex;
   for (const char byte : *bytes) hex += fmt::format("{:02x}", static_cast<unsigned char>(byte));
-  if (dialect.is(Server::SqlServer)) return hex.empty() ? "CAST('' AS VARBINARY(1))" : "0x" + hex;
-  return (dialect.is(Server::Postgres) ? "'\\x" : "X'") + hex + "'";
+  return spell(hex.empty() ? dialect.literals.no_bytes : dialect.literals.bytes, hex);
 }
 
 // An instant in a column with no zone is written in UTC.
-Literal temporal_literal(const std::string& text, const Scalar& holds) {
+Literal moment_text(const std::string& text, const Scalar& holds) {
   std::optional<Moment> moment = holds.kind == Primitive::Time ? parse_time(text) : parse_date(text);
   if (!moment && holds.kind == Primitive::Timestamp) moment = parse_timestamp(text);
   const std::optional<std::string> date = moment ? date_text(*moment) : std::nullopt;
   if (!date || (holds.zoned && !moment->has_offset)) return std::nullopt;
-  if (holds.kind == Primitive::Date) return "'" + *date + "'";
+  if (holds.kind == Primitive::Date) return date;
   if (Number(fmt::format("{}e-9", moment->nanoseconds)).fraction_digits() > holds.scale) return std::nullopt;
-  return fmt::format("'{}{}{}'", holds.kind == Primitive::Time ? "" : *date + " ", time_text(*moment),
+  return fmt::format("{}{}{}", holds.kind == Primitive::Time ? "" : *date + " ", time_text(*moment),
                      holds.zoned ? "+00:00" : "");
 }
 
@@ -56,29 +54,33 @@ Literal temporal_literal(const std::string& text, const Scalar& holds) {
 Literal number_literal(const Value& value, const Dialect& dialect) {
   if (!value.is_number()) return std::nullopt;
   const Number number(value.text());
-  return number.integer_digits() + number.fraction_digits() <= dialect.most_digits ? number.plain() : std::nullopt;
+  return number.integer_digits() + number.fraction_digits() <= dialect.limits.digits ? number.plain() : std::nullopt;
 }
 
 Literal value_literal(const Value& value, const ColumnType& type, const Dialect& dialect) {
   if (type.kind == ColumnType::Kind::Json) {
     const std::string json = compact_json(value);
-    return json.find("\\u0000") == std::string::npos ? dialect.literal(json) : std::nullopt;
+    return dialect.literals.has_json && json.find("\\u0000") == std::string::npos ? dialect.literals.text(json)
+                                                                                  : std::nullopt;
   }
   if (type.holds.is_numeric()) return fitting_number(value, type.holds, dialect);
   if (type.holds.kind == Primitive::Boolean) {
     if (!value.is_boolean()) return std::nullopt;
-    return dialect.is(Server::SqlServer) ? value.text() : value.is_true() ? "TRUE" : "FALSE";
+    return std::string(dialect.literals.truths[value.is_true() ? 1 : 0]);
   }
   if (!value.is_string()) return std::nullopt;
   switch (type.holds.kind) {
     case Primitive::Bytes: return bytes_literal(value, type, dialect);
-    case Primitive::Uuid: return is_uuid(value.text()) ? dialect.literal(value.text()) : std::nullopt;
+    case Primitive::Uuid: return is_uuid(value.text()) ? dialect.literals.text(value.text()) : std::nullopt;
     case Primitive::Duration: return std::nullopt;
     case Primitive::String: {
       const auto length = static_cast<std::int64_t>(count_characters(value.text()));
-      return length <= type.length.value_or(INT64_MAX) ? dialect.literal(value.text()) : std::nullopt;
+      return length <= type.length.value_or(INT64_MAX) ? dialect.literals.text(value.text()) : std::nullopt;
     }
-    default: return temporal_literal(value.text(), type.holds);
+    default: {
+      const Literal moment = moment_text(value.text(), type.holds);
+      return moment ? spell(dialect.literals.moment, *moment, type.name) : Literal();
+    }
   }
 }
 
@@ -88,11 +90,10 @@ Literal default_literal(const Value& value, const Type* taxonomy, const ColumnTy
                                                               [&](const Term& term) { return one.is_text(term.name); });
     return is_listed ? value_literal(one, type, dialect) : std::nullopt;
   };
-  if (type.kind == ColumnType::Kind::Null) return std::nullopt;
+  if (type.kind == ColumnType::Kind::Null || type.kind == ColumnType::Kind::Native) return std::nullopt;
   if (!type.is_array) {
     const Literal literal = literal_of(value);
-    // MySQL takes a default for a large type only as an expression.
-    return literal && type.is_large && dialect.is(Server::MySql) ? "(" + *literal + ")" : literal;
+    return literal && type.is_large && dialect.has(Syntax::BracketedDefaults) ? "(" + *literal + ")" : literal;
   }
   std::vector<std::string> items;
   for (const Value& item : value.items()) {

@@ -1,8 +1,10 @@
 #include <fmt/core.h>
 
+#include <set>
 #include <unordered_map>
 
 #include "core/model/lineage.hpp"
+#include "core/transform/lowering/passes.hpp"
 #include "formats/sql/sql.hpp"
 #include "formats/sql/write/layout.hpp"
 
@@ -32,6 +34,25 @@ void make_unknown_types_text(Schema& schema) {
     shape.kind = Shape::Kind::Scalar;
     shape.nullable = false;
   });
+}
+
+void require_primary_keys(Schema& schema, Tally& tally) {
+  for (Type& type : schema.types) {
+    const Fact* key = find(type.facts, Feature::PrimaryKey);
+    if (key == nullptr) continue;
+    const std::vector<std::string> names = key->value.texts();
+    std::set<std::string_view> wanted(names.begin(), names.end());
+    std::vector<Element*> parts;
+    for (Element& element : type.elements) {
+      if (wanted.contains(element.name)) parts.push_back(&element);
+    }
+    for (Element* part : parts) {
+      if (parts.size() != names.size() || is_not_null(*part)) continue;
+      tally.note(*part, Cause::ConstraintAdded, "A column of the primary key is NOT NULL.");
+      part->required = true;
+      part->shape.nullable = false;
+    }
+  }
 }
 
 // No server indexes or refers to "anything": a key of no stated type is text, and a reference is what its key is.
@@ -90,9 +111,10 @@ class KeyTyper {
 
 }  // namespace
 
-void lower(Schema& schema, const EncodeOptions& options, Tally& tally) {
-  if (stays_native(schema, options)) return;
-  const bool has_keys = options.style == Style::Exact;
+void lower(Schema& schema, const Target& target, Tally& tally) {
+  if (stays_native(schema, target)) return;
+  const Dialect& dialect = target.dialect;
+  const bool has_keys = target.style == Style::Exact && dialect.enforces_keys();
   if (has_keys) note_references_to_parents(schema, tally);
   lowering::reduce_to_records(schema, tally);
   if (schema.format == kName) {
@@ -100,12 +122,15 @@ void lower(Schema& schema, const EncodeOptions& options, Tally& tally) {
   } else if (has_keys) {
     KeyTyper(schema, tally).run();
   }
+  if (dialect.has(Ability::NestedRecords)) return require_primary_keys(schema, tally);
   lowering::make_tables(schema, tally);
-  const Dialect& dialect = dialect_of(options.vendor);
-  const TypeChooser types(schema, dialect, options.style);
+  const Limits& limits = dialect.limits;
+  const TypeChooser types(schema, dialect, target.style);
   lowering::split_wide_tables(schema, tally, [&](const Element& column, bool is_key) {
-    if (dialect.is(Server::Postgres)) return types.share_of_row({});  // only the number of columns is limited
-    return types.share_of_row(types.choose(column.shape, is_key && has_keys ? dialect.longest_key : kNoKey));
+    const std::int64_t key_length = is_key && has_keys ? limits.key_length : kUnbounded;
+    const auto size = limits.share_of_row != nullptr ? limits.share_of_row(types.choose(column.shape, key_length))
+                                                     : std::array<double, 2>{};
+    return lowering::RowShares{1.0 / static_cast<double>(limits.columns), size[0], size[1]};
   });
 }
 

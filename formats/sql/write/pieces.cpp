@@ -12,7 +12,7 @@ std::optional<std::string> Pieces::text(const Value& pieces, const Table& table,
     if (piece.is_string()) {
       sql += piece.text();
     } else if (const Value* truth = piece.find("boolean")) {
-      sql += layout_.is(Server::SqlServer) ? truth->text() : truth->is_true() ? "TRUE" : "FALSE";
+      sql += layout_.dialect.literals.truths[truth->is_true() ? 1 : 0];
     } else if (const Value* name = piece.find("sequence")) {
       const std::string& scope = piece["scope"].text();
       const bool is_owned = piece["owned"].is_true() && table.is_table && scope == table.scope;
@@ -44,7 +44,7 @@ std::string Pieces::sequence(const std::string& name, const std::string& options
       ownerships.push_back(fmt::format("ALTER SEQUENCE {} OWNED BY {}.{};\n", name, table.name, owner->name));
     }
   }
-  return layout_.is(Server::Postgres) ? enclose(name, '\'', '\'') : name;
+  return layout_.dialect.has(Syntax::SequenceNamesAsText) ? enclose(name, '\'', '\'') : name;
 }
 
 }  // namespace coremodels::sql

@@ -1,5 +1,3 @@
-#include "formats/sql/write/regex.hpp"
-
 #include <fmt/core.h>
 
 #include <charconv>
@@ -7,13 +5,14 @@
 
 #include "core/text/strings.hpp"
 #include "core/text/unicode.hpp"
+#include "formats/sql/write/clauses.hpp"
 
 namespace coremodels::sql {
 namespace {
 
 class Translator {
  public:
-  Translator(std::string_view pattern, Server server) : rest_(pattern), is_icu_(server == Server::MySql) {}
+  Translator(std::string_view pattern, const Regex& engine) : rest_(pattern), engine_(engine) {}
 
   std::optional<std::string> translate() {
     while (!rest_.empty()) {
@@ -44,7 +43,7 @@ class Translator {
 
   bool step() {
     if (accept("^")) return emit("^", false);
-    if (accept("$")) return emit(is_icu_ ? "\\z" : "$", false);  // ICU's `$` also matches before a final line break
+    if (accept("$")) return emit(engine_.end, false);
     if (accept("|")) return emit("|", false);
     if (accept(".")) return emit("[^\\n\\r]", true);  // Postgres's `.` matches line breaks
     if (accept("[")) return character_class();
@@ -74,7 +73,7 @@ class Translator {
   }
 
   bool counts_are_legal(std::string_view repeat) const {
-    const int most = is_icu_ ? 100'000 : 255;
+    const int most = engine_.most_repeats;
     int previous = 0;
     for (const std::string& digits : split(repeat.substr(1, repeat.size() - 2), ',')) {
       int count = digits.empty() ? most : most + 1;
@@ -89,7 +88,7 @@ class Translator {
     for (const std::string_view look : {"?=", "?!", "?<=", "?<!"}) {
       if (!accept(look)) continue;
       open_groups_.push_back(false);
-      return (!is_icu_ || look.size() < 3) && emit(fmt::format("({}", look), false);  // ICU wants look-behind bounded
+      return (engine_.looks_behind || look.size() < 3) && emit(fmt::format("({}", look), false);
     }
     const bool is_plain = accept("?:");
     if (rest_.starts_with("?<") && rest_.find('>') != std::string_view::npos) rest_.remove_prefix(rest_.find('>') + 1);
@@ -106,7 +105,7 @@ class Translator {
 
   bool character_class() {
     constexpr std::string_view kSpecial = "\\[]^-";
-    const std::string special = std::string(kSpecial) + (is_icu_ ? "&:{}$" : "");
+    const std::string special = std::string(kSpecial) + (engine_.nests_classes ? "&:{}$" : "");
     std::string text = accept("^") ? "[^" : "[";
     if (rest_.starts_with(']')) return false;
     while (!accept("]")) {
@@ -159,7 +158,7 @@ class Translator {
   }
 
   std::string_view rest_;
-  bool is_icu_;
+  const Regex& engine_;
   std::string out_;
   std::vector<bool> open_groups_;  // whether each may be repeated
   bool repeatable_ = false;
@@ -167,8 +166,8 @@ class Translator {
 
 }  // namespace
 
-std::optional<std::string> translate_pattern(std::string_view pattern, Server server) {
-  return server == Server::SqlServer ? std::nullopt : Translator(pattern, server).translate();
+std::optional<std::string> translate_pattern(std::string_view pattern, const Regex& engine) {
+  return Translator(pattern, engine).translate();
 }
 
 }  // namespace coremodels::sql

@@ -1,8 +1,7 @@
-#include "formats/sql/write/rules.hpp"
-
 #include <fmt/core.h>
 
 #include "formats/sql/native.hpp"
+#include "formats/sql/write/clauses.hpp"
 
 namespace coremodels::sql {
 namespace {
@@ -13,14 +12,15 @@ Rule choice_rule(Layout& layout, const Table& table, const Choice& choice, const
   constexpr std::size_t kMostArguments = 100;
   layout.tally.keep(choice);
   if (columns.size() < (choice.required ? 1 : 2)) return std::nullopt;
-  if (!layout.is_exact()) {
+  if (!layout.has_checks()) {
     layout.tally.note(choice, Cause::ExclusivityDropped, "Several of the alternatives' columns may be set.");
     return std::nullopt;
   }
   for (Column* column : columns) column->is_checked = true;
   const std::vector<const Column*> members(columns.begin(), columns.end());
-  const std::string count = layout.is(Server::Postgres) && members.size() <= kMostArguments
-                                ? fmt::format("num_nonnulls({})", list_of(members))
+  const std::string_view counting = layout.dialect.conditions.count_set;
+  const std::string count = !counting.empty() && members.size() <= kMostArguments
+                                ? spell(counting, list_of(members))
                                 : fmt::format("CASE WHEN {} IS NULL THEN 0 ELSE 1 END",
                                               list_of(members, " IS NULL THEN 0 ELSE 1 END + CASE WHEN "));
   const bool is_named = layout.is_from_sql && !choice.invented;
@@ -34,9 +34,7 @@ Rule portable_check(Layout& layout, Pieces& pieces, Table& table, const Fact& ch
   for (const Value& piece : condition.items()) {
     if (const Value* name = piece.find("column")) tested.push_back(table.column(name->text()));
   }
-  const auto is_untestable = [&](const Column* column) {
-    return column == nullptr || (column->is_counter && layout.is(Server::MySql));
-  };
+  const auto is_untestable = [&](const Column* column) { return column == nullptr || !layout.can_check(*column); };
   if (tested.empty() || std::any_of(tested.begin(), tested.end(), is_untestable)) return std::nullopt;
   for (Column* column : tested) column->is_checked = true;
   return layout.check(table, check, check.value["name"].text(), pieces.text(condition, table).value());

@@ -1,15 +1,15 @@
-#include "formats/sql_types/sql_types.hpp"
+#include "formats/sql/type_names.hpp"
 
 #include <fmt/core.h>
 
 #include <charconv>
+#include <map>
 
 #include "core/model/bounds.hpp"
 #include "core/text/strings.hpp"
 #include "core/text/unicode.hpp"
-#include "formats/sql_types/names.hpp"
 
-namespace coremodels::sql_types {
+namespace coremodels::sql {
 namespace {
 
 constexpr int kDeepest = 16;
@@ -75,9 +75,28 @@ std::optional<std::string_view> item_of_array(std::string_view text) {
   return has_brackets ? std::optional(text) : std::nullopt;
 }
 
+const Meaning* meaning_of(std::string_view name, const Dialect& dialect) {
+  static const auto kByName = [] {
+    std::multimap<std::string, std::pair<const Dialect*, const Meaning*>, std::less<>> by_name;
+    for (const Dialect* row : kDialects) {
+      for (const Meaning& meaning : row->types.read) {
+        for (std::string& one : split(meaning.names, '|')) by_name.emplace(std::move(one), std::pair(row, &meaning));
+      }
+    }
+    return by_name;
+  }();
+  const Meaning* common = nullptr;
+  for (auto [at, end] = kByName.equal_range(name); at != end; ++at) {
+    const auto [row, meaning] = at->second;
+    if (row == &dialect) return meaning;
+    if (row == &kStandard) common = meaning;
+  }
+  return common;
+}
+
 class Reader {
  public:
-  Reader(Span where, System system) : where_(where), system_(system) {}
+  Reader(Span where, const Dialect& dialect) : where_(where), dialect_(dialect) {}
 
   std::optional<Shape> read(std::string_view type_name, int depth) const {
     type_name = trim(type_name);
@@ -89,7 +108,7 @@ class Reader {
       return Shape::list(std::move(*shape), where_);
     }
     const Parts parts = parts_of(type_name);
-    const Meaning* meaning = meaning_of(parts.name, system_);
+    const Meaning* meaning = meaning_of(parts.name, dialect_);
     if (meaning == nullptr) return std::nullopt;
     Shape shape = meaning->family < Family::Any ? scalar(parts, *meaning) : container(parts, *meaning, depth);
     const bool is_bit_field = meaning->family == Family::Bits && !shape.is(Primitive::Boolean);
@@ -126,13 +145,13 @@ class Reader {
     return shape;
   }
 
-  Scalar with_arguments(const Parts& parts, const Meaning& meaning) const {
+  static Scalar with_arguments(const Parts& parts, const Meaning& meaning) {
     constexpr int kSingleMantissa = 24;
     constexpr int kMostDigits = 1000;
     Scalar scalar = meaning.scalar;
     const std::optional<int> first = parts.number(0);
     if (!first || *first < 0 || *first > kMostDigits) return scalar;
-    const bool is_flag = parts.name == "tinyint" && *first == 1 && !parts.is_unsigned && system_ != System::SqlServer;
+    const bool is_flag = parts.name == "tinyint" && *first == 1 && !parts.is_unsigned && !scalar.is_unsigned;
     if (is_flag) return {Primitive::Boolean};
     if (meaning.family == Family::Seconds) scalar.scale = *first;
     if (meaning.family == Family::Bits && *first > 1) return Scalar::integer(64, true);
@@ -146,7 +165,7 @@ class Reader {
   }
 
   Span where_;
-  System system_;
+  const Dialect& dialect_;
 };
 
 std::string integer_name(const Scalar& scalar) {
@@ -157,8 +176,8 @@ std::string integer_name(const Scalar& scalar) {
 
 }  // namespace
 
-std::optional<Shape> shape_of(std::string_view type_name, Span where, System system) {
-  return Reader(where, system).read(type_name, 0);
+std::optional<Shape> shape_of(std::string_view type_name, Span where, const Dialect& dialect) {
+  return Reader(where, dialect).read(type_name, 0);
 }
 
 std::string standard_name(const Shape& shape) {
@@ -182,4 +201,4 @@ std::string standard_name(const Shape& shape) {
   }
 }
 
-}  // namespace coremodels::sql_types
+}  // namespace coremodels::sql

@@ -1,11 +1,11 @@
-#include "formats/sql_types/identifier.hpp"
+#include "formats/sql/identifier.hpp"
 
 #include <unordered_set>
 
 #include "core/model/naming.hpp"
 #include "core/text/strings.hpp"
 
-namespace coremodels::sql_types {
+namespace coremodels::sql {
 namespace {
 
 // The words that the common SQL engines and parsers do not take for a column.
@@ -31,4 +31,4 @@ std::string identifier(std::string_view name) {
   return is_identifier(name) && !kReserved.contains(lower_case(name)) ? std::string(name) : enclose(name, '"', '"');
 }
 
-}  // namespace coremodels::sql_types
+}  // namespace coremodels::sql

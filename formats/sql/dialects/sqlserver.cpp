@@ -1,0 +1,119 @@
+#include <fmt/core.h>
+
+#include "core/text/unicode.hpp"
+#include "formats/sql/dialects/dialect.hpp"
+
+namespace coremodels::sql {
+namespace {
+
+using enum Ability;
+using enum Family;
+using enum Lexeme;
+using enum Syntax;
+
+constexpr auto kPhrases = std::to_array<std::string_view>(
+    {"identity|getdate|getutcdate|sysdatetime|sysutcdatetime|newid|len|isjson (",
+     "clustered|nonclustered|sp_addextendedproperty", "( max )", "dbo .", "create sequence|type"});
+constexpr auto kMeanings = std::to_array<Meaning>({
+    {"tinyint", Fixed, Scalar::integer(8, true)},
+    {"numeric|decimal|dec", Digits, Scalar::decimal(18, 0)},
+    {"varchar|nvarchar", Sized, kText, 1},
+    {"binary|varbinary", Sized, kBytes, 1},
+    {.names = "timestamp", .family = Sized, .scalar = kBytes, .length = 8, .is_near = true},
+    {"time", Seconds, time_of_day(false, 7)},
+    {"datetime", Fixed, local(3)},
+});
+constexpr auto kIntegers = std::to_array<Types::Integer>({{"TINYINT", Scalar::integer(8, true)},
+                                                          {"SMALLINT", Scalar::integer(16)},
+                                                          {"INT", Scalar::integer(32)},
+                                                          {"BIGINT", Scalar::integer(64)},
+                                                          {"DECIMAL(20,0)", Scalar::decimal(20, 0)}});
+
+// sqlcmd and Management Studio act on these even inside a string, and the server drops a backslash with its line break.
+bool is_read_by_client(std::string_view line) {
+  return is_among(lower_case(trim(line)), "go|go *|:*|!!*") || line.ends_with('\\');
+}
+
+std::optional<std::string> literal(std::string_view text) {
+  if (has_control_but(text, "\n\t")) return std::nullopt;
+  const std::vector<std::string> lines = split(text, '\n');
+  if (lines.size() > 1 && std::any_of(lines.begin(), lines.end(), is_read_by_client)) return std::nullopt;
+  return "N" + enclose(text, '\'', '\'');
+}
+
+std::string comment(const Commented& on, const std::string& text) {
+  return fmt::format("EXEC sp_addextendedproperty {}, {}, N'SCHEMA', {}, N'{}', {}{};\n",
+                     literal(on.property.empty() ? "MS_Description" : on.property).value(), text,
+                     literal(on.scope).value(), on.kind, literal(on.table).value(),
+                     on.column.empty() ? "" : ", N'COLUMN', " + literal(on.column).value());
+}
+
+std::array<double, 2> share_of_row(const ColumnType& type) {
+  constexpr double kRowBytes = 8'060;  // only fixed-size columns must fit at creation
+  return {type.is_large || type.length ? 0 : type.fixed_bytes() / kRowBytes, 0};
+}
+
+}  // namespace
+
+constexpr Dialect kSqlServer{
+    .name = "sqlserver",
+    .title = "SQL Server",
+    .known_as = "sqlserver|mssql|tsql|synapse|fabric",
+    .is_listed = true,
+    .lexemes = {AtVariables, BracketNames, ColonCommands, GoBatches, NationalStrings, NestedComments},
+    .syntax = {AlterLists, BareFormulas, ColumnKeyLists, ConvertTypeFirst, IndexLines, LikeClasses, NamedDefaults,
+               OptionalSemicolons, PartialIndexes, Procedural, RestatedColumns, Sequences, TrailingComma,
+               TypesOnlySuggestNull, UseKeepsSchema, UserTypes, XmlCollections},
+    .abilities = {Checks, CommentsCountBytes, IndexesNeedNames, OneCascadePath, Schemas, UniqueTakesOneNull},
+    .marks = {.phrases = kPhrases,
+              .types = "nvarchar|ntext|datetime2|datetimeoffset|smalldatetime|uniqueidentifier|smallmoney|rowversion|"
+                       "image|datetime|tinyint|varbinary|money|xml"},
+    .alter = {.other_drops = "period for"},
+    .names = {.quotes = {'[', ']'},
+              .identity = fold_case_and_accents,
+              .default_schema = "dbo",
+              .system_schemas = "information_schema|sys|guest|db_*",
+              .system_tables = "#*"},
+    .limits = {.name = 128,
+               .last_in_name = 0xFFFF,
+               .table_comment = 3750,  // it counts bytes of UTF-16, which are never more than twice those of UTF-8
+               .column_comment = 3750,
+               .columns = 1024,
+               .share_of_row = share_of_row,
+               .key_columns = 16,
+               .keys = 253,
+               .key_length = 450,
+               .varchar = 4000,
+               .varbinary = 4000,
+               .seconds = 7},
+    .types = {.read = kMeanings,
+              .text = "NVARCHAR(MAX)",
+              .varchar = "NVARCHAR",
+              .bytes = "VARBINARY(MAX)",
+              .boolean = "BIT",
+              .integers = kIntegers,
+              .usual_scale = 19,
+              .float64 = "FLOAT",
+              .uuid = "UNIQUEIDENTIFIER",
+              .timestamp = "DATETIME2",
+              .zoned_timestamp = "DATETIMEOFFSET",
+              .json = "NVARCHAR(MAX)"},
+    .literals = {.text = literal, .truths = {"0", "1"}, .bytes = "0x{}", .no_bytes = "CAST('' AS VARBINARY(1))"},
+    .defaults = {.counter = "IDENTITY(1,1)",
+                 .new_uuid = "NEWID()",
+                 .today = "CAST(SYSDATETIME() AS DATE)",
+                 .zoned_now = "SYSDATETIMEOFFSET()",
+                 .now = "SYSDATETIME()",
+                 .utc_now = "SYSUTCDATETIME()"},
+    .conditions = {.characters = "LEN({} + N'.') - 1",  // LEN alone would not count trailing spaces
+                   .bytes = "DATALENGTH({})",
+                   .exactly = " COLLATE Latin1_General_100_BIN2",
+                   .is_array = "ISJSON({}) = 1",  // before 2022 it takes only objects and arrays
+                   .is_object = "ISJSON({}) = 1"},
+    .ddl = {.create_schema = "CREATE SCHEMA",
+            .create_record = "CREATE TYPE {} AS TABLE",
+            .create_domain = "CREATE TYPE {} FROM",
+            .comment = comment},
+};
+
+}  // namespace coremodels::sql

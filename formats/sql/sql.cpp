@@ -1,0 +1,34 @@
+#include "formats/sql/sql.hpp"
+
+#include "formats/sql/write/script.hpp"
+
+namespace coremodels::sql {
+
+const Format& format() {
+  static constexpr auto kExtensions = std::to_array<std::string_view>({".sql", ".ddl"});
+  static const auto kVendors = [] {
+    std::vector<Vendor> vendors;
+    for (const Dialect* row : listed_dialects()) vendors.push_back({row->name, row->title});
+    return vendors;
+  }();
+  static const Format kFormat{
+      .name = kName,
+      .title = "SQL",
+      .extensions = kExtensions,
+      .vendors = kVendors,
+      .holds = "tables, keys, enums, arrays, JSON columns, bounds, lengths, patterns, defaults, descriptions, mappings",
+      .recognises = recognises,
+      .decode = decode,
+      .lower =
+          [](Schema& schema, const EncodeOptions& options, Tally& tally) {
+            lower(schema, {dialect_of(options.vendor), options.style}, tally);
+          },
+      .encode =
+          [](const Schema& schema, const EncodeOptions& options, Tally& tally) {
+            return Value(encode(schema, {dialect_of(options.vendor), options.style}, tally));
+          },
+  };
+  return kFormat;
+}
+
+}  // namespace coremodels::sql

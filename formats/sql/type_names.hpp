@@ -1,0 +1,17 @@
+#pragma once
+
+#include "formats/sql/dialects/dialect.hpp"
+
+// The names that databases give their column types.
+namespace coremodels::sql {
+
+// The values of a type such as `DECIMAL(9,3)`, `int unsigned`, `text[]` or `ARRAY<INT64>`; none for an unknown name.
+// `dialect` settles the names that mean different things in different places. Where the model only comes near the type,
+// the shape has a NativeType fact whose key is `kNativeKey` and whose value is the name as given.
+std::optional<Shape> shape_of(std::string_view type_name, Span where, const Dialect& dialect = kStandard);
+constexpr std::string_view kNativeKey = "sql";
+
+// A plain name that `shape_of` reads back as the nearest to a scalar shape, with its length, precision and scale.
+std::string standard_name(const Shape& shape);
+
+}  // namespace coremodels::sql
