@@ -31,7 +31,7 @@ void drop_defaults(Shape& shape, const sql::Dialect& dialect) {
   const Scalar& integer = dialect.types.any_integer.holds;
   if (integer.bits == 0 && shape.scalar == Scalar::decimal(dialect.limits.digits, 0)) shape.scalar = integer;
   std::erase_if(shape.facts, [&](const Fact& fact) {
-    return fact.feature == Feature::MaxLength && sql::is_among(fact.value.text(), dialect.types.no_length);
+    return fact.feature == Feature::MaxLength && sql::matches_any(fact.value.text(), dialect.types.no_length);
   });
 }
 

@@ -51,7 +51,7 @@ std::string native_type(const Row& row) {
 bool is_no_limit(const Shape& shape, const Fact& fact) {
   if (fact.feature != Feature::MaxLength) return false;
   return shape.is(Primitive::Bytes) ? is_one_of(fact.value.text(), {"8388608", "67108864"})
-                                    : sql::is_among(fact.value.text(), kSnowflake.types.no_length);
+                                    : sql::matches_any(fact.value.text(), kSnowflake.types.no_length);
 }
 
 // All the spellings of one type give one shape.

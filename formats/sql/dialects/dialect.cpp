@@ -22,12 +22,12 @@ const Dialect& dialect_of(std::string_view vendor) {
 
 const Dialect& dialect_known_as(std::string_view name) {
   for (const Dialect* row : kDialects) {
-    if (is_among(lower_case(name), row->known_as)) return *row;
+    if (matches_any(lower_case(name), row->known_as)) return *row;
   }
   return kStandard;
 }
 
-bool is_among(std::string_view word, std::string_view words) {
+bool matches_any(std::string_view word, std::string_view words) {
   while (!words.empty()) {
     const std::string_view one = words.substr(0, words.find('|'));
     if (one == word || (one.ends_with('*') && word.starts_with(one.substr(0, one.size() - 1)))) return true;

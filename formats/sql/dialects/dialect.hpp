@@ -236,7 +236,7 @@ const Dialect& dialect_of(std::string_view vendor);
 // By a name that tools use for it (`postgresql`, `mssql`, `spark`); kStandard for any other.
 const Dialect& dialect_known_as(std::string_view name);
 
-bool is_among(std::string_view word, std::string_view words);
+bool matches_any(std::string_view word, std::string_view words);
 std::string spell(std::string_view spelling, std::string_view first, std::string_view second = {});
 // Whether a string would need an escape for more than these control characters.
 bool has_control_but(std::string_view text, std::string_view allowed);

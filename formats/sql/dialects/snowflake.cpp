@@ -45,7 +45,7 @@ std::string native_type(const std::string& name, const Shape& shape) {
     return shape.scalar.scale < 0 ? name : fmt::format("{}({})", name, std::min(shape.scalar.scale, kFinestSeconds));
   }
   const std::string size = name.substr(name.find(',') + 1);
-  const bool is_vector = is_among(name, "VECTOR(INT,*|VECTOR(FLOAT,*") && size.size() > 1 && size.ends_with(')') &&
+  const bool is_vector = matches_any(name, "VECTOR(INT,*|VECTOR(FLOAT,*") && size.size() > 1 && size.ends_with(')') &&
                          std::all_of(size.begin(), size.end() - 1, is_digit);
   return is_vector || is_one_of(name, {"GEOGRAPHY", "GEOMETRY", "DECFLOAT"}) ? name : "";
 }

@@ -31,7 +31,7 @@ constexpr auto kIntegers = std::to_array<Types::Integer>({{"TINYINT", Scalar::in
 
 // sqlcmd and Management Studio act on these even inside a string, and the server drops a backslash with its line break.
 bool is_read_by_client(std::string_view line) {
-  return is_among(lower_case(trim(line)), "go|go *|:*|!!*") || line.ends_with('\\');
+  return matches_any(lower_case(trim(line)), "go|go *|:*|!!*") || line.ends_with('\\');
 }
 
 std::optional<std::string> literal(std::string_view text) {

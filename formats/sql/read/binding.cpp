@@ -85,7 +85,7 @@ void Catalog::bind(ColumnDefinition& column, const Object& table) const {
   if (column.type.is_empty() || column.user_type != nullptr) return;
   Cursor cursor(column.type.tokens, grammar_, column.where);
   const QualifiedName name = cursor.qualified_name();
-  const bool is_hidden = name.scope.empty() && is_among(name.name, grammar_.dialect->words.built_in_first);
+  const bool is_hidden = name.scope.empty() && matches_any(name.name, grammar_.dialect->words.built_in_first);
   column.user_type = !grammar_.has(Syntax::UserTypes) || is_hidden ? nullptr : find_type(name);
   if (column.user_type != nullptr) return;
   const Object* rows = grammar_.has(Syntax::TablesAreTypes) ? find_relation(name) : nullptr;

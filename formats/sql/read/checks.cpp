@@ -44,7 +44,7 @@ class CheckReader {
     if (rest.empty() && only_column_in(whole.tokens) != nullptr) stated = {{stated.front().first, &whole}};
     for (const auto& [draft, conjunct] : stated) {
       const bool has_name = rest.empty() && conjunct == stated.front().second;
-      draft->checks.push(Value::object({{"name", has_name ? check_.name : ""}, {"sql", pieces(conjunct->tokens)}}));
+      draft->checks.push(native::Clause::named(has_name ? check_.name : "", pieces(conjunct->tokens)));
     }
     if (!rest.empty()) add_native(stated.empty() ? std::vector{&whole} : rest);
   }
@@ -111,8 +111,8 @@ class CheckReader {
       if (common) add_conjunct(portable, *common, conjuncts.size() == 1);
       excerpts.push_back(excerpt_of(conjunct->tokens));
     }
-    Value value = Value::object({{"name", check_.name}, {"sql", own}, {"tail", spelling_of(check_.tail.tokens)}});
-    if (is_portable) value.add("portable", std::move(portable));
+    Value value =
+        native::Clause::check(check_.name, own, spelling_of(check_.tail.tokens), is_portable ? portable : Value());
     const bool is_enforced = check_.tail.is_empty() || !check_.tail.tokens.back().is("enforced");
     type_.facts.push_back(native_fact(
         is_enforced ? Feature::NativeConstraint : Feature::NativeNote, native::kCheck, std::move(value), check_.where,

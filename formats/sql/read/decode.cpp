@@ -107,7 +107,7 @@ class Decoder {
       Snippet all = table.lead;
       all.append(table.options.tokens);
       const Value value =
-          Value::object({{"lead", spelling_of(table.lead.tokens)}, {"sql", pieces_of(table.options, table, grammar_)}});
+          native::Clause::options(spelling_of(table.lead.tokens), pieces_of(table.options, table, grammar_));
       type.facts.push_back(native_fact(Feature::NativeNote, native::kOptions, value, all.where(),
                                        fmt::format("The storage \"{}\" is not carried over.", excerpt_of(all.tokens))));
     }
@@ -136,10 +136,10 @@ class Decoder {
       for (const Object* part : family[at]->heirs) {
         if (part->is_dropped || part->whole != family[at]) continue;
         family.push_back(part);
-        Value value =
-            Value::object({{"name", part->name}, {"scope", part->scope}, {"bound", spelling_of(part->bound.tokens)}});
-        value.add("sql", is_stale(part->options, *part) ? Value() : pieces_of(part->options, *part, grammar_));
-        if (at > 0) value.add("of", Value::strings({family[at]->scope, family[at]->name}));
+        Value value = native::Partition::make(
+            part->name, part->scope, spelling_of(part->bound.tokens),
+            is_stale(part->options, *part) ? Value() : pieces_of(part->options, *part, grammar_),
+            at > 0 ? Value::strings({family[at]->scope, family[at]->name}) : Value());
         type.facts.push_back(
             native_fact(Feature::NativeNote, native::kPartition, std::move(value), part->where,
                         fmt::format("The partition '{}' is not carried over; its rows are the table's.", part->name)));
@@ -174,8 +174,8 @@ class Decoder {
     if (catalog_.has_server_names) facts.push_back(native_fact(Feature::Spelling, native::kServerNames, true, {}));
     for (const auto& [scope, schema] : catalog_.schemas) {
       const Feature feature = schema.options.empty() ? Feature::Spelling : Feature::NativeNote;
-      facts.push_back(native_fact(feature, native::kSchemaOptions,
-                                  Value::object({{"scope", scope}, {"options", schema.options}}), schema.where,
+      facts.push_back(native_fact(feature, native::kSchemaOptions, native::SchemaOptions::make(scope, schema.options),
+                                  schema.where,
                                   fmt::format("The options of the database '{}' are not carried over.", scope)));
     }
     for (const Object& object : catalog_.objects()) {

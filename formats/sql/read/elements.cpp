@@ -134,9 +134,7 @@ class ElementMaker {
     text.defines_target = true;
   }
 
-  Value with_sql(const Snippet& snippet) const {
-    return Value::object({{"sql", pieces_of(snippet, table_, grammar_)}});
-  }
+  Value with_sql(const Snippet& snippet) const { return native::Clause::plain(pieces_of(snippet, table_, grammar_)); }
 
   void add_native(Feature feature, std::string_view key, Value value, std::string_view noun, const Snippet& snippet) {
     const std::string explanation = feature == Feature::Spelling ? ""
@@ -158,9 +156,8 @@ class ElementMaker {
       return;
     }
     const std::string_view meaning = meaning_of_default(expression, base);
-    Value spelled = Value::object({{"sql", initial_pieces(expression, meaning)}, {"name", column_.initial_name}});
+    Value spelled = native::Clause::initial(column_.initial_name, initial_pieces(expression, meaning), meaning);
     if (constant) element_.facts.emplace_back(Feature::Default, *constant, initial.where());
-    if (!meaning.empty()) spelled.add("means", meaning);
     const Object* sequence = counts && !initial.mentions.empty() ? initial.mentions.begin()->second.object : nullptr;
     const bool is_said = constant || (sequence != nullptr && !counts_otherwise(sequence->options.tokens, grammar_));
     add_native(is_said ? Feature::Spelling : Feature::NativeNote, native::kInitial, std::move(spelled),
@@ -224,12 +221,9 @@ class ElementMaker {
   }
 
   Value spell(const std::optional<std::string>& type) {
-    Value spelled;
-    spelled.add("checks", std::move(draft_.checks));
-    if (type) spelled.add("type", *type);
-    if (type && is_serial(column_.type)) spelled.add("serial", true);
-    if (column_.is_nullable) spelled.add("nullable", *column_.is_nullable);
-    if (column_.is_inherited) spelled.add("inherited", true);
+    Value spelled =
+        native::ColumnSpelling::make(std::move(draft_.checks), type ? *type : Value(), type && is_serial(column_.type),
+                                     column_.is_nullable ? *column_.is_nullable : Value(), column_.is_inherited);
     spelled.share();
     return spelled;
   }

@@ -106,15 +106,11 @@ class KeyReader {
   Value layout() const {
     Value parts = Value::array();
     for (const KeyPart& part : key_.parts) {
-      parts.push(!part.whole.is_empty()
-                     ? pieces_of(part.whole, table_, grammar_)
-                     : Value::array({Value::object({{"column", table_.column(part.column)->name}})}));
+      parts.push(!part.whole.is_empty() ? pieces_of(part.whole, table_, grammar_)
+                                        : Value::array({native::Piece::of_column(table_.column(part.column)->name)}));
     }
-    return Value::object({{"lead", spelling_of(key_.lead.tokens)},
-                          {"head", pieces_of(key_.head, table_, grammar_)},
-                          {"parts", std::move(parts)},
-                          {"tail", pieces_of(key_.tail, table_, grammar_)},
-                          {"index", key_.is_index}});
+    return native::Index::layout(spelling_of(key_.lead.tokens), pieces_of(key_.head, table_, grammar_), parts,
+                                 pieces_of(key_.tail, table_, grammar_), key_.is_index);
   }
 
   bool has_plain_parts() const {
@@ -143,29 +139,25 @@ class KeyReader {
                                         [](const KeyPart& part) { return has_word(part.whole.tokens, "("); });
     const bool constrains =
         has_prefix || has_word(key_.head.tokens, "nulls|match") || has_word(key_.tail.tokens, "nulls");
-    Value value = layout();
-    value.add("of", columns);
     const Feature feature = said.empty() ? Feature::Spelling
                             : constrains ? Feature::NativeConstraint
                                          : Feature::NativeNote;
-    facts_.push_back(native_fact(feature, native::kLayout, std::move(value), key_.where,
+    facts_.push_back(native_fact(feature, native::kLayout, native::Index::of_key(layout(), columns), key_.where,
                                  fmt::format("\"{}\", of the {}, is not carried over.", said, title())));
   }
 
   void add_index(const std::optional<std::vector<std::string>>& names) {
-    Value value = layout();
-    value.add("name", key_.name);
-    value.add("unique", !key_.is(Kind::Index));
-    const std::string said = details();
     const bool is_filtered = has_word(key_.tail.tokens, "where");
-    if (names && said.empty() && !is_filtered) value.add("columns", Value::strings(*names));
+    const bool is_plain = names && details().empty() && !is_filtered;
+    Value value =
+        native::Index::make(layout(), key_.name, !key_.is(Kind::Index), is_plain ? Value::strings(*names) : Value());
     const std::string filter = is_filtered ? " " + excerpt_of(key_.tail.tokens) : "";
     facts_.push_back(native_fact(feature_of_rest(), native::kIndex, std::move(value), key_.where,
                                  fmt::format("The {}{} is not carried over.", title(), filter)));
   }
 
   void add_rule() {
-    const Value value = Value::object({{"name", key_.name}, {"sql", pieces_of(key_.head, table_, grammar_)}});
+    const Value value = native::Clause::named(key_.name, pieces_of(key_.head, table_, grammar_));
     facts_.push_back(native_fact(feature_of_rest(), native::kRule, value, key_.where,
                                  fmt::format("The rule \"{}\" is not carried over.", excerpt_of(key_.head.tokens))));
   }
@@ -198,11 +190,10 @@ class KeyReader {
     add_layout(from);
     for (const Action& action : key_.actions) {
       const Value columns = Value::strings(names_of(action.columns, table_).value_or(std::vector<std::string>()));
-      facts_.push_back(native_fact(
-          Feature::NativeNote, native::kAction,
-          Value::object({{"of", from}, {"event", action.event}, {"effect", action.effect}, {"columns", columns}}),
-          action.where,
-          fmt::format("ON {} {}, of the {}, is not carried over.", action.event, action.effect, title())));
+      facts_.push_back(
+          native_fact(Feature::NativeNote, native::kAction,
+                      native::Action::make(from, action.event, action.effect, columns), action.where,
+                      fmt::format("ON {} {}, of the {}, is not carried over.", action.event, action.effect, title())));
     }
   }
 

@@ -12,11 +12,10 @@ namespace coremodels::sql {
 namespace {
 
 Value column_piece(const Token& token, const ColumnDefinition& column, const Grammar& grammar) {
-  Value piece = Value::object({{"column", column.name}});
   // The word may be a keyword that only looks like the column, as in EXTRACT(year FROM day), so it is left as it is.
   if (token.is(Token::Kind::Word) && grammar.identity_of(grammar.name_of(token)) == grammar.identity_of(column.name))
-    piece.add("text", token.text);
-  return piece;
+    return native::Piece::of_word(column.name, token.text);
+  return native::Piece::of_column(column.name);
 }
 
 void add_object(Value& pieces, const Object& object, const Dialect& dialect) {
@@ -24,10 +23,8 @@ void add_object(Value& pieces, const Object& object, const Dialect& dialect) {
     add_text(pieces, dialect.quote(object.scope.empty() ? dialect.names.default_schema : object.scope, object.name));
     return;
   }
-  pieces.push(Value::object({{"sequence", object.name},
-                             {"scope", object.scope},
-                             {"options", spelling_of(object.options.tokens)},
-                             {"owned", object.is_owned}}));
+  pieces.push(
+      native::Piece::of_sequence(object.name, object.scope, spelling_of(object.options.tokens), object.is_owned));
 }
 
 Facts mappings_in(std::string_view line, Span where) {

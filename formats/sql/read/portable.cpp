@@ -1,4 +1,5 @@
 #include "core/text/strings.hpp"
+#include "formats/sql/native.hpp"
 #include "formats/sql/read/pieces.hpp"
 #include "formats/sql/read/rules.hpp"
 
@@ -44,7 +45,7 @@ class PortableWriter {
   }
 
   bool boolean(bool truth) {
-    pieces.push(Value::object({{"boolean", truth}}));
+    pieces.push(native::Piece::of_truth(truth));
     return true;
   }
 
@@ -57,7 +58,7 @@ class PortableWriter {
 
   bool column(const Expression& expression) {
     if (values_of(expression) == nullptr) return false;
-    pieces.push(Value::object({{"column", name_of_(bare(expression))}}));
+    pieces.push(native::Piece::of_column(name_of_(bare(expression))));
     return true;
   }
 

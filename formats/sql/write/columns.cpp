@@ -1,7 +1,6 @@
 #include <fmt/core.h>
 
 #include "core/text/strings.hpp"
-#include "formats/sql/native.hpp"
 #include "formats/sql/write/clauses.hpp"
 
 namespace coremodels::sql {
@@ -36,7 +35,7 @@ class ColumnWriter {
         column_(column),
         facts_(column.element != nullptr ? column.element->facts : table.type->facts),
         shape_(column.element != nullptr ? column.element->shape : table.type->aliased),
-        spelled_(layout.own(facts_, native::kColumn)) {}
+        spelled_(layout.spelling_of(facts_)) {}
 
   ColumnText write() {
     const auto [leading, trailing] = own_clauses();
@@ -55,11 +54,11 @@ class ColumnWriter {
     std::string trailing;
     for (const Fact& fact : facts_) {
       if (!layout_.is_native || !native::is(fact, native::kClause)) continue;
-      const std::optional<std::string> sql = pieces_.text(fact.value["sql"], table_);
+      const std::optional<std::string> sql = pieces_.text(native::Clause{fact.value}.sql(), table_);
       if (!sql) continue;
       const std::string word = lower_case(sql->substr(0, sql->find(' ')));
       const std::string_view first = layout_.dialect.words.leading_clauses;
-      const bool leads = first.empty() || fact.feature == Feature::NativeConstraint || is_among(word, first);
+      const bool leads = first.empty() || fact.feature == Feature::NativeConstraint || matches_any(word, first);
       (leads ? leading : trailing) += spaced(*sql);
       tally_.keep(fact);
     }
@@ -67,7 +66,7 @@ class ColumnWriter {
   }
 
   std::string nullability() const {
-    const Value* stated = spelled_ != nullptr ? spelled_->value.find("nullable") : nullptr;
+    const Value* stated = spelled_.nullable();
     if (stated != nullptr && !stated->is_true()) return " NOT NULL";
     const bool is_required = column_.element != nullptr && is_not_null(*column_.element);
     if (!is_required) return stated != nullptr ? " NULL" : "";
@@ -92,15 +91,16 @@ class ColumnWriter {
   }
 
   std::optional<std::string> own_initial_value() {
-    if (spelled_ != nullptr && spelled_->value["serial"].is_true()) return "";
+    if (spelled_.is_serial()) return "";
     const Fact* generator = layout_.own(facts_, native::kGenerator);
     const Fact* initial = generator != nullptr ? generator : layout_.own(facts_, native::kInitial);
-    const auto sql = initial != nullptr ? pieces_.text(initial->value["sql"], table_, &column_) : std::nullopt;
+    const auto sql =
+        initial != nullptr ? pieces_.text(native::Clause{initial->value}.sql(), table_, &column_) : std::nullopt;
     if (!sql) return std::nullopt;
     tally_.keep(*initial);
     if (const Fact* constant = find(facts_, Feature::Default)) tally_.keep(*constant);
     if (initial == generator) return spaced(*sql);
-    return spaced(layout_.constraint(table_, *initial, initial->value["name"].text(), "", "DEFAULT " + *sql));
+    return spaced(layout_.constraint(table_, *initial, native::Clause{initial->value}.name(), "", "DEFAULT " + *sql));
   }
 
   std::string default_clause() {
@@ -121,13 +121,13 @@ class ColumnWriter {
 
   std::string computed_default() {
     if (const Fact* printed = find(facts_, Feature::NativeNote, native::kCatalogDefault)) {
-      if (!is_among(lower_case(printed->value.text()), defaults_.calls)) return "";
+      if (!matches_any(lower_case(printed->value.text()), defaults_.calls)) return "";
       tally_.keep(*printed);
       return " DEFAULT " + upper_case(printed->value.text());
     }
     const Fact* initial = layout_.is_from_sql ? native::find(facts_, native::kInitial) : nullptr;
     const std::string sql =
-        initial != nullptr ? default_meaning(initial->value["means"].text(), column_, defaults_) : "";
+        initial != nullptr ? default_meaning(native::Clause{initial->value}.meaning(), column_, defaults_) : "";
     if (sql.empty()) return "";
     tally_.keep(*initial);
     return " DEFAULT " + sql;
@@ -148,11 +148,12 @@ class ColumnWriter {
       if (taxonomy != nullptr && taxonomy->anonymous) tally_.keep_all(*taxonomy);
     });
     std::vector<std::string> written;
-    for (const Value& check : spelled_->value["checks"].items()) {
+    for (const Value& check : spelled_.checks()) {
       // They name no other column, even where a plan gave this one's name to another.
       const Table alone{.is_table = false};
-      const std::string condition = pieces_.text(check["sql"], alone, &column_).value();
-      written.push_back(layout_.check(table_, *spelled_, check["name"].text(), condition));
+      const std::string condition = pieces_.text(native::Clause{check}.sql(), alone, &column_).value();
+      written.push_back(
+          layout_.check(table_, *native::find(facts_, native::kColumn), native::Clause{check}.name(), condition));
     }
     return written;
   }
@@ -165,7 +166,7 @@ class ColumnWriter {
   Column& column_;
   const Facts& facts_;
   const Shape& shape_;
-  const Fact* spelled_;
+  native::ColumnSpelling spelled_;
 };
 
 }  // namespace

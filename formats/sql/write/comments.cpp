@@ -4,7 +4,6 @@
 #include "core/text/strings.hpp"
 #include "core/text/unicode.hpp"
 #include "core/transform/accounting.hpp"
-#include "formats/sql/native.hpp"
 #include "formats/sql/write/clauses.hpp"
 
 namespace coremodels::sql {

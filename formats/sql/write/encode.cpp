@@ -6,7 +6,6 @@
 #include "core/text/limits.hpp"
 #include "core/text/strings.hpp"
 #include "core/transform/accounting.hpp"
-#include "formats/sql/native.hpp"
 #include "formats/sql/write/clauses.hpp"
 #include "formats/sql/write/keys.hpp"
 
@@ -20,7 +19,7 @@ class Ordering {
 
   std::vector<Table*> run() {
     const auto is_early = [&](const Table& table) {
-      return !table.is_table || is_among(table.plain_name, layout_.dialect.names.made_up);
+      return !table.is_table || matches_any(table.plain_name, layout_.dialect.names.made_up);
     };
     for (const bool early : {true, false}) {
       for (TypeId id = 0; id < is_seen_.size(); ++id) {
@@ -82,7 +81,8 @@ class Encoder {
     for (const Table& table : layout_.tables) options[{table.database, table.scope}];
     for (const Fact& fact : layout_.schema.facts) {
       if (!layout_.is_native || !native::is(fact, native::kSchemaOptions)) continue;
-      options[{"", fact.value["scope"].text()}] = fact.value["options"].text();
+      const native::SchemaOptions said{fact.value};
+      options[{"", said.scope()}] = said.options();
       tally_.keep(fact);
     }
     std::string text;
@@ -149,8 +149,7 @@ class Encoder {
       }
       ColumnText text = define_column(layout_, pieces_, table, column);
       std::string line = column.name + text.definition + comment_on(table, &column);
-      const Fact* spelled = layout_.own(element.facts, native::kColumn);
-      const bool is_inherited = has_parents && spelled != nullptr && spelled->value["inherited"].is_true();
+      const bool is_inherited = has_parents && layout_.spelling_of(element.facts).is_inherited();
       if (!column.own_type && !is_inherited) line += spaced(join(std::exchange(text.checks, {}), " "));
       if (!is_inherited) lines.push_back(std::move(line));
       checks.insert(checks.end(), text.checks.begin(), text.checks.end());
@@ -179,8 +178,7 @@ class Encoder {
       names.push_back(parent.name);
     }
     const auto is_orphan = [&](const Column& column) {
-      const Fact* spelled = layout_.own(column.element->facts, native::kColumn);
-      return spelled != nullptr && spelled->value["inherited"].is_true() && !given.contains(&column);
+      return layout_.spelling_of(column.element->facts).is_inherited() && !given.contains(&column);
     };
     if (given.contains(nullptr) || std::any_of(table.columns.begin(), table.columns.end(), is_orphan)) return "";
     tally_.keep_all(*parents);
@@ -190,26 +188,26 @@ class Encoder {
   // What stands before TABLE, and what after the columns.
   std::pair<std::string, std::string> storage_of(const Table& table) {
     const Fact* options = layout_.own(table.type->facts, native::kOptions);
-    const auto sql = options != nullptr ? pieces_.text(options->value["sql"], table) : std::nullopt;
+    const auto sql = options != nullptr ? pieces_.text(native::Clause{options->value}.sql(), table) : std::nullopt;
     if (!sql) return {spaced(table.kind), ""};
     tally_.keep(*options);
     add_partitions(table);
-    return {spaced(options->value["lead"].text()), spaced(*sql)};
+    return {spaced(native::Clause{options->value}.lead()), spaced(*sql)};
   }
 
   void add_partitions(const Table& table) {
     std::set<std::string> wholes{table.name};
     for (const Fact& fact : table.type->facts) {
       if (!native::is(fact, native::kPartition)) continue;
-      const Value& part = fact.value;
-      const std::vector<std::string> of = part["of"].texts();
+      const native::Partition part{fact.value};
+      const std::vector<std::string> of = part.of().texts();
       const std::string whole = of.empty() ? table.name : dialect_.quote(of.front(), of.back());
-      const std::optional<std::string> options = pieces_.text(part["sql"], table);
+      const std::optional<std::string> options = pieces_.text(part.sql(), table);
       if (!options || !wholes.contains(whole)) continue;
-      const std::string& name = *wholes.insert(dialect_.quote(part["scope"].text(), part["name"].text())).first;
-      pieces_.scopes.insert(part["scope"].text());
+      const std::string& name = *wholes.insert(dialect_.quote(part.scope(), part.name())).first;
+      pieces_.scopes.insert(part.scope());
       afterwards_ +=
-          fmt::format("CREATE TABLE {} PARTITION OF {} {}{};\n", name, whole, part["bound"].text(), spaced(*options));
+          fmt::format("CREATE TABLE {} PARTITION OF {} {}{};\n", name, whole, part.bound(), spaced(*options));
       tally_.keep(fact);
     }
   }

@@ -4,7 +4,6 @@
 
 #include "core/text/strings.hpp"
 #include "core/text/unicode.hpp"
-#include "formats/sql/native.hpp"
 #include "formats/sql/write/keys.hpp"
 
 namespace coremodels::sql {
@@ -49,13 +48,13 @@ bool KeyWriter::joins_cascades(const std::string& event, TypeId one, TypeId othe
   return root != other_root;
 }
 
-bool KeyWriter::takes_action(const Value& action, const Table& table, const Columns& from, TypeId other) {
+bool KeyWriter::takes_action(const native::Action& action, const Table& table, const Columns& from, TypeId other) {
   if (layout_.is_native) return true;
-  const std::string& event = action["event"].text();
-  const std::string& effect = action["effect"].text();
+  const std::string& event = action.event();
+  const std::string& effect = action.effect();
   const auto any = [&](auto test) { return std::any_of(from.begin(), from.end(), test); };
   if (effect == "RESTRICT" || dialect_.has(Ability::AnyAction)) return true;
-  if (effect == "SET DEFAULT" || !action["columns"].items().empty()) return false;
+  if (effect == "SET DEFAULT" || !action.columns().items().empty()) return false;
   if (effect == "SET NULL" && any([](const Column* column) { return is_not_null(*column->element); })) return false;
   const bool rewrites = event == "UPDATE" || effect == "SET NULL";
   if (rewrites && dialect_.has(Ability::NoRewriteOfChecked) && any(std::mem_fn(&Column::is_checked))) return false;
@@ -69,15 +68,14 @@ std::string KeyWriter::actions_after(const Fact& key, const Table& table, const 
   const Facts& facts = table.type->facts;
   for (const Fact* next = &key + 1; layout_.is_from_sql && next <= &facts.back(); ++next) {
     if (native::is(*next, native::kLayout)) continue;
-    const Value& action = next->value;
-    if (!native::is(*next, native::kAction) || action["of"].texts() != key.value["from"].texts()) break;
+    const native::Action action{next->value};
+    if (!native::is(*next, native::kAction) || action.of().texts() != key.value["from"].texts()) break;
     if (!takes_action(action, table, from, key.shapes.front().target)) continue;
     layout_.tally.keep(*next);
     // A server with no word for it checks at once anyway.
-    if (!dialect_.has(Ability::Restrict) && action["effect"].is_text("RESTRICT")) continue;
-    const Columns only = table.columns_for(action["columns"]);
-    text += fmt::format(" ON {} {}{}", action["event"].text(), action["effect"].text(),
-                        only.empty() ? "" : " (" + list_of(only) + ")");
+    if (!dialect_.has(Ability::Restrict) && action.effect() == "RESTRICT") continue;
+    const Columns only = table.columns_for(action.columns());
+    text += fmt::format(" ON {} {}{}", action.event(), action.effect(), only.empty() ? "" : " (" + list_of(only) + ")");
   }
   return text;
 }

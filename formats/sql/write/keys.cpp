@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include "core/text/strings.hpp"
-#include "formats/sql/native.hpp"
 
 namespace coremodels::sql {
 
@@ -35,26 +34,26 @@ std::optional<std::string> KeyWriter::obstacle(const Table& table, const Columns
   return std::nullopt;
 }
 
-std::optional<KeyWriter::Form> KeyWriter::own_form(const Value& layout, const Table& table) {
-  const std::optional<std::string> head = pieces_.text(layout["head"], table);
-  const std::optional<std::string> tail = pieces_.text(layout["tail"], table);
+std::optional<KeyWriter::Form> KeyWriter::own_form(const native::Index& layout, const Table& table) {
+  const std::optional<std::string> head = pieces_.text(layout.head(), table);
+  const std::optional<std::string> tail = pieces_.text(layout.tail(), table);
   if (!layout_.is_native || !head || !tail) return std::nullopt;
   std::vector<std::string> parts;
-  for (const Value& part : layout["parts"].items()) {
+  for (const Value& part : layout.parts().items()) {
     const std::optional<std::string> text = pieces_.text(part, table);
     if (!text) return std::nullopt;
     parts.push_back(*text);
   }
-  return Form{layout["lead"].text(), *head, join(parts, ", "), *tail, layout["index"].is_true()};
+  return Form{layout.lead(), *head, join(parts, ", "), *tail, layout.is_index()};
 }
 
 std::optional<KeyWriter::Form> KeyWriter::form_after(const Fact& key, const Value& names, const Table& table) {
   const Fact* next = &key + 1;
   if (!layout_.is_native || &key == &table.type->facts.back() || !native::is(*next, native::kLayout) ||
-      next->value["of"].texts() != names.texts()) {
+      native::Index{next->value}.of().texts() != names.texts()) {
     return std::nullopt;
   }
-  std::optional<Form> form = own_form(next->value, table);
+  std::optional<Form> form = own_form({next->value}, table);
   if (form) layout_.tally.keep(*next);
   return form;
 }
@@ -119,14 +118,15 @@ void KeyWriter::add_key(const Table& table, const Fact& key, KeyTexts& texts) {
 }
 
 void KeyWriter::add_index(const Table& table, const Fact& index, KeyTexts& texts) {
-  const Columns columns = table.columns_for(index.value["columns"]);
-  std::optional<Form> form = own_form(index.value, table);
+  const native::Index given{index.value};
+  const Columns columns = table.columns_for(given.columns());
+  std::optional<Form> form = own_form(given, table);
   if (!layout_.is_native && !obstacle(table, columns, false)) form = Form{.parts = list_of(columns)};
   if (!form) return;
   layout_.tally.keep(index);
   ++written_for(table).count;
   if (!columns.empty()) written_for(table).leading.push_back(columns.front());
-  write_index(table, index, index.value["name"].text(), index.value["unique"].is_true(), *form, texts);
+  write_index(table, index, given.name(), given.is_unique(), *form, texts);
 }
 
 KeyTexts KeyWriter::keys_of(const Table& table) {

@@ -43,7 +43,7 @@ class KeyWriter {
 
   Written& written_for(const Table& table);
   std::optional<std::string> obstacle(const Table& table, const Columns& columns, bool is_as_given);
-  std::optional<Form> own_form(const Value& layout, const Table& table);
+  std::optional<Form> own_form(const native::Index& layout, const Table& table);
   std::optional<Form> form_after(const Fact& key, const Value& names, const Table& table);
   void note_if_unenforced(const Fact& key, std::string_view how);
   void add_key(const Table& table, const Fact& key, KeyTexts& texts);
@@ -54,7 +54,7 @@ class KeyWriter {
   std::optional<std::string> match_to_key(Columns& from, Columns& to, const Table& other);
   std::optional<std::string> foreign_key(const Table& table, const Fact& key);
   std::string actions_after(const Fact& key, const Table& table, const Columns& from);
-  bool takes_action(const Value& action, const Table& table, const Columns& from, TypeId other);
+  bool takes_action(const native::Action& action, const Table& table, const Columns& from, TypeId other);
   bool joins_cascades(const std::string& event, TypeId one, TypeId other);
 
   Layout& layout_;

@@ -7,7 +7,6 @@
 #include "core/text/strings.hpp"
 #include "core/text/unicode.hpp"
 #include "core/transform/lowering/passes.hpp"
-#include "formats/sql/native.hpp"
 #include "formats/sql/sql.hpp"
 
 namespace coremodels::sql {
@@ -136,6 +135,12 @@ const Fact* Layout::own(const Facts& facts, std::string_view key) const {
   return is_native ? native::find(facts, key) : nullptr;
 }
 
+native::ColumnSpelling Layout::spelling_of(const Facts& facts) const {
+  static const Value kNone;
+  const Fact* spelled = own(facts, native::kColumn);
+  return {spelled != nullptr ? spelled->value : kNone};
+}
+
 // Folding the case of a plain name changes nothing, as a bare one is folded too.
 void Layout::keep_named(const Node& node, const std::string& name, const std::string& written, bool invented) const {
   const bool is_folded =
@@ -147,8 +152,8 @@ NameRules Layout::name_rules(bool of_tables) const {
   const Names& names = dialect.names;
   const auto legalise = [this, of_tables, &names](std::string_view name) {
     std::string legal = legal_name(dialect, is_origin || names.landed == nullptr ? name : names.landed(name));
-    const bool is_system = is_among(dialect.minds_case() ? legal : lower_case(legal),
-                                    of_tables ? names.system_tables : names.system_columns);
+    const bool is_system = matches_any(dialect.minds_case() ? legal : lower_case(legal),
+                                       of_tables ? names.system_tables : names.system_columns);
     if (is_system) legal.insert(of_tables ? 0 : legal.size(), "_");
     const std::size_t most = dialect.limits.odd_bytes_in_table_name;
     const auto odd = std::count_if(legal.begin(), legal.end(), std::not_fn(is_word_character));
@@ -168,7 +173,7 @@ std::string Layout::scope_of(const Type& type) const {
       is_native ? wanted
       : lower == dialect.names.default_schema
           ? lower
-          : NameScope(name_rules(true)).claim(wanted + (is_among(lower, dialect.names.system_schemas) ? "_" : ""));
+          : NameScope(name_rules(true)).claim(wanted + (matches_any(lower, dialect.names.system_schemas) ? "_" : ""));
   tally.keep_named(*stated, wanted, scope, false);
   return scope == dialect.names.default_schema ? "" : scope;
 }
@@ -260,7 +265,7 @@ void Layout::lay_out_columns(Table& table) const {
 std::optional<std::string> Layout::own_type_of(const Shape& shape, const Facts& facts) const {
   const Fact* spelled = own(facts, native::kColumn);
   if (spelled == nullptr) return std::nullopt;
-  if (const Value* type = spelled->value.find("type")) {
+  if (const Value* type = native::ColumnSpelling{spelled->value}.type()) {
     // A computed column of SQL Server needs a type once a plan has taken its formula.
     const bool is_bare = type->text().empty() && find(facts, Feature::NativeConstraint, native::kClause) == nullptr;
     return is_bare ? std::nullopt : std::optional(type->text());

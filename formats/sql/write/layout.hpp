@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/model/naming.hpp"
+#include "formats/sql/native.hpp"
 #include "formats/sql/write/column_type.hpp"
 
 namespace coremodels::sql {
@@ -53,6 +54,8 @@ class Layout {
   void keep_named(const Node& node, const std::string& name, const std::string& written, bool invented) const;
   // The fact of native.hpp with this key, if the script is for the server that it came from.
   const Fact* own(const Facts& facts, std::string_view key) const;
+
+  native::ColumnSpelling spelling_of(const Facts& facts) const;
 
   // A quoted name for a key, check or index of the table, near to `wanted`; `origin` is told of a change.
   std::string claim_name(const Table& table, const std::string& wanted, const Node* origin);

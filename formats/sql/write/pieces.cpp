@@ -8,23 +8,24 @@ namespace coremodels::sql {
 
 std::optional<std::string> Pieces::text(const Value& pieces, const Table& table, const Column* subject) {
   std::string sql;
-  for (const Value& piece : pieces.items()) {
-    if (piece.is_string()) {
-      sql += piece.text();
-    } else if (const Value* truth = piece.find("boolean")) {
-      sql += layout_.dialect.literals.truths[truth->is_true() ? 1 : 0];
-    } else if (const Value* name = piece.find("sequence")) {
-      const std::string& scope = piece["scope"].text();
-      const bool is_owned = piece["owned"].is_true() && table.is_table && scope == table.scope;
+  for (const Value& stored : pieces.items()) {
+    const native::Piece piece{stored};
+    if (stored.is_string()) {
+      sql += stored.text();
+    } else if (!piece.truth().is_null()) {
+      sql += layout_.dialect.literals.truths[piece.truth().is_true() ? 1 : 0];
+    } else if (!piece.sequence().is_null()) {
+      const std::string& scope = piece.scope().text();
+      const bool is_owned = piece.owned().is_true() && table.is_table && scope == table.scope;
       scopes.insert(scope);
-      sql += sequence(layout_.dialect.quote(scope, name->text()), piece["options"].text(), table,
+      sql += sequence(layout_.dialect.quote(scope, piece.sequence().text()), piece.options().text(), table,
                       is_owned ? subject : nullptr);
     } else {
-      const std::string& wanted = piece["column"].text();
+      const std::string& wanted = piece.column().text();
       const Column* column = table.column(wanted);
       if (column == nullptr) column = subject;
       if (column == nullptr) return std::nullopt;
-      sql += column->plain_name == wanted && piece["text"].is_string() ? piece["text"].text() : column->name;
+      sql += column->plain_name == wanted && piece.word().is_string() ? piece.word().text() : column->name;
     }
   }
   return sql;

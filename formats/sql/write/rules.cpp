@@ -1,6 +1,5 @@
 #include <fmt/core.h>
 
-#include "formats/sql/native.hpp"
 #include "formats/sql/write/clauses.hpp"
 
 namespace coremodels::sql {
@@ -29,24 +28,24 @@ Rule choice_rule(Layout& layout, const Table& table, const Choice& choice, const
 
 // A check of another server, if it only compares columns that are as plain here as they were there.
 Rule portable_check(Layout& layout, Pieces& pieces, Table& table, const Fact& check) {
-  const Value& condition = check.value["portable"];
+  const Value& condition = native::Clause{check.value}.portable();
   std::vector<Column*> tested;
   for (const Value& piece : condition.items()) {
-    if (const Value* name = piece.find("column")) tested.push_back(table.column(name->text()));
+    if (const Value& name = native::Piece{piece}.column(); !name.is_null()) tested.push_back(table.column(name.text()));
   }
   const auto is_untestable = [&](const Column* column) { return column == nullptr || !layout.can_check(*column); };
   if (tested.empty() || std::any_of(tested.begin(), tested.end(), is_untestable)) return std::nullopt;
   for (Column* column : tested) column->is_checked = true;
-  return layout.check(table, check, check.value["name"].text(), pieces.text(condition, table).value());
+  return layout.check(table, check, native::Clause{check.value}.name(), pieces.text(condition, table).value());
 }
 
 Rule own_rule(Layout& layout, Pieces& pieces, const Table& table, const Fact& rule) {
   const Column* value = table.type->is(Type::Kind::Alias) ? table.columns.data() : nullptr;
-  const std::optional<std::string> sql = pieces.text(rule.value["sql"], table, value);
+  const std::optional<std::string> sql = pieces.text(native::Clause{rule.value}.sql(), table, value);
   if (!sql) return std::nullopt;
-  const std::string& name = rule.value["name"].text();
+  const std::string& name = native::Clause{rule.value}.name();
   if (native::is(rule, native::kRule)) return layout.constraint(table, rule, name, "", *sql);
-  return layout.check(table, rule, name, *sql) + spaced(rule.value["tail"].text());
+  return layout.check(table, rule, name, *sql) + spaced(native::Clause{rule.value}.tail());
 }
 
 }  // namespace
