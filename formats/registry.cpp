@@ -47,20 +47,18 @@ const Format& find_format(std::string_view name, bool (*serves)(const Format&), 
       fmt::format("Unknown {} format '{}'. Use: {}.{}", role, name, join(names, " | "), did_you_mean(name, names)));
 }
 
-bool has_extension(std::string_view path, const Format& format) {
-  return std::any_of(format.extensions.begin(), format.extensions.end(),
-                     [name = lower_case(path)](std::string_view extension) { return name.ends_with(extension); });
+template <class Extensions = std::initializer_list<std::string_view>>
+bool ends_with_any(std::string_view path, const Extensions& extensions) {
+  return std::any_of(extensions.begin(), extensions.end(),
+                     [name = lower_case(path)](std::string_view end) { return name.ends_with(end); });
 }
+
+bool has_extension(std::string_view path, const Format& format) { return ends_with_any(path, format.extensions); }
 
 // Such as `.schema.json`.
 bool has_long_extension(std::string_view path, const Format& format) {
   const std::string_view own = format.extensions.front();
   return own.rfind('.') > 0 && lower_case(path).ends_with(own);
-}
-
-bool ends_with_any(std::string_view path, std::initializer_list<std::string_view> extensions) {
-  return std::any_of(extensions.begin(), extensions.end(),
-                     [name = lower_case(path)](std::string_view extension) { return name.ends_with(extension); });
 }
 
 bool is_named_as_tree(std::string_view path) { return ends_with_any(path, {".json", ".yaml", ".yml"}); }
@@ -75,11 +73,11 @@ std::vector<std::string> recognising(const Source& source) {
   const auto with = [&](const Value& tree) {
     return names_of([&](const Format& format) {
       const bool may_be = !is_named || !tree.is_null() || has_extension(source.name(), format);
-      return is_source(format) && may_be && format.recognises(source, tree);
+      return is_source(format) && may_be && (format.reads_xml || !source.fault()) && format.recognises(source, tree);
     });
   };
   if (is_named_as_tree(source.name())) return with(parse_json_or_yaml(source));
-  const std::string_view text = trim(source.text());
+  const std::string_view text = trim(source.bytes());
   if (!is_named && text.starts_with('{')) return with(parse_json_or_yaml(source));
   std::vector<std::string> names = with({});
   if (is_named || !names.empty()) return names;
@@ -120,11 +118,12 @@ bool has_source_extension(std::string_view path, const Format* only) {
 }
 
 const Format& detect_format(const Source& source, std::string_view flag) {
-  if (trim(source.text()).empty()) throw InputError({&source, 0}, "The file is empty.");
+  if (trim(source.bytes()).empty()) throw InputError({&source, 0}, "The file is empty.");
   const std::vector<std::string> by_extension = sources_by_extension(source.name());
   if (by_extension.size() == 1) return source_format(by_extension.front());
   const std::vector<std::string> candidates = recognising(source);
   if (candidates.size() == 1) return source_format(candidates.front());
+  if (source.fault()) std::rethrow_exception(source.fault());
   if (has_long_extension(source.name(), jsonschema::kFormat)) return jsonschema::kFormat;
   const std::vector<std::string> others = by_extension.empty() ? names_of(is_source) : by_extension;
   throw InputError::in_file(source.name(), fmt::format("Cannot tell the file's format. Name it with {}: {}.", flag,

@@ -2,13 +2,12 @@
 
 #include <fmt/core.h>
 
-#include <charconv>
-
 #include "cli/commands/setting.hpp"
 #include "cli/commands/target_options.hpp"
 #include "core/report/ledger_report.hpp"
 #include "core/text/files.hpp"
 #include "core/text/json.hpp"
+#include "core/text/number.hpp"
 
 namespace coremodels {
 namespace {
@@ -26,10 +25,8 @@ ExitCode run_summary(const Arguments& arguments, const Console& console) {
 
 ExitCode run_search(const Arguments& arguments, const Console& console) {
   const std::string given = arguments.text("--limit", "50");
-  std::size_t limit = 0;
-  if (std::from_chars(given.data(), given.data() + given.size(), limit).ptr != given.data() + given.size() ||
-      limit == 0)
-    throw InputError(fmt::format("--limit takes a number from 1 up, not '{}'.", given));
+  const std::size_t limit = parse_integer<std::size_t>(given).value_or(0);
+  if (limit == 0) throw InputError(fmt::format("--limit takes a number from 1 up, not '{}'.", given));
   return console.write_report(search_nodes(scope_of(arguments), arguments.text("TEXT"), 0, limit));
 }
 

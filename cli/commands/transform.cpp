@@ -35,7 +35,7 @@ TransformRequest request_of(const Arguments& arguments, const Console& console) 
   const auto read = [&](const char* option) -> std::optional<Text> {
     if (!arguments.has(option)) return std::nullopt;
     const std::unique_ptr<Source> source = read_source(arguments.text(option));
-    return Text{source->name(), source->text()};
+    return Text{source->name(), source->bytes()};
   };
   TransformRequest request = target_of(arguments, read_configuration(arguments.find("--config")));
   request.from = arguments.text("--from");

@@ -15,7 +15,7 @@
 #include <boost/beast/http.hpp>
 #include <list>
 
-#include "cli/http/seats.hpp"
+#include "cli/http/request_limiter.hpp"
 #include "core/text/calendar.hpp"
 #include "core/text/json.hpp"
 #include "core/text/strings.hpp"
@@ -36,7 +36,7 @@ constexpr std::uint32_t kLargestHead = 32U << 10U;
 constexpr std::size_t kReadAtOnce = 64U << 10U;
 constexpr std::chrono::seconds kLingering{5};
 constexpr std::size_t kMostConnections = 4096;
-constexpr std::size_t kDoorThreads = 8;
+constexpr std::size_t kAdmissionThreads = 8;
 
 // Half of the files that the process may open are kept for the graph and for fetches.
 std::size_t most_connections() {
@@ -57,24 +57,24 @@ Response internal_error(const std::exception& error) {
 class Connection;
 
 // What the connections share.
-struct Hall {
+struct ServerState {
   const Service& service;
-  Seats seats{service.limits};
+  RequestLimiter limiter{service.limits};
   std::list<Connection*> open{};  // first those whose last request began the longest ago
   bool is_closing = false;
   // Apart, so that long work keeps no one from being admitted or refused.
-  asio::thread_pool door{kDoorThreads};
+  asio::thread_pool admitters{kAdmissionThreads};
   asio::thread_pool workers{service.limits.requests};
 };
 
 // Its steps are in the order that a request takes them. Each runs on the thread of the sockets.
 class Connection : public std::enable_shared_from_this<Connection> {
  public:
-  Connection(Hall& hall, tcp::socket socket)
-      : hall_(hall),
+  Connection(ServerState& state, tcp::socket socket)
+      : state_(state),
         socket_(std::move(socket)),
         timer_(socket_.get_executor()),
-        place_(hall.open.insert(hall.open.end(), this)) {
+        place_(state.open.insert(state.open.end(), this)) {
     Error ignored;
     peer_ = socket_.remote_endpoint(ignored).address().to_string();
     socket_.set_option(tcp::no_delay(true), ignored);  // NOLINT(bugprone-unused-return-value): it is in `ignored`
@@ -89,14 +89,14 @@ class Connection : public std::enable_shared_from_this<Connection> {
   void close() {
     if (stage_ == Stage::Closed) return;
     stage_ = Stage::Closed;
-    hall_.open.erase(place_);
+    state_.open.erase(place_);
     Error ignored;
     socket_.close(ignored);  // NOLINT(bugprone-unused-return-value): it is in `ignored`
     timer_.cancel();
   }
 
   void read_head() {
-    hall_.open.splice(hall_.open.end(), hall_.open, place_);
+    state_.open.splice(state_.open.end(), state_.open, place_);
     admission_ = {};
     parser_.emplace();
     parser_->header_limit(kLargestHead);
@@ -109,7 +109,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
   enum class Stage : std::uint8_t { Head, Admission, Body, Work, Response, Lingering, Closed };
   using Step = void (Connection::*)(Error);
 
-  const Limits& limits() const { return hall_.service.limits; }
+  const Limits& limits() const { return state_.service.limits; }
 
   std::function<void(Error, std::size_t)> then(Step step) {
     return [self = shared_from_this(), step](Error error, std::size_t) {
@@ -186,7 +186,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
       std::string& value = request.headers[lower_case(std::string(field.name_string()))];
       value += (value.empty() ? "" : ", ") + std::string(field.value());
     }
-    hand_over(hall_.door, Stage::Admission, [&service = hall_.service, asked = std::move(request)] {
+    hand_over(state_.admitters, Stage::Admission, [&service = state_.service, asked = std::move(request)] {
       return [admission = service.admit(asked)](Connection& connection) mutable {
         connection.admission_ = std::move(admission);
         connection.invite_body();
@@ -197,12 +197,12 @@ class Connection : public std::enable_shared_from_this<Connection> {
   void invite_body() {
     if (!admission_.serve) return respond(std::move(admission_.response));
     try {
-      seat_ = hall_.seats.take(admission_.caller);
+      permit_ = state_.limiter.take(admission_.caller);
     } catch (const Refusal& refusal) {
       return respond(refusal.response());
     }
     if (parser_->is_done()) return work({});
-    enter(Stage::Body, hall_.is_closing ? kLingering : limits().time);
+    enter(Stage::Body, state_.is_closing ? kLingering : limits().time);
     if (!boost::beast::iequals(parser_->get()[wire::field::expect], "100-continue")) return read_body({});
     static constexpr std::string_view kGoOn = "HTTP/1.1 100 Continue\r\n\r\n";
     asio::async_write(socket_, asio::buffer(kGoOn), then(&Connection::read_body));
@@ -216,8 +216,8 @@ class Connection : public std::enable_shared_from_this<Connection> {
 
   void work(Error error) {
     if (error || is_late_) return refuse_unread(error);
-    hand_over(hall_.workers, Stage::Work,
-              [seat = seat_, serve = std::move(admission_.serve), body = std::move(parser_->get().body())] {
+    hand_over(state_.workers, Stage::Work,
+              [permit = permit_, serve = std::move(admission_.serve), body = std::move(parser_->get().body())] {
                 return [response = serve(body)](Connection& connection) mutable {
                   connection.respond(std::move(response));
                 };
@@ -226,11 +226,11 @@ class Connection : public std::enable_shared_from_this<Connection> {
 
   void log(const Response& response) const {
     const std::string method(parser_->is_header_done() ? wire::to_string(parser_->get().method()) : "-");
-    hall_.service.log(fmt::format("{} {} {} {} {} {} {:.1f}ms{}{}\n", current_timestamp(), peer_,
-                                  admission_.caller.empty() ? "-" : printable(compact_json(admission_.caller)), method,
-                                  admission_.route, response.status,
-                                  std::chrono::duration<double, std::milli>(Clock::now() - started_).count(),
-                                  response.note.empty() ? "" : " ", response.note));
+    state_.service.log(fmt::format("{} {} {} {} {} {} {:.1f}ms{}{}\n", current_timestamp(), peer_,
+                                   admission_.caller.empty() ? "-" : printable(compact_json(admission_.caller)), method,
+                                   admission_.route, response.status,
+                                   std::chrono::duration<double, std::milli>(Clock::now() - started_).count(),
+                                   response.note.empty() ? "" : " ", response.note));
   }
 
   void respond(Response response) {
@@ -239,7 +239,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
     outgoing_ = {};
     outgoing_.result(response.status);
     outgoing_.version(request.version());
-    outgoing_.keep_alive(parser_->is_done() && request.keep_alive() && !is_late_ && !hall_.is_closing);
+    outgoing_.keep_alive(parser_->is_done() && request.keep_alive() && !is_late_ && !state_.is_closing);
     outgoing_.set(wire::field::cache_control, "no-store");
     outgoing_.set("X-Content-Type-Options", "nosniff");
     if (!response.content_type.empty()) outgoing_.set(wire::field::content_type, response.content_type);
@@ -253,8 +253,8 @@ class Connection : public std::enable_shared_from_this<Connection> {
   void finish(Error error) {
     const bool goes_on = outgoing_.keep_alive();
     std::string().swap(outgoing_.body());
-    seat_ = nullptr;
-    if (error || hall_.is_closing) return close();
+    permit_ = nullptr;
+    if (error || state_.is_closing) return close();
     if (goes_on) return read_head();
     shut(tcp::socket::shutdown_send);
     enter(Stage::Lingering, kLingering);
@@ -266,7 +266,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
     error ? close() : socket_.async_read_some(buffer_.prepare(kReadAtOnce), then(&Connection::linger));
   }
 
-  Hall& hall_;
+  ServerState& state_;
   tcp::socket socket_;
   asio::steady_timer timer_;
   std::list<Connection*>::iterator place_;
@@ -277,7 +277,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
   boost::beast::flat_buffer buffer_{4 * kReadAtOnce};
   std::optional<wire::request_parser<wire::string_body>> parser_;
   Admission admission_;
-  Seats::Seat seat_;
+  RequestLimiter::Permit permit_;
   wire::response<wire::string_body> outgoing_;
 };
 
@@ -285,27 +285,27 @@ class Connection : public std::enable_shared_from_this<Connection> {
 
 struct Listener::Sockets {
   // When all places are taken, the connection that has been idle the longest gives up its own.
-  void accept(Hall& hall) {
-    acceptor.async_accept([this, &hall](Error error, tcp::socket socket) {
-      if (hall.is_closing) return;
+  void accept(ServerState& state) {
+    acceptor.async_accept([this, &state](Error error, tcp::socket socket) {
+      if (state.is_closing) return;
       if (error) {  // out of files, most likely, and trying again at once would spin
         pause.expires_after(std::chrono::milliseconds(50));
-        return pause.async_wait([this, &hall](Error) { accept(hall); });
+        return pause.async_wait([this, &state](Error) { accept(state); });
       }
-      if (hall.open.size() >= places) {
-        const auto idle = std::find_if(hall.open.begin(), hall.open.end(), std::mem_fn(&Connection::is_idle));
-        if (idle != hall.open.end()) (*idle)->close();
+      if (state.open.size() >= places) {
+        const auto idle = std::find_if(state.open.begin(), state.open.end(), std::mem_fn(&Connection::is_idle));
+        if (idle != state.open.end()) (*idle)->close();
       }
-      if (hall.open.size() < places) std::make_shared<Connection>(hall, std::move(socket))->read_head();
-      accept(hall);
+      if (state.open.size() < places) std::make_shared<Connection>(state, std::move(socket))->read_head();
+      accept(state);
     });
   }
 
-  void stop(Hall& hall) {
-    hall.is_closing = true;
+  void stop(ServerState& state) {
+    state.is_closing = true;
     acceptor.close();
     signals.clear();  // a second one ends the process at once
-    for (Connection* connection : std::list(hall.open)) {
+    for (Connection* connection : std::list(state.open)) {
       if (!connection->owes_response()) connection->close();
     }
   }
@@ -336,9 +336,9 @@ std::string Listener::url() const {
 }
 
 void Listener::run(const Service& service) {
-  Hall hall{service};
-  sockets_->signals.async_wait([&](Error, int) { sockets_->stop(hall); });
-  sockets_->accept(hall);
+  ServerState state{service};
+  sockets_->signals.async_wait([&](Error, int) { sockets_->stop(state); });
+  sockets_->accept(state);
   sockets_->context.run();
 }
 

@@ -124,8 +124,7 @@ const Tools& all_tools(bool is_remote) {
 }
 
 const Tool* find_tool(const Tools& tools, std::string_view name) {
-  const auto found = std::find_if(tools.begin(), tools.end(), [&](const Tool& tool) { return tool.name == name; });
-  return found != tools.end() ? &*found : nullptr;
+  return find_where(tools, [&](const Tool& tool) { return tool.name == name; });
 }
 
 }  // namespace

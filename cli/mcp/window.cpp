@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
 
 #include "cli/mcp/schemas.hpp"
 #include "core/text/error.hpp"
@@ -92,12 +91,7 @@ void cut_lists(Value& value, std::size_t most) {
 
 }  // namespace
 
-std::optional<std::size_t> parse_count(std::string_view digits) {
-  std::uint32_t count = 0;
-  const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), count);
-  return error == std::errc() && end == digits.data() + digits.size() ? std::optional<std::size_t>(count)
-                                                                      : std::nullopt;
-}
+std::optional<std::size_t> parse_count(std::string_view digits) { return parse_integer<std::uint32_t>(digits); }
 
 // The validator takes 5.0 and 5e0 for integers too.
 std::optional<std::size_t> count_in(const Value& number) {

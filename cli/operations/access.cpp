@@ -14,12 +14,6 @@ namespace fs = std::filesystem;
 
 namespace {
 
-// Empty where it cannot be told.
-fs::path real_path_of(const fs::path& path) {
-  std::error_code ignored;
-  return fs::weakly_canonical(fs::absolute(path, ignored), ignored);
-}
-
 // The file is opened by the very path that was checked.
 std::optional<std::string> read_plain_file(const fs::path& path) {
   std::error_code ignored;

@@ -4,7 +4,7 @@
 #include "cli/operations/nodes.hpp"
 #include "core/report/markdown.hpp"
 #include "core/text/error.hpp"
-#include "formats/semantic/prefixes.hpp"
+#include "formats/common/semantic/prefixes.hpp"
 
 namespace coremodels {
 namespace {

@@ -12,7 +12,7 @@ constexpr std::size_t kMostImpacted = 200;
 bool is_large(const Submission& submission) {
   constexpr std::size_t kWorthAThread = 1U << 18U;
   return std::any_of(submission.artifacts.begin(), submission.artifacts.end(),
-                     [](const Artifact& artifact) { return artifact.source->text().size() > kWorthAThread; });
+                     [](const Artifact& artifact) { return artifact.source->bytes().size() > kWorthAThread; });
 }
 
 class Auditor {

@@ -8,6 +8,7 @@
 #include "core/report/markdown.hpp"
 #include "core/report/plan_report.hpp"
 #include "core/text/error.hpp"
+#include "core/text/files.hpp"
 #include "core/text/json.hpp"
 #include "core/text/strings.hpp"
 #include "core/text/suggestions.hpp"
@@ -49,7 +50,7 @@ anthropic::Settings ai_settings(const TransformRequest& request) {
 }
 
 std::unique_ptr<Source> source_of(const std::optional<Text>& text) {
-  return text ? std::make_unique<Source>(text->name, text->content) : nullptr;
+  return text ? source_from_bytes(text->name, text->content) : nullptr;
 }
 
 }  // namespace
@@ -87,7 +88,7 @@ Conversion Transformer::run(const Source& source, std::vector<std::filesystem::p
   hint_context.style = options_.style;
   hint_context.folders = std::move(folders);
   hint_context.read_file = request_.read_import;
-  if (hint) mapping.hint = decode_hint(*hint, hint->text() == source.text() ? &format : nullptr, hint_context);
+  if (hint) mapping.hint = decode_hint(*hint, hint->bytes() == source.bytes() ? &format : nullptr, hint_context);
   return convert(std::move(schema), target_, options_, std::move(mapping));
 }
 

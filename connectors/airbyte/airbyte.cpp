@@ -11,7 +11,6 @@
 #include "core/model/walk.hpp"
 #include "core/text/error.hpp"
 #include "core/text/strings.hpp"
-#include "core/text/unicode.hpp"
 
 namespace coremodels::airbyte {
 namespace {
@@ -74,14 +73,6 @@ Reading read(const std::vector<Artifact>& artifacts) {
   return reading;
 }
 
-std::string landed_name(std::string_view name) {
-  std::string cleaned;
-  for (const char letter : without_accents(name)) {
-    if (!is_continuation_byte(letter)) cleaned += is_word_character(letter) ? letter : '_';
-  }
-  return cleaned;
-}
-
 // Only a connection says in which schema a stream lands, and none says in which database.
 std::optional<TableName> table_of(const Type& stream) {
   const Value& metadata = find(stream.facts, Feature::Mixin)->value;
@@ -89,7 +80,7 @@ std::optional<TableName> table_of(const Type& stream) {
   std::string schema = definition == "source" ? stream.scope : "";
   if (is_one_of(definition, {"customformat", "custom_format"}))
     schema = replace_all(metadata["namespace_format"].text(), "${SOURCE_NAMESPACE}", stream.scope);
-  return TableName{"", landed_name(schema), landed_name(metadata["prefix"].text() + stream.name)};
+  return TableName{"", to_word(schema), to_word(metadata["prefix"].text() + stream.name)};
 }
 
 }  // namespace
@@ -102,7 +93,7 @@ Connector connector() {
           .read = read,
           .rules = rules(),
           .table_of = table_of,
-          .landed_name = landed_name};
+          .landed_name = to_word};
 }
 
 }  // namespace coremodels::airbyte

@@ -27,7 +27,7 @@ std::optional<Value> find_catalog_line(const Source& source) {
   std::optional<Value> failure;
   bool has_messages = false;
   for (std::size_t begin = 0, end = 0; begin < text.size(); begin = end + 1) {
-    end = std::min(text.find_first_of("\r\n", begin), text.size());
+    end = end_of_line(text, begin);
     const std::string_view line = trim(text.substr(begin, end - begin));
     if (!line.starts_with('{') || line.find("\"type\"") == std::string_view::npos) continue;
     Value message;

@@ -48,9 +48,8 @@ std::optional<Scalar> well_known_type(std::string_view reference) {
 void apply_airbyte_type(Shape& shape, const Value& schema) {
   const Value& annotation = schema["airbyte_type"];
   if (annotation.text().empty()) return;
-  const auto* type = std::find_if(kTypes.begin(), kTypes.end(),
-                                  [&](const AirbyteType& row) { return row.annotation == annotation.text(); });
-  const bool refines = type != kTypes.end() && jsonschema::type_name_of(shape.scalar) != "boolean" &&
+  const auto* type = find_where(kTypes, [&](const AirbyteType& row) { return row.annotation == annotation.text(); });
+  const bool refines = type != nullptr && jsonschema::type_name_of(shape.scalar) != "boolean" &&
                        type->scalar.is_numeric() == shape.scalar.is_numeric();
   if (!refines) {
     shape.facts.emplace_back(Feature::NativeType, annotation, annotation.where);

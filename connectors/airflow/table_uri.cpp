@@ -1,17 +1,8 @@
-#include <uriparser/Uri.h>
-
 #include "connectors/airflow/airflow.hpp"
 #include "core/text/strings.hpp"
 
 namespace coremodels::airflow {
-namespace {
-
-std::string unescaped(std::string text) {
-  text.resize(static_cast<std::size_t>(uriUnescapeInPlaceA(text.data()) - text.data()));
-  return text;
-}
-
-}  // namespace
+namespace {}  // namespace
 
 // Airflow takes any text for a URI, so it is split and not parsed.
 std::optional<TableName> table_of(const Type& dataset) {
@@ -36,7 +27,7 @@ std::optional<TableName> table_of(const Type& dataset) {
   }
   if (has_no_schemas && parts.size() == 2) parts.insert(parts.begin(), "");
   if (parts.size() != 3) return std::nullopt;
-  return TableName{unescaped(parts[0]), unescaped(parts[1]), unescaped(parts[2])};
+  return TableName{percent_decoded(parts[0]), percent_decoded(parts[1]), percent_decoded(parts[2])};
 }
 
 }  // namespace coremodels::airflow

@@ -15,8 +15,11 @@ using Kind = Check::Kind;
 
 Check foreign_key(std::vector<std::string> from, const Resource& target, const std::vector<std::string>& to,
                   Span where) {
-  return {Kind::ForeignKey, std::move(from), Value::object({{"to", Value::strings(to)}, {"dataset", target.key}}),
-          where};
+  return {.kind = Kind::ForeignKey,
+          .columns = std::move(from),
+          .detail = Value::strings(to),
+          .where = where,
+          .name = target.key};
 }
 
 // The test pastes each value into SQL, between quotes unless it is told otherwise. None if one is computed.

@@ -14,10 +14,10 @@ struct Check {
 
   Kind kind;
   std::vector<std::string> columns;  // as written, with their quotes
-  // AcceptedValues: the list. ForeignKey: {"to": columns, "dataset": id}. Other: its arguments.
+  // AcceptedValues: the list. ForeignKey: the columns referred to. Other: its arguments.
   Value detail;
   Span where;
-  std::string name{};  // Other
+  std::string name{};  // Other: its own. ForeignKey: the id of the dataset referred to
 };
 
 using ChecksByDataset = std::unordered_map<const Resource*, std::vector<Check>>;

@@ -10,6 +10,7 @@
 #include "connectors/dbt/dbt.hpp"
 #include "connectors/dbt/types.hpp"
 #include "core/compare/digests.hpp"
+#include "core/model/facts/keys.hpp"
 #include "core/model/naming.hpp"
 #include "core/text/json.hpp"
 #include "core/text/strings.hpp"
@@ -191,7 +192,10 @@ class Builder {
     } else if (check.kind == Kind::Unique) {
       keys_.emplace_back(Feature::UniqueKey, std::move(names), check.where);
     } else if (check.kind == Kind::ForeignKey) {
-      keys_.emplace_back(Feature::ForeignKey, check.detail, check.where).value.add("from", std::move(names));
+      const ForeignKey key(keys_.emplace_back(Feature::ForeignKey, Value(), check.where));
+      key.edit_to() = check.detail;
+      key.refer_to(check.name);
+      key.edit_from() = std::move(names);
     } else if (check.kind == Kind::Other) {
       Value rule = Value::object({{"columns", Value::array()}, {"arguments", check.detail}});
       for (const Value& name : names.items()) rule.slot("columns").push(lower_case(name.text()));
@@ -213,24 +217,24 @@ class Builder {
     }
   }
 
-  Witness surest_witness(const Value& metadata) const {
+  TypeSource surest_type_source(const Value& metadata) const {
     const bool is_declared = !metadata[kDeclaredType].text().empty();
-    if (is_declared && has_contract_) return Witness::Contract;
-    if (!metadata[kCatalogType].text().empty()) return Witness::Catalog;
-    return is_declared ? Witness::Documentation : Witness::None;
+    if (is_declared && has_contract_) return TypeSource::Contract;
+    if (!metadata[kCatalogType].text().empty()) return TypeSource::Catalog;
+    return is_declared ? TypeSource::Documentation : TypeSource::None;
   }
 
   void give_shape(Element& column) {
     Value& metadata = edit_metadata(column.facts);
-    const Witness witness = surest_witness(metadata);
-    if (witness != Witness::None) set_witness(metadata, witness);
-    column.shape = shape_told(metadata, witness, dialect_, column.where);
-    if (!column.shape.facts.empty()) note_approximation(column, type_told(metadata, witness));
+    const TypeSource source = surest_type_source(metadata);
+    if (source != TypeSource::None) set_type_source(metadata, source);
+    column.shape = shape_from(metadata, source, dialect_, column.where);
+    if (!column.shape.facts.empty()) note_approximation(column, type_from(metadata, source));
     const bool is_built_otherwise =
-        witness == Witness::Contract &&
-        !are_of_one_kind(column.shape, shape_told(metadata, Witness::Catalog, dialect_, {}));
+        source == TypeSource::Contract &&
+        !are_of_one_kind(column.shape, shape_from(metadata, TypeSource::Catalog, dialect_, {}));
     if (const Value* values = metadata.find(kAcceptedValues))
-      restrict(column, values_for(column.shape, *values), witness != Witness::None);
+      restrict(column, values_for(column.shape, *values), source != TypeSource::None);
     if (is_built_otherwise)
       column.facts.emplace_back(Feature::NativeConstraint, lower_case(metadata[kCatalogType].text()), column.where,
                                 kBuiltAs);
@@ -293,7 +297,7 @@ std::string referenced_column(const std::string& written, Span where, Type& targ
   Element& column = target.elements.emplace_back();
   column.name = name;
   column.where = where;
-  column.shape = shape_told({}, Witness::None, dialect_of(target), where);
+  column.shape = shape_from({}, TypeSource::None, dialect_of(target), where);
   return name;
 }
 
@@ -317,10 +321,10 @@ void link_foreign_keys(Estate& estate) {
   for (Type& type : estate.schema.types) {
     for (Fact& key : type.facts) {
       if (key.feature != Feature::ForeignKey) continue;
-      const TypeId id = datasets.at(key.value["dataset"].text());
+      const TypeId id = datasets.at(ForeignKey(key).dataset());
       Type& target = estate.schema.types[id];
       ColumnIndex& index = indexes.try_emplace(id, target.elements).first->second;
-      for (Value& column : key.value.slot("to").edit_items())
+      for (Value& column : ForeignKey(key).edit_to().edit_items())
         column = referenced_column(column.text(), key.where, target, index);
     }
   }

@@ -1,7 +1,5 @@
 #include "connectors/dbt/entry.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "connectors/dbt/columns.hpp"
@@ -9,7 +7,7 @@
 #include "connectors/dbt/jinja.hpp"
 #include "connectors/dbt/schema_file.hpp"
 #include "connectors/dbt/types.hpp"
-#include "core/model/bounds.hpp"
+#include "core/model/facts/keys.hpp"
 #include "core/model/naming.hpp"
 #include "core/text/json.hpp"
 #include "core/text/strings.hpp"
@@ -51,9 +49,7 @@ std::string test_value(const std::string& text) {
 }
 
 Value sql_names(const auto& columns) {
-  Value names = Value::array();
-  for (const auto* column : columns) names.push(column->in_sql);
-  return names;
+  return Value::array(collect<Value>(columns, [](const auto* column) { return column->in_sql; }));
 }
 
 }  // namespace
@@ -136,7 +132,7 @@ Value EntryWriter::write_column(const Element& element, const Column& column, bo
   if (column.in_sql != column.name) entry.add("quote", true);
   annotate(element.facts, element.name, entry);
   if (const std::string type = take_type(element); !type.empty()) entry.add("data_type", as_jinja_text(type));
-  if (element.required && !element.shape.nullable) {
+  if (element.always_has_value()) {
     if (has_contract) entry.add("constraints", Value::array({Value::object({{"type", "not_null"}})}));
     entry.slot("data_tests").push("not_null");
   } else if (element.required && schema_.tells_absent_from_null) {
@@ -159,7 +155,7 @@ std::string EntryWriter::take_type(const Element& element) {
         if (fact.feature != Feature::AllowedValues) tally_.keep(fact);
       }
     });
-    return origin_ == kVendor ? type_told(metadata, witness_of(metadata)) : metadata["nativeType"].text();
+    return origin_ == kVendor ? type_from(metadata, type_source_of(metadata)) : metadata["nativeType"].text();
   }
   if (!shape.is(Shape::Kind::Scalar) && schema_.taxonomy_of(shape) == nullptr) {
     if (shape.is(Shape::Kind::Any)) tally_.keep(shape);
@@ -225,10 +221,10 @@ void EntryWriter::add_key(TypeId id, const Fact& key, bool has_contract, Value& 
 }
 
 void EntryWriter::add_foreign_key(TypeId id, const Fact& key, bool has_contract, Value& entry) {
-  const TypeId target = key.shapes.front().target;
+  const TypeId target = ForeignKey(key).target();
   const Fact* resource = find(schema_.types[target].facts, Feature::Spelling, kResource);
-  const std::vector<const Column*> from = columns_named(id, key.value["from"]);
-  const std::vector<const Column*> to = columns_named(target, key.value["to"]);
+  const std::vector<const Column*> from = columns_named(id, ForeignKey(key).from());
+  const std::vector<const Column*> to = columns_named(target, ForeignKey(key).to());
   if (resource == nullptr || from.empty() || from.size() != to.size()) return;
   const Value& named = resource->value;
   const std::string call =

@@ -1,4 +1,3 @@
-#include <algorithm>
 #include <unordered_map>
 
 #include "connectors/dbt/columns.hpp"
@@ -6,17 +5,13 @@
 #include "connectors/dbt/dbt.hpp"
 #include "connectors/dbt/types.hpp"
 #include "core/compare/digests.hpp"
+#include "core/model/facts/keys.hpp"
 #include "core/text/json.hpp"
 #include "core/text/strings.hpp"
 
 // A manifest alone has only the columns and types that someone wrote down. Its tests, though, are all there.
 namespace coremodels::dbt {
 namespace {
-
-bool is_key(const Fact& fact) {
-  return fact.feature == Feature::PrimaryKey || fact.feature == Feature::UniqueKey ||
-         fact.feature == Feature::ForeignKey;
-}
 
 bool are_same(const Shape& one, const Shape& other) {
   static const Digests kPlain{Schema()};
@@ -34,9 +29,9 @@ void retype(Element& column, Shape shape) {
   column.shape = std::move(shape);
 }
 
-class Filler {
+class GapFiller {
  public:
-  Filler(Type& partial, const Type& fuller)
+  GapFiller(Type& partial, const Type& fuller)
       : partial_(partial), fuller_(fuller), adds_catalog_(is_in_catalog(fuller) && !is_in_catalog(partial)) {}
 
   // Whether there was a gap.
@@ -69,8 +64,8 @@ class Filler {
       column.required = false;
       Value& metadata = edit_metadata(column.facts);
       metadata.erase(kAcceptedValues);
-      if (witness_of(metadata) != Witness::None) {
-        column.shape = shape_told(metadata, witness_of(metadata), dialect_of(fuller_), {});
+      if (type_source_of(metadata) != TypeSource::None) {
+        column.shape = shape_from(metadata, type_source_of(metadata), dialect_of(fuller_), {});
       } else if (!column.shape.is(Shape::Kind::Any)) {
         column.shape = untold_text();
       } else {
@@ -88,30 +83,30 @@ class Filler {
     return text;
   }
 
-  // Whether the weaker witness of `ours` is at one with `theirs`: with what the same witness said there, if anything.
+  // Whether the weaker source of `ours` is at one with `theirs`: with what the same source said there, if anything.
   bool agrees(const Value& ours, const Value& theirs) const {
-    const Witness witness = witness_of(ours);
-    if (witness == Witness::None) return true;
-    const Shape told = shape_told(ours, witness, dialect_of(partial_), {});
-    const bool fits = are_of_one_kind(told, shape_told(theirs, witness_of(theirs), dialect_of(fuller_), {}));
-    if (type_told(theirs, witness).empty()) return fits;
+    const TypeSource source = type_source_of(ours);
+    if (source == TypeSource::None) return true;
+    const Shape told = shape_from(ours, source, dialect_of(partial_), {});
+    const bool fits = are_of_one_kind(told, shape_from(theirs, type_source_of(theirs), dialect_of(fuller_), {}));
+    if (type_from(theirs, source).empty()) return fits;
     // Documentation may simply be wrong; a contract that contradicts a catalog is a change that is yet to be built.
-    return (fits || witness == Witness::Documentation) &&
-           are_same(told, shape_told(theirs, witness, dialect_of(fuller_), {}));
+    return (fits || source == TypeSource::Documentation) &&
+           are_same(told, shape_from(theirs, source, dialect_of(fuller_), {}));
   }
 
   void fill_column(Element& column, const Element& known) {
     column.name = known.name;
     const Value& theirs = metadata_of(known.facts);
-    const Witness surer = witness_of(theirs);
-    const Witness own = witness_of(metadata_of(column.facts));
+    const TypeSource surer = type_source_of(theirs);
+    const TypeSource own = type_source_of(metadata_of(column.facts));
     if (surer > own && agrees(metadata_of(column.facts), theirs)) {
-      retype(column, shape_told(theirs, surer, dialect_of(fuller_), column.where));
+      retype(column, shape_from(theirs, surer, dialect_of(fuller_), column.where));
       Value& ours = edit_metadata(column.facts);
-      ours.slot(surer == Witness::Catalog ? kCatalogType : kDeclaredType) = type_told(theirs, surer);
-      set_witness(ours, surer);
+      ours.slot(surer == TypeSource::Catalog ? kCatalogType : kDeclaredType) = type_from(theirs, surer);
+      set_type_source(ours, surer);
       had_gap_ |= !is_in_catalog(partial_);
-    } else if (surer == Witness::None && own == Witness::None && column.shape.is(Shape::Kind::Any) &&
+    } else if (surer == TypeSource::None && own == TypeSource::None && column.shape.is(Shape::Kind::Any) &&
                !known.shape.is(Shape::Kind::Any)) {
       retype(column, untold_text());  // accepted values alone made it text
     }
@@ -129,10 +124,10 @@ class Filler {
     };
     std::unordered_map<std::string, const Fact*> known;
     for (const Fact& key : fuller_.facts) {
-      if (is_key(key)) known[identity(key)] = &key;
+      if (is_key(key.feature)) known[identity(key)] = &key;
     }
     for (Fact& key : partial_.facts) {
-      const auto found = is_key(key) ? known.find(identity(key)) : known.end();
+      const auto found = is_key(key.feature) ? known.find(identity(key)) : known.end();
       if (found != known.end()) key.value = found->second->value;
     }
   }
@@ -146,7 +141,7 @@ class Filler {
 }  // namespace
 
 std::vector<std::string> fill_gaps(Type& partial, const Type& fuller, Graft& graft) {
-  if (!Filler(partial, fuller).fill(graft)) return {};
+  if (!GapFiller(partial, fuller).fill(graft)) return {};
   return {"catalog"};
 }
 

@@ -20,9 +20,7 @@ void keep_resources(const std::vector<TypeId>& records, Schema& schema) {
 // A model's name is that of a file and of a table, so letter case cannot tell two apart.
 void make_models(const std::vector<TypeId>& records, Schema& schema) {
   const std::vector<NameRequest> all = requests_for_flat_types(schema, "_");
-  std::vector<NameRequest> requests;
-  requests.reserve(records.size());
-  for (const TypeId id : records) requests.push_back(all[id]);
+  const auto requests = collect<NameRequest>(records, [&](const TypeId id) { return all[id]; });
   const std::vector<std::string> names = NameScope({to_identifier, lower_case}).claim_all(requests);
   for (std::size_t at = 0; at < records.size(); ++at) {
     schema.types[records[at]].facts.emplace_back(

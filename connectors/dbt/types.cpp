@@ -11,8 +11,8 @@
 namespace coremodels::dbt {
 namespace {
 
-constexpr const char* kWitness = "typeFrom";
-constexpr std::array<std::string_view, 4> kWitnessNames{"", "documentation", "catalog", "contract"};
+constexpr const char* kTypeSource = "typeFrom";
+constexpr std::array<std::string_view, 4> kTypeSourceNames{"", "documentation", "catalog", "contract"};
 
 // In lower case, with spaces only between words.
 std::string one_spelling(std::string_view type) {
@@ -45,23 +45,23 @@ Value value_for(const Shape& shape, const Value& value) {
 
 }  // namespace
 
-Witness witness_of(const Value& metadata) {
-  const auto* found = std::find(kWitnessNames.begin(), kWitnessNames.end(), metadata[kWitness].text());
-  return found != kWitnessNames.end() ? static_cast<Witness>(found - kWitnessNames.begin()) : Witness::None;
+TypeSource type_source_of(const Value& metadata) {
+  const auto* found = std::find(kTypeSourceNames.begin(), kTypeSourceNames.end(), metadata[kTypeSource].text());
+  return found != kTypeSourceNames.end() ? static_cast<TypeSource>(found - kTypeSourceNames.begin()) : TypeSource::None;
 }
 
-void set_witness(Value& metadata, Witness witness) {
-  metadata.slot(kWitness) = kWitnessNames.at(static_cast<std::size_t>(witness));
+void set_type_source(Value& metadata, TypeSource source) {
+  metadata.slot(kTypeSource) = kTypeSourceNames.at(static_cast<std::size_t>(source));
 }
 
-const std::string& type_told(const Value& metadata, Witness witness) {
-  return metadata[witness == Witness::Catalog ? kCatalogType : kDeclaredType].text();
+const std::string& type_from(const Value& metadata, TypeSource source) {
+  return metadata[source == TypeSource::Catalog ? kCatalogType : kDeclaredType].text();
 }
 
-Shape shape_told(const Value& metadata, Witness witness, const sql::Dialect& dialect, Span where) {
-  const std::string type = one_spelling(type_told(metadata, witness));
+Shape shape_from(const Value& metadata, TypeSource source, const sql::Dialect& dialect, Span where) {
+  const std::string type = one_spelling(type_from(metadata, source));
   // Snowflake's catalog says NUMBER whatever the scale, and documentation is often made from it.
-  const sql::Dialect& reader = witness != Witness::Contract && type == "number" ? sql::kStandard : dialect;
+  const sql::Dialect& reader = source != TypeSource::Contract && type == "number" ? sql::kStandard : dialect;
   const std::optional<Shape> known = sql::shape_of(type, where, reader);
   Shape shape = known.value_or(Shape::any(where));
   if (!known && !type.empty()) shape.facts.emplace_back(Feature::Unresolved, type, where);

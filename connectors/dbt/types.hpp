@@ -1,26 +1,25 @@
 #pragma once
 
 #include <cstdint>
-#include <string_view>
 
 #include "core/model/schema.hpp"
 #include "formats/sql/type_names.hpp"
 
-// A column's type may be told by three witnesses. Its mixin keeps what each said, and which one its shape follows.
+// A column's type has up to three sources. Its mixin keeps what each said, and which one its shape follows.
 namespace coremodels::dbt {
 
-enum class Witness : std::uint8_t { None, Documentation, Catalog, Contract };  // the surest last
+enum class TypeSource : std::uint8_t { None, Documentation, Catalog, Contract };  // the surest last
 
 // Keys of a column's mixin.
 constexpr const char* kDeclaredType = "declaredType";  // by the documentation or the contract
 constexpr const char* kCatalogType = "catalogType";
 constexpr const char* kAcceptedValues = "acceptedValues";
 
-Witness witness_of(const Value& metadata);
-void set_witness(Value& metadata, Witness witness);
-// Empty where the witness is silent.
-const std::string& type_told(const Value& metadata, Witness witness);
-Shape shape_told(const Value& metadata, Witness witness, const sql::Dialect& dialect, Span where);
+TypeSource type_source_of(const Value& metadata);
+void set_type_source(Value& metadata, TypeSource source);
+// Empty where the source is silent.
+const std::string& type_from(const Value& metadata, TypeSource source);
+Shape shape_from(const Value& metadata, TypeSource source, const sql::Dialect& dialect, Span where);
 
 // Whether one type could be a looser word for the other.
 bool are_of_one_kind(const Shape& one, const Shape& other);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "core/model/verify.hpp"
 #include "core/text/error.hpp"
 
 namespace coremodels {
@@ -15,7 +16,9 @@ Reading read_estate(const Connector& connector, const std::vector<Artifact>& art
     throw InputError(
         fmt::format("{} needs the artifact '{}': {}.", connector.title, required.name, required.description));
   }
-  return connector.read(artifacts);
+  Reading reading = connector.read(artifacts);
+  verify_after("reading the artifacts", reading.estate.schema);
+  return reading;
 }
 
 }  // namespace coremodels

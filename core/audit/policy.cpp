@@ -4,25 +4,11 @@
 
 #include <algorithm>
 
+#include "core/model/subjects.hpp"
 #include "core/text/strings.hpp"
 
 namespace coremodels {
 namespace {
-
-// A `*` within double quotes is part of a name, as it is in a subject.
-std::vector<std::string> between_stars(std::string_view pattern) {
-  std::vector<std::string> pieces(1);
-  bool is_quoted = false;
-  for (const char letter : pattern) {
-    is_quoted ^= letter == '"';
-    if (letter == '*' && !is_quoted) {
-      pieces.emplace_back();
-    } else {
-      pieces.back() += letter;
-    }
-  }
-  return pieces;
-}
 
 bool matches(const std::vector<std::string>& pieces, std::string_view text) {
   if (pieces.size() == 1) return text == pieces.front();
@@ -42,7 +28,7 @@ bool is_for(const Waiver& waiver, const Audit& audit) {
 
 // Whether it matched any finding.
 bool waive(const Waiver& waiver, Audit& audit) {
-  const std::vector<std::string> pieces = between_stars(waiver.subject);
+  const std::vector<std::string> pieces = split_subject(waiver.subject, '*');
   const auto is_covered = [&](const Finding& finding) {
     return finding.code == waiver.code && matches(pieces, finding.subject());
   };

@@ -7,9 +7,11 @@
 #include <unordered_set>
 
 #include "core/model/node_json.hpp"
+#include "core/model/subjects.hpp"
 #include "core/model/walk.hpp"
 #include "core/text/error.hpp"
 #include "core/text/json.hpp"
+#include "core/text/strings.hpp"
 
 namespace coremodels {
 namespace {
@@ -229,17 +231,9 @@ class RowReader {
 
   // `.a.*2.b` is `.a.b` to users. A `*` in a name is always within quotes.
   static std::string without_ordinals(std::string_view part) {
-    std::string path;
-    bool is_quoted = false;
-    for (std::size_t at = 0; at < part.size();) {
-      is_quoted ^= part[at] == '"';
-      if (!is_quoted && part.substr(at).starts_with(".*") && at + 2 < part.size() && part[at + 2] != '.') {
-        at = part.find('.', at + 1);
-      } else {
-        path += part[at++];
-      }
-    }
-    return path;
+    std::vector<std::string> steps = split_subject(part);
+    std::erase_if(steps, [](const std::string& step) { return step.size() > 1 && step[0] == '*'; });
+    return join(steps, ".");
   }
 
   void read_whole(const Value& definition) {

@@ -2,21 +2,9 @@
 
 #include <deque>
 #include <set>
+#include "core/model/subjects.hpp"
 
 namespace coremodels {
-namespace {
-
-// Only top-level fields are linked, so a nested one goes by the field that holds it.
-std::string top_part(const std::string& field) {
-  bool is_quoted = false;
-  for (std::size_t at = 0; at < field.size(); ++at) {
-    is_quoted ^= field[at] == '"';
-    if (field[at] == '.' && !is_quoted) return field.substr(0, at);
-  }
-  return field;
-}
-
-}  // namespace
 
 void Network::add(const std::string& estate, const std::vector<Edge>& lineage, const std::vector<Link>& links) {
   for (const Edge& edge : lineage) {
@@ -38,7 +26,8 @@ Reach Network::walk(const std::string& estate, const std::string& dataset, const
     std::size_t distance = 0;
   };
   Reach reach;
-  std::deque<Stop> waiting{{{estate, dataset}, top_part(field)}};
+  // Only top-level fields are linked, so a nested one goes by the field that holds it.
+  std::deque<Stop> waiting{{{estate, dataset}, split_subject(field).front()}};
   std::set<Key> seen{waiting.front().key};
   const auto visit = [&](const Stop& from, const Key& key, const std::string& own_field, bool is_same) {
     if (reach.is_cut || !seen.insert(key).second) return;

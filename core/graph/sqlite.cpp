@@ -4,6 +4,7 @@
 #include <sqlite3.h>
 
 #include "core/text/error.hpp"
+#include "core/text/number.hpp"
 
 namespace coremodels {
 
@@ -27,7 +28,7 @@ void Database::execute(const char* script) {
 
 std::int64_t Database::number(const char* query) {
   Statement statement(*this, query);
-  return statement.next_row() ? std::stoll(std::string(statement.text(0))) : 0;
+  return statement.next_row() ? parse_integer(statement.text(0)).value_or(0) : 0;
 }
 
 void Database::fail() const {

@@ -1,5 +1,6 @@
 #include "core/model/estate.hpp"
 
+#include "core/model/facts/keys.hpp"
 #include "core/model/walk.hpp"
 #include "core/text/strings.hpp"
 
@@ -25,15 +26,14 @@ Schema to_schema(Estate estate) {
   const DatasetsBySubject datasets = datasets_by_subject(estate);
   for (Type& type : estate.schema.types) {
     for (Fact& fact : type.facts) {
-      if (fact.feature != Feature::ForeignKey || !fact.shapes.empty()) continue;
-      const auto target = datasets.find(fact.value["dataset"].text());
-      if (target == datasets.end()) {
-        fact.explanation = "The foreign key refers to '" + fact.value["dataset"].text() + "', which is not included.";
+      const ForeignKey key(fact);
+      if (fact.feature != Feature::ForeignKey || key.has_target()) continue;
+      if (const auto target = datasets.find(key.dataset()); target != datasets.end()) {
+        key.refer_to(target->second);
+      } else {
+        fact.explanation = "The foreign key refers to '" + key.dataset() + "', which is not included.";
         fact.feature = Feature::Unread;
-        continue;
       }
-      fact.shapes.push_back(Shape::reference(target->second, fact.where));
-      fact.value.erase("dataset");
     }
   }
   return std::move(estate.schema);

@@ -1,7 +1,8 @@
 #include "core/model/feature.hpp"
 
-#include <algorithm>
 #include <array>
+
+#include "core/text/collections.hpp"
 
 namespace coremodels {
 namespace {
@@ -71,23 +72,15 @@ constexpr auto kFeatures = std::to_array<FeatureInfo>({
     {Mixin, "mixin", "vendor metadata", Form},
 });
 
-constexpr bool is_indexed_by_feature() {
-  std::size_t row = 0;
-  for (const FeatureInfo& info : kFeatures) {
-    if (static_cast<std::size_t>(info.feature) != row++) return false;
-  }
-  return kFeatures.back().feature == Mixin;
-}
-static_assert(is_indexed_by_feature());
+static_assert(is_indexed_by(kFeatures, &FeatureInfo::feature) && kFeatures.back().feature == Mixin);
 
 }  // namespace
 
 const FeatureInfo& describe(Feature feature) { return kFeatures.at(static_cast<std::size_t>(feature)); }
 
 std::optional<Feature> feature_named(std::string_view name) {
-  const auto* found =
-      std::find_if(kFeatures.begin(), kFeatures.end(), [&](const FeatureInfo& info) { return info.name == name; });
-  return found != kFeatures.end() ? std::optional(found->feature) : std::nullopt;
+  const auto* found = find_where(kFeatures, [&](const FeatureInfo& info) { return info.name == name; });
+  return found != nullptr ? std::optional(found->feature) : std::nullopt;
 }
 
 }  // namespace coremodels

@@ -25,7 +25,7 @@ enum class Feature : std::uint8_t {
   Service,     // key: its name
   Extension,   // a declaration that the source's own annotations rely on; shapes: the types that it uses
   Number,      // the wire number of a field or an enum value
-  Reserved,    // numbers or names that must not be used again
+  Reserved,    // numbers or names that must not be used again: see facts/reservation.hpp
   NativeNote,  // key and value as the source format has them; no bearing on valid data
   Ignored,     // shapes: what the source spells out and its own format does not apply
   Unread,      // input that was passed over; no format writes it
@@ -62,12 +62,10 @@ enum class Feature : std::uint8_t {
 
   PrimaryKey,  // element names
   UniqueKey,   // element names
-  // {"from": names, "to": names}; shapes: the record referred to. `from` holds its key, or a list of keys. In an
-  // estate it has no shapes, and its value has "dataset", the subject referred to.
-  ForeignKey,
-  Generated,  // the store makes up this element's value
-  Cursor,     // the element by which a reader finds what is new
-  Contract,   // the producer refuses to build the dataset unless it is as declared
+  ForeignKey,  // see facts/keys.hpp. Each referring element holds a key of the other record, or a list of keys
+  Generated,   // the store makes up this element's value
+  Cursor,      // the element by which a reader finds what is new
+  Contract,    // the producer refuses to build the dataset unless it is as declared
   Owner,
 
   NativeConstraint,  // key and value as the source format has them; it bears on valid data

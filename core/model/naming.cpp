@@ -47,10 +47,9 @@ std::vector<std::string> NameScope::claim_all(const std::vector<NameRequest>& re
 }
 
 std::vector<NameRequest> requests_for(const std::vector<Element>& elements) {
-  std::vector<NameRequest> requests;
-  requests.reserve(elements.size());
-  for (const Element& element : elements) requests.push_back({element.name, element.invented});
-  return requests;
+  return collect<NameRequest>(elements, [](const Element& element) {
+    return NameRequest{element.name, element.invented};
+  });
 }
 
 std::vector<NameRequest> requests_for_flat_types(const Schema& schema, std::string_view separator) {
@@ -70,12 +69,17 @@ bool is_identifier(std::string_view name) {
   return !name.empty() && !is_digit(name[0]) && std::all_of(name.begin(), name.end(), is_word_character);
 }
 
-std::string to_identifier(std::string_view name) {
+std::string to_word(std::string_view name) {
   std::string result;
   for (const char letter : without_accents(name)) {
     if (!is_continuation_byte(letter)) result += is_word_character(letter) ? letter : '_';
   }
-  return is_identifier(result) ? result : "_" + result;
+  return result;
+}
+
+std::string to_identifier(std::string_view name) {
+  const std::string word = to_word(name);
+  return is_identifier(word) ? word : "_" + word;
 }
 
 std::string pascal_case(std::string_view name) {

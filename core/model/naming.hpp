@@ -49,6 +49,8 @@ std::vector<NameRequest> requests_for(const std::vector<Element>& elements);
 // For a target with one scope of types: those that share a simple name ask for it behind their enclosing scope's.
 std::vector<NameRequest> requests_for_flat_types(const Schema& schema, std::string_view separator);
 
+// [A-Za-z0-9_]*: without accents, and with `_` for any other character.
+std::string to_word(std::string_view name);
 // [A-Za-z_][A-Za-z0-9_]*
 bool is_identifier(std::string_view name);
 std::string to_identifier(std::string_view name);

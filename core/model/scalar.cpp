@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 
 #include <array>
-#include <charconv>
 
+#include "core/text/number.hpp"
 #include "core/text/strings.hpp"
 
 namespace coremodels {
@@ -82,8 +82,8 @@ std::optional<Scalar> parse_scalar(std::string_view description) {
   const std::string_view rest = description.substr(scalar.is_unsigned ? 1 : 0);
   const std::string_view word = rest.substr(0, rest.find_first_of("0123456789( "));
   const auto number_after = [&](std::size_t mark, int absent) {
-    if (mark < rest.size()) std::from_chars(rest.data() + mark + 1, rest.data() + rest.size(), absent);
-    return absent;
+    const std::string_view tail = mark < rest.size() ? rest.substr(mark + 1) : "";
+    return parse_integer<int>(tail.substr(0, tail.find_first_not_of("-0123456789"))).value_or(absent);
   };
   if (is_one_of(word, {"int", "float"})) {
     scalar.kind = word == "int" ? Primitive::Integer : Primitive::Float;

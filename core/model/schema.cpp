@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/text/json.hpp"
+#include "core/text/limits.hpp"
 #include "core/text/strings.hpp"
 #include "core/text/unicode.hpp"
 
@@ -31,9 +32,8 @@ std::string describe_kind(const Schema& schema, const Shape& shape) {
     }
     case Shape::Kind::Union: break;
   }
-  std::vector<std::string> branches;
-  branches.reserve(shape.members.size());
-  for (const Shape& branch : shape.members) branches.push_back(schema.describe(branch));
+  const auto branches =
+      collect<std::string>(shape.members, [&](const Shape& branch) { return schema.describe(branch); });
   return join(branches, " or ");
 }
 
@@ -61,14 +61,11 @@ std::string describe(const Fact& fact) {
 }
 
 const Fact* find(const Facts& facts, Feature feature) {
-  const auto found = std::find_if(facts.begin(), facts.end(), [&](const Fact& f) { return f.feature == feature; });
-  return found != facts.end() ? &*found : nullptr;
+  return find_where(facts, [&](const Fact& f) { return f.feature == feature; });
 }
 
 const Fact* find(const Facts& facts, Feature feature, std::string_view key) {
-  const auto found =
-      std::find_if(facts.begin(), facts.end(), [&](const Fact& f) { return f.feature == feature && f.key == key; });
-  return found != facts.end() ? &*found : nullptr;
+  return find_where(facts, [&](const Fact& f) { return f.feature == feature && f.key == key; });
 }
 
 void append(Facts& to, Facts more) { std::move(more.begin(), more.end(), std::back_inserter(to)); }
@@ -90,6 +87,12 @@ Shape Shape::null(Span where) {
 Shape Shape::of(Scalar scalar, Span where) {
   Shape shape = shape_of_kind(Kind::Scalar, where);
   shape.scalar = scalar;
+  return shape;
+}
+
+Shape Shape::text(Fact fact) {
+  Shape shape = of({}, fact.where);
+  shape.facts.push_back(std::move(fact));
   return shape;
 }
 
@@ -118,6 +121,24 @@ Shape Shape::any_of(std::vector<Shape> branches, Span where) {
   return shape;
 }
 
+Element Element::invent(std::string name, Shape shape, bool required, const Node& origin) {
+  return {origin, std::move(name), std::move(shape), required, true};
+}
+
+Type Type::open_record(const std::string& name, Span where) {
+  Type record{{.where = where}, Kind::Record, name, {}, name};
+  record.facts.emplace_back(Feature::OpenContent, std::vector{Shape::any(where)}, where);
+  return record;
+}
+
+std::map<std::string, std::vector<std::string>> Type::alternatives() const {
+  std::map<std::string, std::vector<std::string>> names;
+  for (const Element& element : elements) {
+    if (!element.choice.empty()) names[element.choice].push_back(element.name);
+  }
+  return names;
+}
+
 TypeId Schema::add(Type type) {
   types.push_back(std::move(type));
   return types.size() - 1;
@@ -125,6 +146,18 @@ TypeId Schema::add(Type type) {
 
 const Type* Schema::target_of(const Shape& shape, Type::Kind kind) const {
   return shape.is(Shape::Kind::Reference) && types[shape.target].is(kind) ? &types[shape.target] : nullptr;
+}
+
+const Shape& Schema::resolved(const Shape& shape) const {
+  const Shape* inner = &shape;
+  for (int depth = 0; depth < kMaxDepth && target_of(*inner, Type::Kind::Alias) != nullptr; ++depth)
+    inner = &types[inner->target].aliased;
+  return *inner;
+}
+
+bool Schema::reaches_record(const Shape& shape) const {
+  return record_of(shape) != nullptr || std::any_of(shape.members.begin(), shape.members.end(),
+                                                    [&](const Shape& member) { return reaches_record(member); });
 }
 
 std::string Schema::describe(const Shape& shape) const {

@@ -2,12 +2,14 @@
 
 #include <cstdint>
 #include <deque>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "core/model/feature.hpp"
 #include "core/model/scalar.hpp"
+#include "core/text/collections.hpp"
 #include "core/text/value.hpp"
 
 namespace coremodels {
@@ -34,6 +36,9 @@ struct Fact : Node {
   ~Fact();
 
   Role role() const { return describe(feature).role; }
+  bool is_constraint() const { return role() == Role::Constraint; }
+  // It is as the source format has it, and no other format can write it.
+  bool is_native() const { return feature == Feature::NativeNote || feature == Feature::NativeConstraint; }
 
   Feature feature;
   std::string key;
@@ -72,6 +77,7 @@ struct Shape : Node {
   static Shape never(Span where);
   static Shape null(Span where);  // Never, and nullable
   static Shape of(Scalar scalar, Span where);
+  static Shape text(Fact fact);  // a string, with this fact
   static Shape reference(TypeId target, Span where);
   static Shape list(Shape item, Span where);
   static Shape map(Shape value, Span where);  // with text keys
@@ -80,6 +86,7 @@ struct Shape : Node {
   bool is(Kind wanted) const { return kind == wanted; }
   bool is(Primitive wanted) const { return kind == Kind::Scalar && scalar.kind == wanted; }
   bool is_container() const { return kind == Kind::List || kind == Kind::Map; }
+  bool is_impossible() const { return kind == Kind::Never && !nullable; }
   // A list's items or a map's values.
   const Shape& item() const { return members.back(); }
   Shape& item() { return members.back(); }
@@ -95,6 +102,13 @@ struct Shape : Node {
 
 // A field of a record.
 struct Element : Node {
+  // One that a pass makes up, in the name of `origin`.
+  static Element invent(std::string name, Shape shape, bool required, const Node& origin = {});
+
+  bool always_has_value() const { return required && !shape.nullable; }
+  // What each of its values is: the item if it is a list, or else its shape.
+  const Shape& value_shape() const { return shape.is(Shape::Kind::List) ? shape.item() : shape; }
+
   std::string name;
   Shape shape;
   bool required = false;  // it is always present; whether it may be null is its shape's matter
@@ -120,7 +134,11 @@ struct Term : Node {
 struct Type : Node {
   enum class Kind : std::uint8_t { Record, Taxonomy, Alias };
 
+  static Type open_record(const std::string& name, Span where);
+
   bool is(Kind wanted) const { return kind == wanted; }
+  // The names of the elements of each choice, by its name.
+  std::map<std::string, std::vector<std::string>> alternatives() const;
   std::string qualified_name() const { return scope.empty() ? name : scope + "." + name; }
 
   Kind kind = Kind::Record;
@@ -143,6 +161,12 @@ struct Schema {
   const Type* target_of(const Shape& shape, Type::Kind kind) const;
   const Type* record_of(const Shape& shape) const { return target_of(shape, Type::Kind::Record); }
   const Type* taxonomy_of(const Shape& shape) const { return target_of(shape, Type::Kind::Taxonomy); }
+  // What the shape is behind any aliases.
+  const Shape& resolved(const Shape& shape) const;
+  // A scalar, or a value of a taxonomy.
+  bool is_plain(const Shape& shape) const { return shape.is(Shape::Kind::Scalar) || taxonomy_of(shape) != nullptr; }
+  // Whether it is a record, or has one in its lists, maps and unions.
+  bool reaches_record(const Shape& shape) const;
   // "list of int32", "Depot or null": for messages.
   std::string describe(const Shape& shape) const;
 

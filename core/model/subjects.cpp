@@ -4,6 +4,7 @@
 #include <deque>
 #include <unordered_set>
 
+#include "core/model/facts/keys.hpp"
 #include "core/model/walk.hpp"
 
 namespace coremodels {
@@ -21,16 +22,21 @@ std::vector<TypeId> records_in(const Schema& schema, const Shape& shape) {
   return records;
 }
 
-bool is_one_part(std::string_view field) {
-  bool is_quoted = false;
-  for (const char letter : field) {
-    is_quoted ^= letter == '"';
-    if (letter == '.' && !is_quoted) return false;
-  }
-  return true;
-}
-
 }  // namespace
+
+std::vector<std::string> split_subject(std::string_view subject, char mark) {
+  std::vector<std::string> parts(1);
+  bool is_quoted = false;
+  for (const char letter : subject) {
+    is_quoted ^= letter == '"';
+    if (letter == mark && !is_quoted) {
+      parts.emplace_back();
+    } else {
+      parts.back() += letter;
+    }
+  }
+  return parts;
+}
 
 void for_each_subject(Estate& estate, const std::function<void(const Subject&)>& visit) {
   std::vector<bool> is_dataset(estate.schema.types.size());
@@ -64,7 +70,7 @@ std::optional<FieldPlace> find_field(const Schema& schema, TypeId record, std::s
       if (place && (!found || place->index)) found = place;
     }
   }
-  return !found && is_one_part(field) ? FieldPlace{record, std::nullopt} : found;
+  return !found && split_subject(field).size() == 1 ? FieldPlace{record, std::nullopt} : found;
 }
 
 Graft copy_datasets(const Estate& from, const std::set<std::string>& subjects, Estate& into) {
@@ -126,11 +132,10 @@ void rename_prefix(Estate& estate, const std::string& from, const std::string& t
     rename(edge.to);
   }
   walk(estate.schema, [&](Fact& fact) {
-    Value* dataset = fact.feature == Feature::ForeignKey ? fact.value.find("dataset") : nullptr;
-    if (dataset == nullptr) return;
-    std::string subject = dataset->text();
+    std::string subject = ForeignKey(fact).dataset();
+    if (fact.feature != Feature::ForeignKey || subject.empty()) return;
     rename(subject);
-    *dataset = subject;
+    ForeignKey(fact).refer_to(subject);
   });
 }
 

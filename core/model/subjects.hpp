@@ -10,6 +10,9 @@
 // An estate's nodes by their subjects.
 namespace coremodels {
 
+// Cuts a subject at each `mark` that is not within the double quotes of a name. The parts keep their quotes.
+std::vector<std::string> split_subject(std::string_view subject, char mark = '.');
+
 // A dataset, or a field at any depth.
 struct Subject {
   const std::string& name;

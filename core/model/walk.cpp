@@ -52,6 +52,12 @@ std::vector<bool> reachable_from(const Schema& schema, std::vector<TypeId> start
   return reached;
 }
 
+bool refers_outside(const Fact& fact, const std::vector<bool>& kept) {
+  bool dangles = false;
+  walk(fact, [&](const Shape& shape) { dangles |= shape.is(Shape::Kind::Reference) && !kept[shape.target]; });
+  return dangles;
+}
+
 void keep_only(Schema& schema, const std::vector<bool>& kept) {
   if (std::find(kept.begin(), kept.end(), false) == kept.end()) return;
   std::vector<std::optional<TypeId>> new_ids(kept.size());
@@ -62,11 +68,7 @@ void keep_only(Schema& schema, const std::vector<bool>& kept) {
     types.push_back(std::move(schema.types[id]));
   }
   schema.types = std::move(types);
-  std::erase_if(schema.facts, [&](const Fact& fact) {
-    bool dangles = false;
-    walk(fact, [&](const Shape& shape) { dangles |= shape.is(Shape::Kind::Reference) && !kept[shape.target]; });
-    return dangles;
-  });
+  std::erase_if(schema.facts, [&](const Fact& fact) { return refers_outside(fact, kept); });
   walk(schema, [&](Shape& shape) {
     if (shape.is(Shape::Kind::Reference)) shape.target = new_ids[shape.target].value();
   });

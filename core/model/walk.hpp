@@ -86,6 +86,7 @@ std::vector<TypeId> references_of(const Type& type);
 std::vector<std::size_t> count_references(const Schema& schema);
 std::vector<bool> reachable_from(const Schema& schema, std::vector<TypeId> starts, bool with_enclosing);
 
+bool refers_outside(const Fact& fact, const std::vector<bool>& kept);
 // Removes the other types, and the schema's own facts that mention one. The rest get new ids.
 void keep_only(Schema& schema, const std::vector<bool>& kept);
 // Removes the anonymous and imported types that nothing uses.

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "core/model/facts/keys.hpp"
 #include "core/model/naming.hpp"
 #include "core/model/walk.hpp"
 #include "core/text/strings.hpp"
@@ -26,8 +27,7 @@ std::set<std::string> fields_of(const Type& record, Feature feature) {
   std::set<std::string> names;
   for (const Fact& fact : record.facts) {
     if (fact.feature != feature) continue;
-    for (const Value& name : (feature == Feature::ForeignKey ? fact.value["from"] : fact.value).items())
-      names.insert(name.text());
+    for (const Value& name : key_parts(fact)) names.insert(name.text());
   }
   return names;
 }
@@ -72,8 +72,8 @@ std::string relationships_of(const Schema& schema, TypeId id) {
   }
   for (const Fact& fact : schema.types[id].facts) {
     if (fact.feature != Feature::ForeignKey) continue;
-    text += fmt::format("  T{} }}o..o| T{} : \"{}\"\n", id, fact.shapes.front().target,
-                        label(join(fact.value["from"].texts(), ", ")));
+    text += fmt::format("  T{} }}o..o| T{} : \"{}\"\n", id, ForeignKey(fact).target(),
+                        label(join(ForeignKey(fact).from().texts(), ", ")));
   }
   return text;
 }

@@ -4,6 +4,7 @@
 
 #include <chrono>
 
+#include "core/text/number.hpp"
 #include "core/text/strings.hpp"
 
 namespace coremodels {
@@ -18,7 +19,7 @@ bool starts_like(std::string_view text, std::string_view layout) {
 }
 
 int number_at(std::string_view text, std::size_t at, std::size_t digits) {
-  return std::stoi(std::string(text.substr(at, digits)));
+  return parse_integer<int>(text.substr(at, digits)).value_or(0);
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "core/text/error.hpp"
+#include "core/text/strings.hpp"
 
 namespace coremodels {
 namespace {
@@ -56,7 +57,7 @@ void read_csv(const Source& source, std::size_t begin, char separator, const std
     row.cells.clear();
   };
   for (std::size_t end = begin; begin < text.size(); begin = end) {
-    while (end < text.size() && text[end] != '\n' && text[end] != '\r') ++end;
+    end = end_of_line(text, end);
     const std::string_view line = text.substr(begin, ++end - begin);
     if (!parser.is_inside_row) {
       if (line.find_first_not_of(blanks) == std::string_view::npos) continue;

@@ -9,12 +9,10 @@ namespace coremodels {
 namespace {
 constexpr std::size_t kExcerptReach = 70;
 
-bool ends_line(char byte) { return byte == '\n' || byte == '\r'; }
-
 // What comes along with pasted text, and does not show as a cause in the excerpt.
 std::string_view paste_hint(Span where) {
   if (where.source == nullptr) return "";
-  const std::string_view text = where.source->text();
+  const std::string_view text = where.source->bytes();
   const std::string_view rest = text.substr(std::min(where.offset, text.size()), kExcerptReach);
   if (where.offset == 0 && rest.starts_with("```")) return " Remove the Markdown fence around the text.";
   const std::string_view word = rest.substr(0, rest.find_first_of(" \t\r\n\"'"));
@@ -25,15 +23,15 @@ std::string_view paste_hint(Span where) {
 InputError::InputError(Span where, const std::string& message)
     : std::runtime_error(message + std::string(paste_hint(where))), position(where.position()) {
   if (where.source == nullptr) return;
-  const std::string_view text = where.source->text();
+  const std::string_view text = where.source->bytes();
   const std::size_t fault = std::min(where.offset, text.size());
   std::size_t begin = fault;
-  while (begin > 0 && !ends_line(text[begin - 1]) &&
+  while (begin > 0 && !is_line_break(text[begin - 1]) &&
          (fault - begin < kExcerptReach || is_continuation_byte(text[begin]))) {
     --begin;
   }
   std::size_t end = fault;
-  while (end < text.size() && !ends_line(text[end]) &&
+  while (end < text.size() && !is_line_break(text[end]) &&
          (end - fault < kExcerptReach || is_continuation_byte(text[end]))) {
     ++end;
   }

@@ -1,7 +1,6 @@
 #include "core/text/files.hpp"
 
 #include <fmt/core.h>
-#include <iconv.h>
 #include <unistd.h>
 
 #include <array>
@@ -11,6 +10,7 @@
 #include <cstdlib>
 #include <system_error>
 
+#include "core/text/encoding.hpp"
 #include "core/text/error.hpp"
 #include "core/text/limits.hpp"
 
@@ -55,29 +55,14 @@ bool write_all(const fs::path& path, const char* mode, std::string_view bytes) {
          std::fclose(file.release()) == 0;
 }
 
-// As much as is valid, which is taken off `bytes`. None for an encoding that is not known.
-std::optional<std::string> take_as_utf8(std::string_view& bytes, const std::string& encoding) {
-  iconv_t converter = iconv_open("UTF-8", encoding.c_str());
-  if (reinterpret_cast<std::intptr_t>(converter) == -1) return std::nullopt;
-  std::string text(bytes.size() * (encoding == "UTF-8" ? 1 : 3), '\0');
-  char* in = const_cast<char*>(bytes.data());
-  char* out = text.data();
-  std::size_t unread = bytes.size();
-  std::size_t room = text.size();
-  if (unread > 0) iconv(converter, &in, &unread, &out, &room);
-  iconv_close(converter);
-  bytes.remove_prefix(bytes.size() - unread);
-  text.resize(text.size() - room);
-  return text;
-}
-
-// What `<?xml ... encoding="..."?>` names, if anything.
-std::string declared_encoding(std::string_view bytes) {
-  const std::string_view declaration = bytes.starts_with("<?xml") ? bytes.substr(0, bytes.find('>')) : "";
-  const std::size_t start = declaration.find_first_of("\"'", declaration.find("encoding"));
-  if (start == std::string_view::npos) return "";
-  const std::string_view rest = declaration.substr(start + 1);
-  return std::string(rest.substr(0, rest.find_first_of("\"'/")));
+// `valid` is the text up to the first byte that is not valid in the encoding.
+std::exception_ptr fault_of(const Source& valid, const char* encoding) {
+  const std::size_t zero = valid.text().find('\0');
+  return std::make_exception_ptr(
+      InputError({&valid, std::min(zero, valid.text().size())},
+                 zero != std::string::npos
+                     ? "The file holds a NUL byte: it is binary, or UTF-16 with no byte-order mark. Save it as UTF-8."
+                     : fmt::format("The file is not valid {}. Save it as UTF-8.", encoding)));
 }
 
 }  // namespace
@@ -86,28 +71,13 @@ std::unique_ptr<Source> source_from_bytes(std::string name, std::string_view byt
   const ByteOrderMark* mark = kMarks.data();
   while (!bytes.starts_with(mark->bytes)) ++mark;
   std::string_view unread = bytes.substr(mark->bytes.size());
-  std::optional<std::string> text = take_as_utf8(unread, mark->encoding);
-  if (!text) fail(name, "decode", errno);
-  // UTF-8 comes first, since editors save in it and leave the declaration as it was.
-  if (const std::string declared = unread.empty() ? "" : declared_encoding(bytes); !declared.empty()) {
-    std::optional<std::string> as_declared = take_as_utf8(bytes, declared);
-    if (as_declared && bytes.empty() && as_declared->starts_with("<?xml")) {
-      text = std::move(as_declared);
-      unread = {};
-    }
-  }
-
-  auto source = std::make_unique<Source>(std::move(name), std::move(*text));
-  const std::size_t zero = source->text().find('\0');
-  if (zero != std::string::npos) {
-    throw InputError({source.get(), zero},
-                     "The file holds a NUL byte: it is binary, or UTF-16 with no byte-order mark. Save it as UTF-8.");
-  }
-  if (!unread.empty()) {
-    throw InputError({source.get(), source->text().size()},
-                     fmt::format("The file is not valid {}. Save it as UTF-8.", mark->encoding));
-  }
-  return source;
+  const Utf8Converter converter(mark->encoding);
+  if (!converter.knows_encoding()) fail(name, "decode", errno);
+  auto valid = std::make_unique<Source>(std::move(name), converter.take(unread));
+  const bool is_binary = valid->text().find('\0') != std::string::npos;
+  if (unread.empty() && !is_binary) return valid;
+  if (is_binary || !mark->bytes.empty()) std::rethrow_exception(fault_of(*valid, mark->encoding));
+  return std::make_unique<Source>(valid->name(), std::string(bytes), fault_of(*valid, mark->encoding));
 }
 
 std::optional<std::string> read_bytes_if_present(const std::string& path) {
@@ -141,6 +111,11 @@ void write_atomically(const std::string& path, std::string_view bytes) {
     fs::remove(draft, ignored);
     fail(path, "write", cause);
   }
+}
+
+fs::path real_path_of(const fs::path& path) {
+  std::error_code ignored;
+  return fs::weakly_canonical(fs::absolute(path, ignored), ignored);
 }
 
 fs::path home_folder() {

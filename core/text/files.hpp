@@ -10,7 +10,8 @@
 
 namespace coremodels {
 
-// Bytes become text here alone: UTF-8, or the encoding that a byte-order mark declares.
+// Bytes become text here alone: UTF-8, or the encoding that a byte-order mark declares. A file with no mark that
+// is not UTF-8 is refused once its text is asked for.
 std::unique_ptr<Source> source_from_bytes(std::string name, std::string_view bytes);
 // `-` is standard input.
 std::unique_ptr<Source> read_source(const std::string& path);
@@ -18,6 +19,8 @@ std::optional<std::string> read_bytes_if_present(const std::string& path);
 // The file holds either its old bytes or all of the new ones.
 void write_atomically(const std::string& path, std::string_view bytes);
 
+// The same however the file is reached, and it need not exist. Empty where it cannot be told.
+std::filesystem::path real_path_of(const std::filesystem::path& path);
 std::filesystem::path home_folder();
 // The folder that an XDG variable names, or else its usual place in the home folder.
 std::filesystem::path user_folder(const char* variable, std::string_view usual);

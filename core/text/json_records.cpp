@@ -11,8 +11,6 @@
 namespace coremodels {
 namespace {
 
-bool ends_line(char byte) { return byte == '\n' || byte == '\r'; }
-
 bool is_log_entry(const Value& record) {
   return (record["level"].is_string() || record["levelname"].is_string()) &&
          (record["event"].is_string() || record["message"].is_string());
@@ -73,7 +71,7 @@ bool read_json_records(const Source& source, const VisitRecord& visit) {
   bool follows_document = false;  // on this line
   for (std::size_t at = 0; at < text.size();) {
     if (is_space(text[at])) {
-      follows_document &= !ends_line(text[at++]);
+      follows_document &= !is_line_break(text[at++]);
     } else if (starts_json_records(text.substr(at))) {
       has_document |= text[at] == '[';
       at = read_document(source, at, [&](Value record) {
@@ -85,7 +83,7 @@ bool read_json_records(const Source& source, const VisitRecord& visit) {
     } else if (follows_document || text[at] == '}' || text[at] == ']') {
       throw InputError({&source, at}, "The document is not valid JSON: this belongs to no object or array.");
     } else {
-      while (at < text.size() && !ends_line(text[at])) ++at;
+      at = end_of_line(text, at);
     }
   }
   return has_document;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/text/collections.hpp"
 #include "core/text/json.hpp"
 #include "core/text/number.hpp"
 #include "core/text/strings.hpp"
@@ -35,9 +36,7 @@ class Writer {
   }
 
   void write_object(const Value& object) {
-    std::vector<const Member*> members;
-    members.reserve(object.members().size());
-    for (const Member& member : object.members()) members.push_back(&member);
+    auto members = collect<const Member*>(object.members(), [](const Member& member) { return &member; });
     if (layout_ == Layout::Canonical) {
       std::sort(members.begin(), members.end(), [](const Member* a, const Member* b) { return a->key < b->key; });
     }

@@ -14,6 +14,18 @@ constexpr std::size_t kMaxGrowth = 2'000'000;
 [[noreturn]] void refuse_nesting(Span where);
 [[noreturn]] void refuse_growth(Span where);
 
+// Counts the nodes that flattening adds, and refuses those past the cap.
+class GrowthBudget {
+ public:
+  void charge(std::size_t nodes, Span where) {
+    spent_ += nodes;
+    if (spent_ > kMaxGrowth) refuse_growth(where);
+  }
+
+ private:
+  std::size_t spent_ = 0;
+};
+
 // Counts one level of a recursion for as long as it lives, and refuses the level past the cap.
 class DepthGuard {
  public:

@@ -1,7 +1,6 @@
 #include "core/text/number.hpp"
 
 #include <algorithm>
-#include <charconv>
 
 #include "core/text/strings.hpp"
 
@@ -34,9 +33,7 @@ Number::Number(std::string_view json_text) : negative_(json_text.starts_with('-'
   if (mark != std::string_view::npos) {
     std::string_view power = json_text.substr(mark + 1);
     if (power.starts_with('+')) power.remove_prefix(1);
-    std::int32_t exponent = power.starts_with('-') ? INT32_MIN : INT32_MAX;  // stays so when out of range
-    std::from_chars(power.data(), power.data() + power.size(), exponent);
-    point_ += exponent;
+    point_ += parse_integer<std::int32_t>(power).value_or(power.starts_with('-') ? INT32_MIN : INT32_MAX);
   }
   digits_.erase(digits_.find_last_not_of('0') + 1);
   if (digits_.empty()) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <charconv>
 #include <compare>
 #include <cstdint>
 #include <optional>
@@ -32,6 +33,14 @@ class Number {
   std::string digits_;      // no leading or trailing zero; empty for zero
   std::int64_t point_ = 0;  // the value is 0.digits * 10^point
 };
+
+// None unless all of the text is one whole number that the type can hold. There is no `+`, blank or prefix.
+template <class Integer = std::int64_t>
+std::optional<Integer> parse_integer(std::string_view text, int base = 10) {
+  Integer number = 0;
+  const auto [stop, error] = std::from_chars(text.data(), text.data() + text.size(), number, base);
+  return error == std::errc() && stop == text.data() + text.size() ? std::optional(number) : std::nullopt;
+}
 
 // A numeric literal such as `+007`, `.5` or `5.e3` as JSON spells it; none for any other text.
 std::optional<std::string> json_number(std::string_view literal);

@@ -11,10 +11,9 @@ constexpr std::size_t kCheckpointBytes = 256;
 
 Source::Cursor Source::advance(Cursor cursor, std::size_t from, std::size_t to) const {
   for (std::size_t at = from; at < to; ++at) {
-    const char byte = text_[at];
-    if (byte == '\n' || (byte == '\r' && text_[at + 1] != '\n')) {
+    if (ends_line(bytes_, at)) {
       cursor = {cursor.line + 1, 1};
-    } else if (!is_continuation_byte(byte)) {
+    } else if (!is_continuation_byte(bytes_[at]) || at == 0 || is_ascii(bytes_[at - 1])) {  // as in Latin-1 XML
       ++cursor.column;
     }
   }
@@ -22,7 +21,7 @@ Source::Cursor Source::advance(Cursor cursor, std::size_t from, std::size_t to) 
 }
 
 Position Source::position_of(std::size_t offset) const {
-  offset = std::min(offset, text_.size());
+  offset = std::min(offset, bytes_.size());
   const std::size_t block = offset / kCheckpointBytes;
   if (checkpoints_.empty()) checkpoints_.emplace_back();
   while (checkpoints_.size() <= block) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <exception>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -14,15 +15,23 @@ struct Position {
   std::uint32_t column = 0;
 };
 
-// One input as UTF-8 text. Spans point at it, so it never moves.
+// One input. Spans point at it, so it never moves.
 class Source {
  public:
-  Source(std::string name, std::string text) : name_(std::move(name)), text_(std::move(text)) {}
+  // With a `fault`, the bytes are not UTF-8: only a parser that reads the encoding itself, as XML's does, can use them.
+  Source(std::string name, std::string bytes, std::exception_ptr fault = nullptr)
+      : name_(std::move(name)), bytes_(std::move(bytes)), fault_(std::move(fault)) {}
   Source(const Source&) = delete;
   Source& operator=(const Source&) = delete;
 
   const std::string& name() const { return name_; }
-  const std::string& text() const { return text_; }
+  const std::string& bytes() const { return bytes_; }
+  const std::exception_ptr& fault() const { return fault_; }
+  // The bytes as UTF-8. It throws the fault, if there is one.
+  const std::string& text() const {
+    if (fault_) std::rethrow_exception(fault_);
+    return bytes_;
+  }
   Position position_of(std::size_t offset) const;
 
  private:
@@ -33,7 +42,8 @@ class Source {
   Cursor advance(Cursor cursor, std::size_t from, std::size_t to) const;
 
   std::string name_;
-  std::string text_;
+  std::string bytes_;
+  std::exception_ptr fault_;
   mutable std::vector<Cursor> checkpoints_;  // made on first use, so that a minified file is not rescanned per record
 };
 

@@ -1,5 +1,7 @@
 #include "core/text/strings.hpp"
 
+#include "core/text/number.hpp"
+
 namespace coremodels {
 
 std::string lower_case(std::string_view text) {
@@ -50,6 +52,17 @@ std::string replace_all(std::string_view text, std::string_view from, std::strin
     text.remove_prefix(at + from.size());
   }
   return result.append(text);
+}
+
+std::string percent_decoded(std::string_view text) {
+  std::string result;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const bool may_be_escape = text[at] == '%' && at + 2 < text.size();
+    const auto byte = may_be_escape ? parse_integer<std::uint8_t>(text.substr(at + 1, 2), 16) : std::nullopt;
+    result += byte ? static_cast<char>(*byte) : text[at];
+    if (byte) at += 2;
+  }
+  return result;
 }
 
 std::string enclose(std::string_view text, char open, char close) {

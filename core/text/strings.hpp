@@ -24,6 +24,20 @@ constexpr bool is_continuation_byte(char c) { return (static_cast<unsigned char>
 constexpr char to_upper(char c) { return is_lower(c) ? static_cast<char>(c - 'a' + 'A') : c; }
 constexpr char to_lower(char c) { return is_upper(c) ? static_cast<char>(c - 'A' + 'a') : c; }
 
+constexpr bool is_among(char c, std::string_view characters) { return characters.find(c) != std::string_view::npos; }
+
+// A line ends in LF, CRLF or CR.
+constexpr bool is_line_break(char c) { return c == '\n' || c == '\r'; }
+// Whether a new line starts after this byte, so that CRLF counts once.
+constexpr bool ends_line(std::string_view text, std::size_t at) {
+  return is_line_break(text[at]) && !text.substr(at).starts_with("\r\n");
+}
+// Where the next line break is, or else the end of the text.
+constexpr std::size_t end_of_line(std::string_view text, std::size_t from = 0) {
+  while (from < text.size() && !is_line_break(text[from])) ++from;
+  return std::min(from, text.size());
+}
+
 inline bool is_one_of(std::string_view text, std::initializer_list<std::string_view> words) {
   return std::find(words.begin(), words.end(), text) != words.end();
 }
@@ -35,6 +49,8 @@ std::vector<std::string> split(std::string_view text, char separator);
 std::vector<std::string> lines_of(std::string_view text);
 std::string join(const std::vector<std::string>& parts, std::string_view separator);
 std::string replace_all(std::string_view text, std::string_view from, std::string_view to);
+// With each `%41` as its byte; any other `%` stays.
+std::string percent_decoded(std::string_view text);
 // `text` between two marks, with the closing mark doubled inside it.
 std::string enclose(std::string_view text, char open, char close);
 

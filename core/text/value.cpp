@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <unordered_map>
 #include <utility>
 
+#include "core/text/collections.hpp"
 #include "core/text/number.hpp"
 
 namespace coremodels {
@@ -27,18 +27,9 @@ bool has_repeated_key(const std::vector<Member>& members) {
     }
     return false;
   }
-  std::vector<std::string_view> keys;
-  keys.reserve(members.size());
-  for (const Member& member : members) keys.emplace_back(member.key);
+  auto keys = collect<std::string_view>(members, &Member::key);
   std::sort(keys.begin(), keys.end());
   return std::adjacent_find(keys.begin(), keys.end()) != keys.end();
-}
-
-std::optional<std::int64_t> parse_whole(const std::string& digits) {
-  std::int64_t result = 0;
-  const char* end = digits.data() + digits.size();
-  const auto [stop, error] = std::from_chars(digits.data(), end, result);
-  return error == std::errc() && stop == end ? std::optional(result) : std::nullopt;
 }
 
 }  // namespace
@@ -82,15 +73,13 @@ const std::vector<Member>& Value::members() const {
 }
 
 std::vector<std::string> Value::texts() const {
-  std::vector<std::string> result;
-  for (const Value& item : items()) result.push_back(item.text());
-  return result;
+  return collect<std::string>(items(), [](const Value& item) { return item.text(); });
 }
 
 std::optional<std::int64_t> Value::integer() const {
   if (!is_number()) return std::nullopt;
-  const std::optional<std::int64_t> as_spelled = parse_whole(text());
-  return as_spelled ? as_spelled : parse_whole(Number(text()).plain().value_or(""));
+  const std::optional<std::int64_t> as_spelled = parse_integer(text());
+  return as_spelled ? as_spelled : parse_integer(Number(text()).plain().value_or(""));
 }
 
 const Value* Value::find(std::string_view key) const {

@@ -6,9 +6,11 @@
 #include <memory>
 #include <utility>
 
+#include "core/text/encoding.hpp"
 #include "core/text/error.hpp"
 #include "core/text/limits.hpp"
 #include "core/text/strings.hpp"
+#include "core/text/unicode.hpp"
 
 namespace coremodels {
 namespace {
@@ -22,11 +24,36 @@ void set_name(Named& named, std::string_view expanded) {
   named.name = expanded.substr(separator + 1);
 }
 
+// The one character that these bytes spell, or else -1.
+int character_of(const Utf8Converter& converter, std::string_view bytes) {
+  const std::u32string codes = code_points(converter.take(bytes));
+  return bytes.empty() && codes.size() == 1 ? static_cast<int>(codes[0]) : -1;
+}
+
+// expat itself knows only Unicode, ASCII and ISO-8859-1. A byte that is no character alone starts one of two bytes.
+int describe_encoding(void* /*unused*/, const char* name, XML_Encoding* info) {
+  auto converter = std::make_unique<Utf8Converter>(name);
+  if (!converter->knows_encoding()) return XML_STATUS_ERROR;
+  for (std::size_t byte = 0; byte < std::size(info->map); ++byte) {
+    const int code = character_of(*converter, std::string(1, static_cast<char>(byte)));
+    info->map[byte] = code >= 0 ? code : -2;
+  }
+  info->data = converter.release();
+  info->convert = [](void* own, const char* two) { return character_of(*static_cast<Utf8Converter*>(own), {two, 2}); };
+  info->release = [](void* own) { delete static_cast<Utf8Converter*>(own); };
+  return XML_STATUS_OK;
+}
+
+// Text that is UTF-8 is read as such whatever it declares, since editors save in it and leave the declaration as it
+// was.
 class XmlReader {
  public:
   XmlReader(const Source& source, const std::function<bool(const XmlElement&)>& is_skipped)
-      : source_(source), is_skipped_(is_skipped), parser_(XML_ParserCreateNS("UTF-8", kSeparator), XML_ParserFree) {
+      : source_(source),
+        is_skipped_(is_skipped),
+        parser_(XML_ParserCreateNS(source.fault() ? nullptr : "UTF-8", kSeparator), XML_ParserFree) {
     XML_SetUserData(parser_.get(), this);
+    XML_SetUnknownEncodingHandler(parser_.get(), describe_encoding, nullptr);
     XML_SetElementHandler(
         parser_.get(), [](void* self, const char* name, const char** pairs) { of(self).open(name, pairs); },
         [](void* self, const char* /*name*/) { of(self).close(); });
@@ -45,18 +72,21 @@ class XmlReader {
 
   XmlElement read() {
     // Editors and templates leave blank lines above the declaration.
-    const std::string_view text = trim(source_.text());
+    const std::string_view text = trim(source_.bytes());
     if (text.empty()) throw InputError({&source_, 0}, "The file is empty.");
-    start_ = static_cast<std::size_t>(text.data() - source_.text().data());
+    start_ = static_cast<std::size_t>(text.data() - source_.bytes().data());
     if (XML_Parse(parser_.get(), text.data(), static_cast<int>(text.size()), 1) == XML_STATUS_OK) {
       return std::move(open_.front().children.front());
     }
     if (open_.size() > kMaxDepth) refuse_nesting(open_.back().where);
-    if (XML_GetErrorCode(parser_.get()) == XML_ERROR_EXTERNAL_ENTITY_HANDLING) {
+    const XML_Error error = XML_GetErrorCode(parser_.get());
+    const bool is_encoding_wrong = error == XML_ERROR_UNKNOWN_ENCODING || error == XML_ERROR_INCORRECT_ENCODING ||
+                                   !is_ascii(source_.bytes()[here().offset]);
+    if (source_.fault() && is_encoding_wrong) std::rethrow_exception(source_.fault());
+    if (error == XML_ERROR_EXTERNAL_ENTITY_HANDLING) {
       throw InputError(here(), "An external entity is never opened. Put its text in the document.");
     }
-    throw InputError(
-        here(), fmt::format("The document is not valid XML: {}.", XML_ErrorString(XML_GetErrorCode(parser_.get()))));
+    throw InputError(here(), fmt::format("The document is not valid XML: {}.", XML_ErrorString(error)));
   }
 
  private:
@@ -64,7 +94,7 @@ class XmlReader {
 
   Span here() const {
     const XML_Index offset = XML_GetCurrentByteIndex(parser_.get());
-    return {&source_, offset < 0 ? source_.text().size() : start_ + static_cast<std::size_t>(offset)};
+    return {&source_, offset < 0 ? source_.bytes().size() : start_ + static_cast<std::size_t>(offset)};
   }
 
   void open(const char* name, const char** pairs) {

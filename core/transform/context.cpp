@@ -8,12 +8,6 @@ namespace fs = std::filesystem;
 
 namespace {
 
-// A path that is the same however the file is reached, and needs no such file on the disk.
-fs::path identity_of(const fs::path& path) {
-  std::error_code ignored;
-  return fs::weakly_canonical(fs::absolute(path, ignored), ignored);
-}
-
 std::optional<std::string> read_from_disk(const fs::path& path) {
   std::error_code ignored;
   return fs::is_regular_file(path, ignored) ? read_bytes_if_present(path.string()) : std::nullopt;
@@ -22,7 +16,7 @@ std::optional<std::string> read_from_disk(const fs::path& path) {
 }  // namespace
 
 void DecodeContext::start_from(const Source& input) {
-  if (!folders.empty()) by_path_[identity_of(input.name())] = &input;
+  if (!folders.empty()) by_path_[real_path_of(input.name())] = &input;
 }
 
 const Source* DecodeContext::open_import(const std::string& path, const Source* beside) {
@@ -31,7 +25,7 @@ const Source* DecodeContext::open_import(const std::string& path, const Source* 
   if (beside != nullptr) candidates.insert(candidates.begin(), fs::path(beside->name()).parent_path());
   for (const fs::path& folder : candidates) {
     const fs::path file = (folder / path).lexically_normal();
-    const auto [entry, is_new] = by_path_.try_emplace(identity_of(file));
+    const auto [entry, is_new] = by_path_.try_emplace(real_path_of(file));
     const std::optional<std::string> bytes = !is_new     ? std::nullopt
                                              : read_file ? read_file(file)
                                                          : read_from_disk(file);

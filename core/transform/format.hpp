@@ -38,6 +38,7 @@ struct Format {
   // A JSON format returns its document, and any other its text as a string.
   Value (*encode)(const Schema&, const EncodeOptions&, Tally&) = nullptr;
   bool is_json = false;
+  bool reads_xml = false;  // which may declare another encoding than UTF-8
   // A hint in this format is the output's previous version, which the encoder stays compatible with.
   bool follows_previous = false;
   // The format's own rules of evolution, which then alone say what is an error. Both schemas are as it decodes them.

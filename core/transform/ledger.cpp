@@ -1,6 +1,7 @@
 #include "core/transform/ledger.hpp"
 
 #include <array>
+#include "core/text/collections.hpp"
 
 namespace coremodels {
 namespace {
@@ -64,14 +65,7 @@ constexpr auto kCauses = std::to_array<CauseInfo>({
     {InputIgnored, "input-ignored", SemanticNarrowing},
 });
 
-constexpr bool is_indexed_by_cause() {
-  std::size_t row = 0;
-  for (const CauseInfo& info : kCauses) {
-    if (static_cast<std::size_t>(info.cause) != row++) return false;
-  }
-  return kCauses.back().cause == InputIgnored;
-}
-static_assert(is_indexed_by_cause());
+static_assert(is_indexed_by(kCauses, &CauseInfo::cause) && kCauses.back().cause == InputIgnored);
 
 }  // namespace
 

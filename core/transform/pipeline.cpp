@@ -1,5 +1,6 @@
 #include "core/transform/pipeline.hpp"
 
+#include "core/model/verify.hpp"
 #include "core/model/walk.hpp"
 #include "core/text/error.hpp"
 #include "core/text/json.hpp"
@@ -37,8 +38,10 @@ Schema decode(const Format& format, const Source& source, DecodeContext& context
     Schema schema = format.decode(source, context);
     schema.format = format.name;
     prune(schema);
+    verify_after("decoding", schema);
     return schema;
   } catch (const InputError& error) {
+    if (std::current_exception() == source.fault()) throw;
     throw error.prefixed("Could not decode the " + std::string(role) + ": $: ");
   }
 }
@@ -46,8 +49,10 @@ Schema decode(const Format& format, const Source& source, DecodeContext& context
 Conversion convert(Schema source, const Format& target, EncodeOptions options, Mapping mapping) {
   Tally tally(number_nodes(source), title_of(target, options));
   Mapped mapped = map_schema(source, target, std::move(mapping), tally);
+  verify_after("the plan", mapped.schema);
   if (mapped.previous) options.previous = &*mapped.previous;
   if (target.lower != nullptr) target.lower(mapped.schema, options, tally);
+  verify_after("lowering", mapped.schema);
 
   Conversion result;
   result.schema = target.encode(mapped.schema, options, tally);

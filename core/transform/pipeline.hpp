@@ -21,7 +21,7 @@ struct Conversion {
 Schema decode(const Format& format, const Source& source, DecodeContext& context,
               std::string_view role = "source schema");
 
-// plan → gate → execute → lower → encode, and the ledger of them all.
+// plan → check → execute → lower → encode, and the ledger of them all.
 Conversion convert(Schema source, const Format& target, EncodeOptions options, Mapping mapping = {});
 
 }  // namespace coremodels

@@ -17,7 +17,7 @@ std::string explain_lost(const Fact& fact, std::string_view target) {
   if (fact.feature == Feature::Untyped) {
     return fmt::format("The source states no type, so other kinds of value pass too; in {} they do not.", target);
   }
-  const bool constrains = fact.role() == Role::Constraint && fact.feature != Feature::NativeType;
+  const bool constrains = fact.is_constraint() && fact.feature != Feature::NativeType;
   return fmt::format("The {} is not {} {}.", describe(fact), constrains ? "enforced by" : "carried into", target);
 }
 
@@ -85,9 +85,7 @@ class LedgerCloser {
   const Tally::Note* find_note(const Node& node, Cause cause) const {
     const auto found = tally_.notes_.find(node.id);
     if (found == tally_.notes_.end()) return nullptr;
-    const auto note = std::find_if(found->second.begin(), found->second.end(),
-                                   [&](const Tally::Note& one) { return one.cause == cause; });
-    return note != found->second.end() ? &*note : nullptr;
+    return find_where(found->second, [&](const Tally::Note& one) { return one.cause == cause; });
   }
 
   // Whoever took the node out may have said why.
@@ -103,7 +101,7 @@ class LedgerCloser {
   }
 
   void visit(const Fact& fact, const std::string& path) {
-    const bool lost = fact.role() == Role::Constraint ? is_lost(fact) : !carried_[fact.id];
+    const bool lost = fact.is_constraint() ? is_lost(fact) : !carried_[fact.id];
     record_notes(fact, path);
     if (lost && fact.role() != Role::Form) {
       record(fact, cause_when_lost(fact.feature), path, explain_lost(fact, tally_.target()));
@@ -134,10 +132,7 @@ class LedgerCloser {
 
   void visit_lost(const Type& type) {
     if (type.is(Type::Kind::Taxonomy)) {
-      std::vector<std::string> values;
-      values.reserve(type.terms.size());
-      for (const Term& term : type.terms) values.push_back(term.name);
-      const std::string listed = compact_json(Value::strings(values));
+      const std::string listed = compact_json(Value::strings(collect(type.terms, &Term::name)));
       record(type, type.anonymous ? Cause::EnumNotEnforced : Cause::TypeDropped, type.path,
              fmt::format("The enum {} is not in the {} output.", listed, tally_.target()));
     } else if (!type.anonymous) {

@@ -14,7 +14,7 @@
 #include "formats/avro/avro.hpp"
 #include "formats/avro/defaults.hpp"
 #include "formats/avro/types.hpp"
-#include "formats/repeated_keys.hpp"
+#include "formats/common/repeated_keys.hpp"
 
 namespace coremodels::avro {
 namespace {

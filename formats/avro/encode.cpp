@@ -190,9 +190,7 @@ class Encoder {
   }
 
   Value write_branches(const std::vector<Shape>& branches, const std::string& space) {
-    Value written = Value::array();
-    for (const Shape& branch : branches) written.push(write_branch(branch, space));
-    return written;
+    return Value::array(collect<Value>(branches, [&](const Shape& branch) { return write_branch(branch, space); }));
   }
 
   Value write(const Shape& shape, const std::string& space) {
@@ -223,9 +221,8 @@ class Encoder {
       tally_.note(shape, Cause::TypeWidened, "An empty union, which not every parser takes, is written as null.");
       return "null";
     }
-    Value written = Value::array();
-    for (const Shape* branch : branches) written.push(branch != nullptr ? write_branch(*branch, space) : "null");
-    return written;
+    return Value::array(collect<Value>(
+        branches, [&](const Shape* branch) { return branch != nullptr ? write_branch(*branch, space) : "null"; }));
   }
 
   Value write_branch(const Shape& shape, const std::string& space) {

@@ -61,10 +61,7 @@ bool is_primitive_name(std::string_view name) {
 }
 
 const AvroScalar* find_scalar(std::string_view base, std::string_view logical) {
-  for (const AvroScalar& row : kScalars) {
-    if (row.base == base && row.logical == logical) return &row;
-  }
-  return nullptr;
+  return find_where(kScalars, [&](const AvroScalar& row) { return row.base == base && row.logical == logical; });
 }
 
 AvroScalar nearest_scalar(const Scalar& scalar, Style style) {

@@ -18,9 +18,7 @@ class Compactor {
   }
 
   Value graph() {
-    Value nodes = Value::array();
-    for (const Value& node : document_.nodes) nodes.push(write_node(node));
-    return nodes;
+    return Value::array(collect<Value>(document_.nodes, [&](const Value& node) { return write_node(node); }));
   }
 
   std::unordered_set<std::string> used_prefixes;
@@ -86,9 +84,8 @@ class Compactor {
   }
 
   Value write_all(const Value& objects, const Definition* definition) {
-    Value written = Value::array();
-    for (const Value& object : objects.items()) written.push(write_object(object, definition));
-    return written;
+    return Value::array(
+        collect<Value>(objects.items(), [&](const Value& object) { return write_object(object, definition); }));
   }
 
   Value write_object(const Value& object, const Definition* definition) {

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "core/text/error.hpp"
-#include "formats/semantic/prefixes.hpp"
+#include "formats/common/semantic/prefixes.hpp"
 
 namespace coremodels::jsonld {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "formats/rdf/vocabulary.hpp"
+#include "formats/common/rdf/vocabulary.hpp"
 
 // The conventions that communities have laid over schema.org's.
 namespace coremodels::jsonld {

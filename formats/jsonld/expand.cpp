@@ -6,9 +6,9 @@
 
 #include "core/text/error.hpp"
 #include "core/text/unicode.hpp"
+#include "formats/common/semantic/xsd.hpp"
 #include "formats/jsonld/context.hpp"
 #include "formats/jsonld/syntax.hpp"
-#include "formats/semantic/xsd.hpp"
 
 namespace coremodels::jsonld {
 namespace {
@@ -203,10 +203,7 @@ class Expander {
   AtomId read_list(const Value& items, const Key& key) {
     std::vector<Object> objects;
     read_objects(items, key, objects);
-    std::vector<AtomId> atoms;
-    atoms.reserve(objects.size());
-    for (const Object& object : objects) atoms.push_back(object.atom);
-    return graph_.list(atoms, items.where);
+    return graph_.list(collect<AtomId>(objects, [](const Object& object) { return object.atom; }), items.where);
   }
 
   void read_objects(const Value& value, const Key& key, std::vector<Object>& objects) {

@@ -2,14 +2,12 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-
 #include "core/text/error.hpp"
 #include "core/text/json.hpp"
+#include "formats/common/rdf/spellings.hpp"
+#include "formats/common/repeated_keys.hpp"
 #include "formats/jsonld/dialects.hpp"
 #include "formats/jsonld/syntax.hpp"
-#include "formats/rdf/spellings.hpp"
-#include "formats/repeated_keys.hpp"
 
 namespace coremodels::jsonld {
 namespace {

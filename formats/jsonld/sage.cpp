@@ -4,12 +4,12 @@
 #include <unordered_set>
 
 #include "core/text/strings.hpp"
+#include "formats/common/rdf/emitter.hpp"
+#include "formats/common/rdf/spellings.hpp"
+#include "formats/common/rdf/values.hpp"
+#include "formats/common/semantic/terms.hpp"
 #include "formats/jsonld/dialects.hpp"
 #include "formats/jsonld/sage_rules.hpp"
-#include "formats/rdf/emitter.hpp"
-#include "formats/rdf/spellings.hpp"
-#include "formats/rdf/values.hpp"
-#include "formats/semantic/terms.hpp"
 
 namespace coremodels::jsonld {
 namespace {
@@ -94,7 +94,7 @@ class SageReader {
   }
 
   void read_template(AtomId id) {
-    Type record = rdf::open_record(reading_.annotations.claim_name(id, reading_.type_names), place_of(id, {}));
+    Type record = Type::open_record(reading_.annotations.claim_name(id, reading_.type_names), place_of(id, {}));
     append(record.facts, describe(id, record.name));
     Type& type = schema_.types[schema_.add(std::move(record))];
     NameScope names;
@@ -120,7 +120,7 @@ class SageReader {
     claims_.claim(link);
     const std::string& predicate = graph_[link.predicate].text;
     if (link.word == Word::RequiresDependency) return spelled::as(kDependency, predicate, link.where);
-    return spelled::as(spelled::kDomain, Value::object({{"predicate", predicate}}), link.where);
+    return spelled::as(spelled::kDomain, spelled::Form{predicate}.stored(), link.where);
   }
 
   Element element_for(AtomId id, const Type& owner, Span where, bool is_unconditional) {
@@ -254,7 +254,7 @@ void write_sage_links(const Schema& schema, rdf::Document& document) {
     write_values(&type, iri);
     for (const Element& element : type.elements) {
       write_link(element.facts, kDependency, element.name, document.about(iri));
-      write_values(schema.taxonomy_of(rdf::values_of(element)), rdf::spelled_iri(element.facts, element.name));
+      write_values(schema.taxonomy_of(element.value_shape()), rdf::spelled_iri(element.facts, element.name));
     }
   }
 }

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/model/schema.hpp"
-#include "formats/rdf/document.hpp"
-#include "formats/rdf/graph.hpp"
+#include "formats/common/rdf/document.hpp"
+#include "formats/common/rdf/graph.hpp"
 
 namespace coremodels::jsonld {
 

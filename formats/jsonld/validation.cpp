@@ -5,15 +5,14 @@
 #include <set>
 #include <unordered_set>
 
-#include "core/model/bounds.hpp"
 #include "core/text/json.hpp"
 #include "core/text/limits.hpp"
 #include "core/text/strings.hpp"
 #include "core/text/unicode.hpp"
+#include "formats/common/rdf/fields.hpp"
+#include "formats/common/rdf/spellings.hpp"
+#include "formats/common/rdf/values.hpp"
 #include "formats/jsonld/dialects.hpp"
-#include "formats/rdf/fields.hpp"
-#include "formats/rdf/spellings.hpp"
-#include "formats/rdf/values.hpp"
 
 namespace coremodels::jsonld {
 namespace {
@@ -190,7 +189,7 @@ class Validation {
   }
 
   TypeId add_type(const std::string& name, Span where) {
-    Type type = rdf::open_record(name, where);
+    Type type = Type::open_record(name, where);
     type.anonymous = true;
     type.facts.push_back(spelled::as(spelled::kImplied, {}, where));
     return schema_.add(std::move(type));
@@ -220,10 +219,10 @@ class Validation {
 const Value& json_in(const Fact& fact) { return fact.value[fact.key].items().front()["@json"]; }
 
 Fact* validation_of(Type& type) {
-  const auto found = std::find_if(type.facts.begin(), type.facts.end(), [](const Fact& fact) {
+  auto* found = find_where(type.facts, [](const Fact& fact) {
     return fact.feature == Feature::NativeConstraint && fact.key == "$validation" && json_in(fact).is_object();
   });
-  return type.is(Type::Kind::Record) && found != type.facts.end() ? &*found : nullptr;
+  return type.is(Type::Kind::Record) && found != nullptr ? found : nullptr;
 }
 
 std::unordered_map<std::string, Element> inherited_by(TypeId id, const Value& validation,

@@ -5,9 +5,9 @@
 #include "core/model/walk.hpp"
 #include "core/text/error.hpp"
 #include "core/text/yaml.hpp"
+#include "formats/common/repeated_keys.hpp"
 #include "formats/jsonschema/jsonschema.hpp"
 #include "formats/jsonschema/reader.hpp"
-#include "formats/repeated_keys.hpp"
 
 namespace coremodels::jsonschema {
 namespace {
@@ -15,8 +15,8 @@ namespace {
 // A root that only holds definitions is no type: what it says is said of the whole schema.
 bool dissolve_empty_root(Schema& schema, TypeId root) {
   Type& type = schema.types[root];
-  const bool constrains = std::any_of(type.aliased.facts.begin(), type.aliased.facts.end(),
-                                      [](const Fact& fact) { return fact.role() == Role::Constraint; });
+  const bool constrains =
+      std::any_of(type.aliased.facts.begin(), type.aliased.facts.end(), std::mem_fn(&Fact::is_constraint));
   if (!type.is(Type::Kind::Alias) || !type.aliased.is(Shape::Kind::Any) || constrains) return false;
   if (count_references(schema)[root] > 0) return false;
   append(schema.facts, std::exchange(type.facts, {}));

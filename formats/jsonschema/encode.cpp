@@ -114,9 +114,7 @@ Value Writer::write(const Shape& shape, const Facts& annotations) {
 }
 
 Value Writer::write_all(const std::vector<Shape>& shapes) {
-  Value list = Value::array();
-  for (const Shape& shape : shapes) list.push(write(shape));
-  return list;
+  return Value::array(collect(shapes, [&](const Shape& shape) { return write(shape); }));
 }
 
 Value Writer::write_type(TypeId id) {
@@ -186,13 +184,10 @@ void Writer::fill_record(const Type& record, Object& out) {
 }
 
 void Writer::fill_choices(const Type& record, Object& out) {
-  std::unordered_map<std::string_view, std::vector<Value>> members;
-  for (const Element& element : record.elements) {
-    if (!element.choice.empty()) members[element.choice].push_back(requiring(element.name));
-  }
+  auto members = record.alternatives();
   for (const Choice& choice : record.choices) {
     tally_.keep(choice);
-    Value alternatives = Value::array(members[choice.name]);
+    Value alternatives = Value::array(collect(members[choice.name], requiring));
     if (!choice.required && alternatives.items().size() < 2) continue;
     if (!choice.required) alternatives.push(Value::object({{"not", Value::object({{"anyOf", alternatives}})}}));
     Object rule;

@@ -115,9 +115,7 @@ Shape Reader::read(const Value& node, const Place& place) {
 }
 
 std::vector<Shape> Reader::read_all(const Value& list, const Place& place) {
-  std::vector<Shape> shapes;
-  for (const Value& item : list.items()) shapes.push_back(read(item, place));
-  return shapes;
+  return collect<Shape>(list.items(), [&](const Value& item) { return read(item, place); });
 }
 
 Shape Reader::read_body(const Value& node, const Place& place, std::optional<TypeId> slot) {

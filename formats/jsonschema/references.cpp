@@ -3,9 +3,9 @@
 #include <fmt/core.h>
 #include <uriparser/Uri.h>
 
-#include <charconv>
 #include <filesystem>
 
+#include "core/text/number.hpp"
 #include "core/text/strings.hpp"
 #include "core/text/suggestions.hpp"
 #include "core/text/yaml.hpp"
@@ -43,11 +43,6 @@ std::string absolute(const std::string& address, const std::string& base) {
   Uri from;
   Uri result;
   return relative.parse(address) && from.parse(base) && result.resolve(relative, from) ? result.text() : address;
-}
-
-std::string percent_decoded(std::string text) {
-  text.resize(static_cast<std::size_t>(uriUnescapeInPlaceA(text.data()) - text.data()));
-  return text;
 }
 
 std::string percent_encoded(const std::string& text) {
@@ -216,8 +211,7 @@ std::optional<References::Located> References::descend(Located from, std::string
 
 const Value* References::child(const Value& parent, const std::string& step) {
   if (parent.is_array()) {
-    std::size_t index = SIZE_MAX;
-    std::from_chars(step.data(), step.data() + step.size(), index);
+    const std::size_t index = parse_integer<std::size_t>(step).value_or(SIZE_MAX);
     return index < parent.items().size() ? &parent.items()[index] : nullptr;
   }
   const auto [entry, is_new] = children_.try_emplace(&parent);

@@ -5,7 +5,7 @@
 #include <array>
 
 #include "core/text/strings.hpp"
-#include "formats/semantic/xsd.hpp"
+#include "formats/common/semantic/xsd.hpp"
 
 namespace coremodels::linkml {
 namespace {

@@ -1,14 +1,13 @@
 #include <fmt/core.h>
 
 #include "core/model/walk.hpp"
-#include "core/text/limits.hpp"
 #include "core/text/suggestions.hpp"
+#include "formats/common/repeated_keys.hpp"
 #include "formats/linkml/builtins.hpp"
 #include "formats/linkml/layout.hpp"
 #include "formats/linkml/linkml.hpp"
 #include "formats/linkml/metadata.hpp"
 #include "formats/linkml/reader.hpp"
-#include "formats/repeated_keys.hpp"
 
 namespace coremodels::linkml {
 
@@ -166,11 +165,6 @@ Fact Reader::unresolved(const Value& name, std::string_view noun, const std::vec
   fact.explanation = fmt::format("The {} '{}' is not defined in the files that were read.{}", noun, name.text(),
                                  did_you_mean(name.text(), known));
   return fact;
-}
-
-void Reader::charge(std::size_t count, Span where) {
-  growth_ += count;
-  if (growth_ > kMaxGrowth) refuse_growth(where);
 }
 
 }  // namespace coremodels::linkml

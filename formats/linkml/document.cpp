@@ -31,10 +31,7 @@ Value read_tree(const Source& source, RepeatedKeys& repeated, Facts& unread) {
 
 std::vector<const Value*> listed(const Value& value) {
   if (!value.is_array() && !value.is_null()) return {&value};
-  std::vector<const Value*> items;
-  items.reserve(value.items().size());
-  for (const Value& item : value.items()) items.push_back(&item);
-  return items;
+  return collect<const Value*>(value.items(), [](const Value& item) { return &item; });
 }
 
 void Section::add(const Value& definitions, const File& file) {

@@ -6,7 +6,7 @@
 
 #include "core/model/schema.hpp"
 #include "core/transform/context.hpp"
-#include "formats/semantic/prefixes.hpp"
+#include "formats/common/semantic/prefixes.hpp"
 
 namespace coremodels::linkml {
 

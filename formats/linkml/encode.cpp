@@ -41,7 +41,7 @@ Writer::Writer(const Schema& schema, Style style, Tally& tally, bool for_layout)
       name_(schema_name(schema.name)),
       names_(schema, for_layout),
       iris_(schema, name_),
-      parentage_(schema) {}
+      inheritance_(schema) {}
 
 Value Writer::write_schema() {
   std::vector<Member> classes;

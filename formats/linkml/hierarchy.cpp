@@ -1,7 +1,5 @@
 #include "formats/linkml/hierarchy.hpp"
 
-#include "core/text/limits.hpp"
-
 namespace coremodels::linkml {
 
 const std::vector<std::size_t>& Hierarchy::ancestry_of(std::size_t heir, Span where) {
@@ -13,7 +11,7 @@ const std::vector<std::size_t>& Hierarchy::ancestry_of(std::size_t heir, Span wh
     const std::size_t next = pending.back();
     pending.pop_back();
     for (const std::size_t parent : parents_[next]) {
-      if (++growth_ > kMaxGrowth) refuse_growth(where);
+      growth_.charge(1, where);
       if (!seen.insert(parent).second) continue;
       ancestry.push_back(parent);
       pending.push_back(parent);

@@ -3,7 +3,7 @@
 #include <unordered_set>
 #include <vector>
 
-#include "core/text/source.hpp"
+#include "core/text/limits.hpp"
 
 namespace coremodels::linkml {
 
@@ -25,7 +25,7 @@ class Hierarchy {
   std::vector<std::vector<std::size_t>> parents_;
   std::vector<std::vector<std::size_t>> ancestries_;
   std::vector<std::unordered_set<std::size_t>> ancestor_sets_;
-  std::size_t growth_ = 0;
+  GrowthBudget growth_;
 };
 
 }  // namespace coremodels::linkml

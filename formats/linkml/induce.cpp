@@ -6,6 +6,7 @@
 #include "core/text/limits.hpp"
 #include "core/text/number.hpp"
 #include "core/text/strings.hpp"
+#include "formats/linkml/keys.hpp"
 #include "formats/linkml/values.hpp"
 
 namespace coremodels::linkml {
@@ -27,27 +28,8 @@ Hierarchy hierarchy_of(const Section& section) {
 }
 
 bool passes_to_child_slots(std::string_view key) {
-  return is_one_of(key, {"range",
-                         "multivalued",
-                         "required",
-                         "identifier",
-                         "key",
-                         "inlined",
-                         "inlined_as_list",
-                         "pattern",
-                         "structured_pattern",
-                         "minimum_value",
-                         "maximum_value",
-                         "minimum_cardinality",
-                         "maximum_cardinality",
-                         "exact_cardinality",
-                         "list_elements_unique",
-                         "ifabsent",
-                         "equals_string",
-                         "equals_string_in",
-                         "equals_number",
-                         "designates_type",
-                         "array"});
+  return limits_value(key) || is_one_of(key, {"range", "multivalued", "required", "identifier", "inlined",
+                                              "inlined_as_list", "list_elements_unique", "ifabsent"});
 }
 
 bool is_looser(const Member& bound, const Member& present) {
@@ -160,7 +142,7 @@ std::vector<InducedSlot> Inducer::gather(std::size_t at) {
   std::vector<InducedSlot> slots;
   std::unordered_map<std::string_view, std::size_t> index;
   const auto mention = [&](std::string_view name, Span place) -> InducedSlot& {
-    charge(1, where);
+    growth_.charge(1, where);
     const auto [entry, is_new] = index.try_emplace(name, slots.size());
     return is_new ? slots.emplace_back(InducedSlot{name, place, at}) : slots[entry->second];
   };
@@ -179,7 +161,7 @@ std::vector<InducedSlot> Inducer::gather(std::size_t at) {
   }
   for (const std::size_t ancestor : ancestry) {
     for (const Member& usage : document_.classes[ancestor].body()["slot_usage"].members()) {
-      charge(1, where);
+      growth_.charge(1, where);
       const auto found = index.find(usage.key);
       if (found == index.end()) continue;
       slots[found->second].usages.push_back(&usage);
@@ -195,7 +177,7 @@ const InducedSlot* Inducer::inherited_as_it_is(const InducedSlot& slot) {
   for (const std::size_t parent : class_hierarchy_.parents_of(slot.owner)) {
     if (const InducedSlot* candidate = classes_[parent].find(slot.name)) offered.push_back(candidate);
   }
-  charge(class_hierarchy_.parents_of(slot.owner).size(), slot.where);
+  growth_.charge(class_hierarchy_.parents_of(slot.owner).size(), slot.where);
   const InducedSlot* same = nullptr;
   for (const InducedSlot* candidate : offered) {
     if (have_same_layers(*candidate, slot)) same = candidate;
@@ -213,7 +195,7 @@ std::vector<const Value*> Inducer::parent_slots(const InducedSlot& slot) {
     const auto start = document_.slots.find(name);
     if (!start) return;
     const std::vector<std::size_t>& ancestry = slot_hierarchy_.ancestry_of(*start, slot.where);
-    charge(ancestry.size(), slot.where);
+    growth_.charge(ancestry.size(), slot.where);
     for (std::size_t at = skipped; at < ancestry.size(); ++at) bodies.push_back(&document_.slots[ancestry[at]].body());
   };
   if (!slot.is_attribute) {
@@ -227,7 +209,7 @@ std::vector<const Value*> Inducer::parent_slots(const InducedSlot& slot) {
 Keys Inducer::merge_keys(const InducedSlot& slot) {
   Layers layers;
   const auto add = [&](const Value& body, Layers::Kind kind) {
-    charge(kind == Layers::Kind::ParentSlot ? body.members().size() : weight_of(body), slot.where);
+    growth_.charge(kind == Layers::Kind::ParentSlot ? body.members().size() : weight_of(body), slot.where);
     layers.add(body, kind);
   };
   if (slot.definition.member != nullptr) {
@@ -245,11 +227,6 @@ InducedSlot Inducer::alone(std::size_t slot) {
   InducedSlot induced{.name = definition.name(), .where = definition.member->where, .definition = definition};
   induced.keys = merge_keys(induced);
   return induced;
-}
-
-void Inducer::charge(std::size_t count, Span where) {
-  growth_ += count;
-  if (growth_ > kMaxGrowth) refuse_growth(where);
 }
 
 }  // namespace coremodels::linkml

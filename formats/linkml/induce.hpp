@@ -4,6 +4,7 @@
 #include <deque>
 #include <unordered_map>
 
+#include "core/text/limits.hpp"
 #include "formats/linkml/document.hpp"
 #include "formats/linkml/hierarchy.hpp"
 #include "formats/linkml/keys.hpp"
@@ -50,7 +51,6 @@ class Inducer {
   const InducedSlot* inherited_as_it_is(const InducedSlot& slot);
   Keys merge_keys(const InducedSlot& slot);
   std::vector<const Value*> parent_slots(const InducedSlot& slot);
-  void charge(std::size_t count, Span where);
 
   const Document& document_;
   Hierarchy class_hierarchy_;
@@ -59,7 +59,7 @@ class Inducer {
   std::vector<Progress> progress_;
   std::deque<InducedSlot> declared_;
   std::unordered_set<const Member*> applied_;
-  std::size_t growth_ = 0;
+  GrowthBudget growth_;
   int depth_ = 0;
 };
 

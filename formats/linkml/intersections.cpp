@@ -9,15 +9,6 @@
 namespace coremodels::linkml {
 namespace {
 
-bool is_constraint(const Fact& fact) { return fact.role() == Role::Constraint; }
-
-// Whether lowering copies fields because of this fact.
-bool merges_records(const Fact& fact) {
-  return fact.feature == Feature::AllOf || fact.feature == Feature::AnyOf || fact.feature == Feature::OneOf ||
-         fact.feature == Feature::Consequence || fact.feature == Feature::RequiredNames ||
-         fact.feature == Feature::Unevaluated;
-}
-
 // The facts that say what the type's objects are like; null unless it takes any object that has what they ask.
 const Facts* facts_if_open(const Type& type) {
   if (type.is(Type::Kind::Record)) {
@@ -42,9 +33,10 @@ bool has_disjoint_parts(const Schema& schema, TypeId whole) {
       if (!names.insert(element.name).second) return false;
     }
     for (const Fact& fact : *facts) {
-      if (!merges_records(fact)) continue;
+      if (!lowering::merges_records(fact)) continue;
       const auto is_plain = [](const Shape& part) {
-        return part.is(Shape::Kind::Reference) && std::none_of(part.facts.begin(), part.facts.end(), is_constraint);
+        return part.is(Shape::Kind::Reference) &&
+               std::none_of(part.facts.begin(), part.facts.end(), std::mem_fn(&Fact::is_constraint));
       };
       if (fact.feature != Feature::AllOf || !std::all_of(fact.shapes.begin(), fact.shapes.end(), is_plain))
         return false;
@@ -64,7 +56,7 @@ std::vector<bool> merged_types(const Schema& schema, const std::vector<bool>& is
     const Type& type = schema.types[id];
     const Facts* links = is_heir[id] ? facts_if_open(type) : nullptr;
     const auto visit = [&](const auto& node) {
-      if (&node.facts == links || std::none_of(node.facts.begin(), node.facts.end(), merges_records)) return;
+      if (&node.facts == links || std::none_of(node.facts.begin(), node.facts.end(), lowering::merges_records)) return;
       walk(node, start_from);
     };
     visit(type);

@@ -5,7 +5,7 @@
 #include <string>
 
 #include "core/model/schema.hpp"
-#include "formats/semantic/prefixes.hpp"
+#include "formats/common/semantic/prefixes.hpp"
 
 namespace coremodels::linkml {
 

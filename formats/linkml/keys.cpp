@@ -10,40 +10,8 @@ namespace coremodels::linkml {
 namespace {
 
 bool bears_on_data(std::string_view key) {
-  return opens_enum(key) || is_one_of(key, {"rules",
-                                            "slot_conditions",
-                                            "any_of",
-                                            "all_of",
-                                            "none_of",
-                                            "exactly_one_of",
-                                            "union_of",
-                                            "disjoint_with",
-                                            "equals_expression",
-                                            "equals_number",
-                                            "equals_string",
-                                            "equals_string_in",
-                                            "has_member",
-                                            "all_members",
-                                            "range_expression",
-                                            "enum_range",
-                                            "bindings",
-                                            "values_from",
-                                            "value_presence",
-                                            "designates_type",
-                                            "key",
-                                            "array",
-                                            "minimum_value",
-                                            "maximum_value",
-                                            "minimum_cardinality",
-                                            "maximum_cardinality",
-                                            "exact_cardinality",
-                                            "pattern",
-                                            "structured_pattern",
-                                            "unique_keys",
-                                            "extra_slots",
-                                            "inherits",
-                                            "include",
-                                            "minus"});
+  return opens_enum(key) || is_expression(key) || limits_value(key) ||
+         is_one_of(key, {"equals_expression", "values_from", "value_presence", "extra_slots"});
 }
 
 bool says_nothing(const Member& member) {
@@ -120,6 +88,18 @@ Value respell(const Value& spelling, Value written) {
 Fact native_fact(const Member& member) {
   return {bears_on_data(member.key) ? Feature::NativeConstraint : Feature::NativeNote, member.value, member.where,
           member.key};
+}
+
+bool is_expression(std::string_view key) {
+  return is_one_of(key, {"rules", "slot_conditions", "any_of", "all_of", "none_of", "exactly_one_of", "union_of",
+                         "disjoint_with", "has_member", "all_members", "range_expression", "enum_range", "bindings",
+                         "array", "unique_keys", "inherits", "include", "minus"});
+}
+
+bool limits_value(std::string_view key) {
+  return is_one_of(key, {"key", "designates_type", "pattern", "structured_pattern", "minimum_value", "maximum_value",
+                         "minimum_cardinality", "maximum_cardinality", "exact_cardinality", "equals_string",
+                         "equals_string_in", "equals_number", "array"});
 }
 
 bool opens_enum(std::string_view key) {

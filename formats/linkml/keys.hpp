@@ -35,6 +35,10 @@ class Keys {
 Value respell(const Value& spelling, Value written);
 
 Fact native_fact(const Member& member);
+// The keys whose values are rules that can name other definitions.
+bool is_expression(std::string_view key);
+// The keys that hold a slot's own values to something.
+bool limits_value(std::string_view key);
 // The keys that make an enum's values unknown offline.
 bool opens_enum(std::string_view key);
 

@@ -1,6 +1,7 @@
 // What must be done to a schema before it can be written with attributes under classes.
 #include <fmt/core.h>
 
+#include "core/model/ancestry.hpp"
 #include "core/model/walk.hpp"
 #include "core/transform/lowering/passes.hpp"
 #include "formats/linkml/intersections.hpp"
@@ -48,7 +49,7 @@ class ParentCutter {
         progress_[id] = Progress::Active;
         cut(schema_.types[id]);
         pending.emplace_back(id, true);
-        for (const TypeId parent : parents_of(schema_.types[id])) pending.emplace_back(parent, false);
+        for (const TypeId parent : parents_of(schema_, id)) pending.emplace_back(parent, false);
       }
     }
   }

@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "core/model/ancestry.hpp"
 #include "core/text/strings.hpp"
 #include "formats/linkml/builtins.hpp"
 #include "formats/linkml/parents.hpp"
@@ -26,7 +27,7 @@ std::vector<TypeId> families_of(const Schema& schema) {
     return id;
   };
   for (TypeId id = 0; id < families.size(); ++id) {
-    for (const TypeId parent : parents_of(schema.types[id])) families[head_of(id)] = head_of(parent);
+    for (const TypeId parent : parents_of(schema, id)) families[head_of(id)] = head_of(parent);
   }
   for (TypeId id = 0; id < families.size(); ++id) families[id] = head_of(id);
   return families;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <unordered_map>
 
+#include "core/model/ancestry.hpp"
 #include "formats/linkml/values.hpp"
 
 namespace coremodels::linkml {
@@ -13,8 +14,7 @@ const Element* sole_key(const Schema& schema, const Type& record) {
   const Fact* key = find(record.facts, Feature::PrimaryKey);
   if (key == nullptr || key->value.items().size() != 1) return nullptr;
   for (const Element& element : record.elements) {
-    const Shape& shape = resolved(schema, element.shape);
-    const bool is_plain = shape.is(Shape::Kind::Scalar) || schema.taxonomy_of(shape) != nullptr;
+    const bool is_plain = schema.is_plain(schema.resolved(element.shape));
     if (is_plain && key->value.items().front().is_text(element.name)) return &element;
   }
   return nullptr;
@@ -29,7 +29,7 @@ std::vector<TypeId> in_order_of_parents(const Schema& schema, TypeId record) {
     pending.pop_back();
     if (!seen.insert(id).second) continue;
     order.push_back(id);
-    const std::vector<TypeId> parents = parents_of(schema.types[id]);
+    const std::vector<TypeId> parents = parents_of(schema, id);
     pending.insert(pending.end(), parents.rbegin(), parents.rend());
   }
   return order;
@@ -37,20 +37,11 @@ std::vector<TypeId> in_order_of_parents(const Schema& schema, TypeId record) {
 
 }  // namespace
 
-std::vector<TypeId> parents_of(const Type& record) {
-  std::vector<TypeId> parents;
-  for (const Fact& fact : record.facts) {
-    if (fact.feature != Feature::Extends) continue;
-    for (const Shape& parent : fact.shapes) parents.push_back(parent.target);
-  }
-  return parents;
-}
-
-Parentage::Parentage(const Schema& schema)
+Inheritance::Inheritance(const Schema& schema)
     : schema_(schema), hierarchy_(schema.types.size()), element_names_(schema.types.size()) {
   for (TypeId id = 0; id < schema.types.size(); ++id) {
     const std::optional<TypeId> main = main_parent(id);
-    for (const TypeId parent : parents_of(schema.types[id])) {
+    for (const TypeId parent : parents_of(schema, id)) {
       if (parent != main) hierarchy_.add_parent(id, parent);
     }
     if (main) hierarchy_.add_parent(id, *main);
@@ -59,18 +50,16 @@ Parentage::Parentage(const Schema& schema)
   choose_identifiers();
 }
 
-std::optional<TypeId> Parentage::main_parent(TypeId record) const {
+std::optional<TypeId> Inheritance::main_parent(TypeId record) const {
   const auto is_mixin = [&](TypeId id) { return find(schema_.types[id].facts, Feature::Abstract, "mixin") != nullptr; };
-  const std::vector<TypeId> parents = parents_of(schema_.types[record]);
+  const std::vector<TypeId> parents = parents_of(schema_, record);
   if (parents.empty() || (is_mixin(parents.front()) && !is_mixin(record))) return std::nullopt;
   return parents.front();
 }
 
 // Where two keys of different names meet in a class, the farther one stays an identifier.
-void Parentage::choose_identifiers() {
-  std::vector<const Element*> own;
-  own.reserve(schema_.types.size());
-  for (const Type& type : schema_.types) own.push_back(sole_key(schema_, type));
+void Inheritance::choose_identifiers() {
+  auto own = collect<const Element*>(schema_.types, [&](const Type& type) { return sole_key(schema_, type); });
   for (TypeId id = 0; id < own.size(); ++id) {
     const std::vector<TypeId>& ancestry = hierarchy_.ancestry_of(id, schema_.types[id].where);
     const Element* farthest = nullptr;
@@ -86,12 +75,12 @@ void Parentage::choose_identifiers() {
   }
 }
 
-bool Parentage::has_element(TypeId record, std::string_view name) {
+bool Inheritance::has_element(TypeId record, std::string_view name) {
   const std::vector<TypeId>& ancestry = hierarchy_.ancestry_of(record, {});
   return std::any_of(ancestry.begin(), ancestry.end(), [&](TypeId id) { return element_names_[id].contains(name); });
 }
 
-std::vector<std::pair<Parentage::Declaration, Parentage::Declaration>> Parentage::contested(TypeId record) {
+std::vector<std::pair<Inheritance::Declaration, Inheritance::Declaration>> Inheritance::contested(TypeId record) {
   if (hierarchy_.parents_of(record).size() < 2) return {};
   std::unordered_map<std::string_view, Declaration> winners;
   for (const TypeId id : in_order_of_parents(schema_, record)) {

@@ -7,17 +7,15 @@
 
 namespace coremodels::linkml {
 
-std::vector<TypeId> parents_of(const Type& record);
-
 // The model's inheritance as LinkML will apply it, which allows a class one identifier and ranks mixins above `is_a`.
-class Parentage {
+class Inheritance {
  public:
   struct Declaration {
     TypeId owner;
     const Element* element;
   };
 
-  explicit Parentage(const Schema& schema);
+  explicit Inheritance(const Schema& schema);
 
   // The parent that is written as `is_a`; the others are mixins.
   std::optional<TypeId> main_parent(TypeId record) const;

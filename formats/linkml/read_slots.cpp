@@ -1,6 +1,7 @@
 // Induced slots as elements, and their ranges as shapes.
 #include <fmt/core.h>
 
+#include "core/model/facts/keys.hpp"
 #include "core/model/naming.hpp"
 #include "core/model/walk.hpp"
 #include "core/text/limits.hpp"
@@ -99,10 +100,8 @@ Keys Reader::read_element(const InducedSlot& slot, Type& record) {
   Setting setting{record, element.name};
   element.shape = read_shape(keys, setting, slot.where);
   if (setting.referred) {
-    const Value link = Value::object({{"from", Value::strings({element.name})},
-                                      {"to", Value::strings({element_name(*classes_[*setting.referred].identifier)})}});
-    record.facts.emplace_back(Feature::ForeignKey, link, slot.where).shapes = {
-        Shape::reference(*setting.referred, slot.where)};
+    const Value to = Value::strings({element_name(*classes_[*setting.referred].identifier)});
+    record.facts.push_back(make_foreign_key(Value::strings({element.name}), *setting.referred, to, slot.where));
   }
   read_default(schema_, keys, element);
   note_slot_name(slot, element);
@@ -128,7 +127,7 @@ Keys Reader::read_element(const InducedSlot& slot, Type& record) {
 
 Shape Reader::read_shape(Keys& keys, Setting& setting, Span where) {
   const DepthGuard guard(depth_, where);
-  charge(1, where);
+  growth_.charge(1, where);
   setting.is_list |= keys.take_flag("inlined_as_list");
   setting.is_inlined |= keys.take_flag("inlined") || setting.is_list;
   const Member* array = keys.peek("array");
@@ -171,7 +170,7 @@ Shape Reader::read_item(Keys& keys, Setting& setting, Span where) {
     }
   }
   read_value_constraints(keys, document_, shape);
-  for (const Fact& fact : shape.facts) charge(weight_of(fact.value), where);
+  for (const Fact& fact : shape.facts) growth_.charge(weight_of(fact.value), where);
   return shape;
 }
 
@@ -229,7 +228,7 @@ Shape Reader::read_fixed_texts(const Member& texts, const Setting& setting) {
     std::string name = !text->is_boolean() ? text->text() : text->is_true() ? "true" : "false";
     if (seen.insert(name).second) taxonomy.terms.push_back({{.where = text->where}, std::move(name), {}});
   }
-  charge(taxonomy.terms.size(), texts.where);
+  growth_.charge(taxonomy.terms.size(), texts.where);
   Shape shape = Shape::reference(schema_.add(std::move(taxonomy)), texts.where);
   shape.defines_target = true;
   return shape;
@@ -248,7 +247,7 @@ std::optional<Shape> Reader::read_dictionary(TypeId id, Span where) {
   }
   Shape value = Shape::reference(keyless_variant(id, *key), where);
   // An object with one slot beside its key may be written as that slot's value.
-  if (other != nullptr && resolved(schema_, shape_of_slot(*other)).is(Shape::Kind::Scalar)) {
+  if (other != nullptr && schema_.resolved(shape_of_slot(*other)).is(Shape::Kind::Scalar)) {
     value = Shape::any_of({std::move(value), shape_of_slot(*other)}, where);
   }
   Shape map = Shape::map(std::move(value), where);
@@ -266,7 +265,7 @@ Shape Reader::shape_of_slot(const InducedSlot& slot) {
     shape = read_shape(keys, setting, slot.where);
     walk(shape, [](Shape& inner) { inner.defines_target = false; });
   }
-  charge(count_nodes(shape), slot.where);
+  growth_.charge(count_nodes(shape), slot.where);
   return shape;
 }
 

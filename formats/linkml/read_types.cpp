@@ -1,18 +1,17 @@
 // Enums as taxonomies, and types as aliases.
 #include <fmt/core.h>
 
-#include "core/model/bounds.hpp"
 #include "core/model/naming.hpp"
 #include "core/text/error.hpp"
 #include "core/text/json.hpp"
 #include "core/text/limits.hpp"
+#include "formats/common/semantic/xsd.hpp"
 #include "formats/linkml/builtins.hpp"
 #include "formats/linkml/constraints.hpp"
 #include "formats/linkml/layout.hpp"
 #include "formats/linkml/metadata.hpp"
 #include "formats/linkml/reader.hpp"
 #include "formats/linkml/values.hpp"
-#include "formats/semantic/xsd.hpp"
 
 namespace coremodels::linkml {
 namespace {
@@ -45,7 +44,7 @@ void Reader::read_enum(std::size_t at) {
   }
   std::unordered_map<const Member*, Value> spellings;
   for (const Member* value : values.value_or(std::vector<const Member*>())) {
-    charge(weight_of(value->value), type.where);
+    growth_.charge(weight_of(value->value), type.where);
     Keys details(value->value);
     type.terms.push_back({{.where = value->where}, value->key, read_metadata(details, document_, {"meaning"})});
     spellings.emplace(value, details.spelling_of(value->value));
@@ -82,7 +81,7 @@ Reader::Values Reader::values_of(const Value& expression) {
   for (const Value* name : listed(expression["inherits"])) {
     const std::optional<std::size_t> parent = document_.enums.find(name->text());
     parts.push_back(parent ? values_of_enum(*parent) : std::nullopt);
-    charge(parts.back() ? parts.back()->size() : 0, name->where);
+    growth_.charge(parts.back() ? parts.back()->size() : 0, name->where);
   }
   for (const Value* included : listed(expression["include"])) parts.push_back(values_of(*included));
   std::vector<const Member*>& own = parts.emplace_back(std::in_place).value();
@@ -162,7 +161,7 @@ Shape Reader::read_base_type(std::size_t at, Keys& keys) {
 void Reader::refuse_circular_types() const {
   for (TypeId id = first_type_; id < schema_.types.size(); ++id) {
     const Type& alias = schema_.types[id];
-    if (!resolved(schema_, alias.aliased).is(Shape::Kind::Reference)) continue;
+    if (!schema_.resolved(alias.aliased).is(Shape::Kind::Reference)) continue;
     throw InputError(alias.where, fmt::format("The type '{}' never comes to a base type.", alias.name));
   }
 }

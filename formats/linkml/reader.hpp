@@ -3,6 +3,7 @@
 #include <optional>
 #include <unordered_map>
 
+#include "core/text/limits.hpp"
 #include "formats/linkml/document.hpp"
 #include "formats/linkml/induce.hpp"
 #include "formats/linkml/keys.hpp"
@@ -36,7 +37,6 @@ class Reader {
   void read_unused_slots();
   void draw_in_imports();
   Fact unresolved(const Value& name, std::string_view noun, const std::vector<const Section*>& sections);
-  void charge(std::size_t count, Span where);
 
   // read_classes.cpp
   bool is_any_class(TypeId id) const;
@@ -83,7 +83,7 @@ class Reader {
   std::unordered_map<const InducedSlot*, Shape> slot_shapes_;
   std::unordered_map<TypeId, TypeId> keyless_variants_;
   std::size_t suggestions_ = 0;
-  std::size_t growth_ = 0;
+  GrowthBudget growth_;
   int depth_ = 0;
 };
 

@@ -100,29 +100,11 @@ void standardise_body(Value& body, Facts& unread) {
 }  // namespace
 
 bool is_flag(std::string_view key) {
-  return is_one_of(key, {"required",
-                         "recommended",
-                         "multivalued",
-                         "identifier",
-                         "key",
-                         "inlined",
-                         "inlined_as_list",
-                         "abstract",
-                         "mixin",
-                         "tree_root",
-                         "designates_type",
-                         "list_elements_unique",
-                         "list_elements_ordered",
-                         "inherited",
-                         "symmetric",
-                         "asymmetric",
-                         "reflexive",
-                         "irreflexive",
-                         "transitive",
-                         "shared",
-                         "interpolated",
-                         "partial_match",
-                         "allowed"});
+  const bool is_logical = is_one_of(key, {"symmetric", "asymmetric", "reflexive", "irreflexive", "transitive"});
+  return is_logical ||
+         is_one_of(key, {"required", "recommended", "multivalued", "identifier", "key", "inlined", "inlined_as_list",
+                         "abstract", "mixin", "tree_root", "designates_type", "list_elements_unique",
+                         "list_elements_ordered", "inherited", "shared", "interpolated", "partial_match", "allowed"});
 }
 
 void standardise(Value& schema, Facts& unread) {

@@ -2,10 +2,8 @@
 
 #include <fmt/core.h>
 
-#include <charconv>
-
+#include "core/model/regex.hpp"
 #include "core/text/calendar.hpp"
-#include "core/text/limits.hpp"
 #include "core/text/strings.hpp"
 
 namespace coremodels::linkml {
@@ -33,27 +31,6 @@ std::optional<std::string> text_call(const Shape& shape, const std::string& text
   return is_temporal ? std::nullopt : std::optional(fmt::format("string({})", text));
 }
 
-// Calls `rewrite` with the rest of the pattern at each place that is not escaped; it returns how much it has used.
-template <class Rewrite>
-std::string rewritten(std::string_view pattern, Rewrite rewrite) {
-  std::string result;
-  while (!pattern.empty()) {
-    std::size_t used = rewrite(pattern, result);
-    if (used == 0) {
-      used = std::min<std::size_t>(pattern.front() == '\\' ? 2 : 1, pattern.size());
-      result += pattern.substr(0, used);
-    }
-    pattern.remove_prefix(used);
-  }
-  return result;
-}
-
-std::size_t replace_start(std::string_view rest, std::string_view from, std::string_view to, std::string& result) {
-  if (!rest.starts_with(from)) return 0;
-  result += to;
-  return from.size();
-}
-
 }  // namespace
 
 std::optional<Value> number_of(const Value& value) {
@@ -70,28 +47,19 @@ std::size_t weight_of(const Value& value) {
   return weight;
 }
 
-const Shape& resolved(const Schema& schema, const Shape& shape) {
-  const Shape* inner = &shape;
-  for (int depth = 0; depth < kMaxDepth && schema.target_of(*inner, Type::Kind::Alias) != nullptr; ++depth) {
-    inner = &schema.types[inner->target].aliased;
-  }
-  return *inner;
-}
-
 std::optional<Value> typed_value(const Schema& schema, const Shape& shape, const Value& text) {
-  const Shape& plain = resolved(schema, shape);
+  const Shape& plain = schema.resolved(shape);
   if (plain.is(Primitive::Boolean)) {
     if (text.is_boolean()) return text;
     const std::string word = lower_case(text.text());
     return is_one_of(word, {"true", "false"}) ? std::optional(Value(word == "true")) : std::nullopt;
   }
   if (plain.is(Shape::Kind::Scalar) && plain.scalar.is_numeric()) return number_of(text);
-  const bool is_text = plain.is(Shape::Kind::Scalar) || schema.taxonomy_of(plain) != nullptr;
-  return is_text && text.is_number() ? Value(text.text()) : text;
+  return schema.is_plain(plain) && text.is_number() ? Value(text.text()) : text;
 }
 
 std::optional<Value> default_of(const Schema& schema, const Shape& shape, const Value& ifabsent) {
-  const Shape& plain = resolved(schema, shape);
+  const Shape& plain = schema.resolved(shape);
   const std::string& text = ifabsent.text();
   const std::size_t open = text.find('(');
   const bool is_call = open != std::string::npos && text.ends_with(')');
@@ -107,7 +75,7 @@ std::optional<Value> default_of(const Schema& schema, const Shape& shape, const 
 
 std::optional<std::string> ifabsent_for(const Schema& schema, const Shape& shape, const Value& value,
                                         std::string_view enum_name) {
-  const Shape& plain = resolved(schema, shape);
+  const Shape& plain = schema.resolved(shape);
   const bool is_line = value.is_string() && std::none_of(value.text().begin(), value.text().end(), is_control);
   if (const Type* taxonomy = schema.taxonomy_of(plain)) {
     const bool is_term = is_line && !value.text().empty() && has_term(*taxonomy, value.text());
@@ -122,20 +90,19 @@ std::optional<std::string> ifabsent_for(const Schema& schema, const Shape& shape
 }
 
 std::string ecma_pattern(std::string_view python) {
-  return rewritten(python, [](std::string_view rest, std::string& result) {
-    return replace_start(rest, "(?P<", "(?<", result) + replace_start(rest, "\\A", "^", result) +
-           replace_start(rest, "\\Z", "$", result);
-  });
+  std::string ecma;
+  for (const regex::Token& token : regex::scan(python))
+    ecma += token.text == "(?P<" ? "(?<" : token.text == "\\A" ? "^" : token.text == "\\Z" ? "$" : token.text;
+  return ecma;
 }
 
 std::optional<std::string> python_pattern(std::string_view ecma) {
-  bool is_portable = true;
-  std::string python = rewritten(ecma, [&](std::string_view rest, std::string& result) -> std::size_t {
-    is_portable &= !is_one_of(rest.substr(0, 2), {"\\p", "\\P", "\\c", "\\k"}) && !rest.starts_with("\\u{");
-    const bool looks_behind = rest.starts_with("(?<=") || rest.starts_with("(?<!");
-    return looks_behind ? 0 : replace_start(rest, "(?<", "(?P<", result);
-  });
-  return is_portable ? std::optional(std::move(python)) : std::nullopt;
+  std::string python;
+  for (const regex::Token& token : regex::scan(ecma)) {
+    if (is_among(token.escaped(), "pPck") || token.text.starts_with("\\u{")) return std::nullopt;
+    python += token.is(regex::Token::Kind::NamedGroup) ? "(?P" + std::string(token.text.substr(2)) : token.text;
+  }
+  return python;
 }
 
 std::optional<std::string> pattern_for(const Lengths& lengths) {
@@ -146,14 +113,9 @@ std::optional<std::string> pattern_for(const Lengths& lengths) {
 }
 
 std::optional<Lengths> lengths_of(std::string_view pattern) {
-  const std::size_t comma = pattern.find(',');
-  if (!pattern.starts_with(kAnyCharacters) || comma == std::string_view::npos) return std::nullopt;
-  const auto number_at = [&](std::size_t start) -> std::optional<std::int64_t> {
-    std::int64_t number = 0;
-    const auto [stop, error] = std::from_chars(pattern.data() + start, pattern.data() + pattern.size(), number);
-    return error == std::errc() && number >= 0 ? std::optional(number) : std::nullopt;
-  };
-  const Lengths lengths{number_at(kAnyCharacters.size()).value_or(0), number_at(comma + 1)};
+  if (!pattern.starts_with(kAnyCharacters)) return std::nullopt;
+  const regex::Token count = regex::scan(pattern.substr(kAnyCharacters.size() - 1)).front();
+  const Lengths lengths{count.least, count.most};
   return pattern_for(lengths) == pattern ? std::optional(lengths) : std::nullopt;
 }
 

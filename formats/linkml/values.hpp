@@ -12,8 +12,6 @@ namespace coremodels::linkml {
 std::optional<Value> number_of(const Value& value);
 // About how many nodes of the model a copy of the value is worth.
 std::size_t weight_of(const Value& value);
-// The shape behind any aliases.
-const Shape& resolved(const Schema& schema, const Shape& shape);
 // LinkML has examples and defaults as text; this is the value that the text is of the shape.
 std::optional<Value> typed_value(const Schema& schema, const Shape& shape, const Value& text);
 

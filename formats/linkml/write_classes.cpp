@@ -1,6 +1,6 @@
 // Records as classes.
-#include <fmt/core.h>
 
+#include "core/model/ancestry.hpp"
 #include "core/text/json.hpp"
 #include "core/text/strings.hpp"
 #include "formats/linkml/values.hpp"
@@ -36,8 +36,8 @@ Value Writer::write_class(TypeId id) {
 }
 
 void Writer::write_parents(TypeId id, Value& body) {
-  const std::optional<TypeId> main = parentage_.main_parent(id);
-  for (const TypeId parent : parents_of(schema_.types[id])) {
+  const std::optional<TypeId> main = inheritance_.main_parent(id);
+  for (const TypeId parent : parents_of(schema_, id)) {
     if (parent == main) {
       body.add("is_a", names_.of(parent));
     } else {
@@ -54,7 +54,7 @@ void Writer::write_attributes(TypeId id, Value& body) {
   for (const Element& element : schema_.types[id].elements) {
     attributes.add(names_.attribute(id, element.name), write_slot(id, element));
   }
-  for (const auto& [wanted, inherited] : parentage_.contested(id)) {
+  for (const auto& [wanted, inherited] : inheritance_.contested(id)) {
     Value slot = write_slot(wanted.owner, *wanted.element);
     if (canonical_json(slot) == canonical_json(write_slot(inherited.owner, *inherited.element))) continue;
     attributes.add(names_.attribute(id, wanted.element->name), std::move(slot));
@@ -64,10 +64,10 @@ void Writer::write_attributes(TypeId id, Value& body) {
 
 void Writer::write_keys(TypeId id, Value& body) {
   const Type& record = schema_.types[id];
-  const Element* identifier = parentage_.identifier(id);
+  const Element* identifier = inheritance_.identifier(id);
   std::unordered_set<std::string_view> required;
   for (const Element& element : record.elements) {
-    if (element.required && !element.shape.nullable) required.insert(element.name);
+    if (element.always_has_value()) required.insert(element.name);
   }
   NameScope key_names({.legalise = legal_name});
   key_names.reserve(kPrimaryKeyName);
@@ -76,13 +76,11 @@ void Writer::write_keys(TypeId id, Value& body) {
     const bool is_primary = fact.feature == Feature::PrimaryKey;
     if (!is_primary && fact.feature != Feature::UniqueKey) continue;
     const std::vector<std::string> parts = fact.value.texts();
-    const auto is_known = [&](const std::string& part) { return parentage_.has_element(id, part); };
+    const auto is_known = [&](const std::string& part) { return inheritance_.has_element(id, part); };
     if (parts.empty() || !std::all_of(parts.begin(), parts.end(), is_known)) continue;
     tally_.keep(fact);
     if (is_primary && identifier != nullptr && parts == std::vector{identifier->name}) continue;
-    std::vector<std::string> slots;
-    slots.reserve(parts.size());
-    for (const std::string& part : parts) slots.push_back(names_.attribute(id, part));
+    const auto slots = collect<std::string>(parts, [&](const std::string& part) { return names_.attribute(id, part); });
     Value key = Value::object({{"unique_key_slots", Value::strings(slots)}});
     const auto is_required = [&](const std::string& part) { return required.contains(part); };
     // As in SQL, two objects that lack a part of the key are not the same.
@@ -97,17 +95,15 @@ void Writer::write_keys(TypeId id, Value& body) {
 
 void Writer::write_choices(TypeId id, Value& body) {
   const Type& record = schema_.types[id];
-  std::unordered_map<std::string_view, std::vector<std::string>> members;
-  for (const Element& element : record.elements) {
-    if (!element.choice.empty()) members[element.choice].push_back(names_.attribute(id, element.name));
-  }
+  const auto attribute = [&](const std::string& name) { return names_.attribute(id, name); };
+  auto members = record.alternatives();
   for (const Choice& choice : record.choices) {
     tally_.keep(choice);
     if (members[choice.name].empty()) continue;
     Value rule;
     if (!choice.invented) rule.add("title", choice.name);
     write_metadata(choice.facts, "", rule);
-    rule.add("exactly_one_of", choice_branches(members[choice.name], choice.required));
+    rule.add("exactly_one_of", choice_branches(collect(members[choice.name], attribute), choice.required));
     body.slot("all_of").push(std::move(rule));
   }
 }

@@ -68,7 +68,7 @@ bool write_constraint(const Fact& fact, const Shape& plain, Value& body) {
 }  // namespace
 
 void write_value_constraints(const Schema& schema, const Shape& shape, Tally& tally, Value& body) {
-  const Shape& plain = resolved(schema, shape);
+  const Shape& plain = schema.resolved(shape);
   for (const Fact& fact : shape.facts) {
     if (write_constraint(fact, plain, body)) tally.keep(fact);
   }

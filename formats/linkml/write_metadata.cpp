@@ -3,6 +3,7 @@
 
 #include "core/text/json.hpp"
 #include "core/text/strings.hpp"
+#include "formats/linkml/keys.hpp"
 #include "formats/linkml/layout.hpp"
 #include "formats/linkml/metadata.hpp"
 #include "formats/linkml/writer.hpp"
@@ -12,44 +13,26 @@ namespace {
 
 // Such a key would dangle where shared slots, imports or some of the classes are gone.
 bool names_definitions(std::string_view key) {
-  return is_one_of(key, {"name",
-                         "classes",
-                         "range",
-                         "is_a",
-                         "mixins",
-                         "apply_to",
-                         "domain",
-                         "domain_of",
-                         "owner",
-                         "inverse",
-                         "subproperty_of",
-                         "slot_group",
-                         "in_subset",
-                         "defining_slots",
-                         "rules",
-                         "classification_rules",
-                         "slot_conditions",
-                         "any_of",
-                         "all_of",
-                         "none_of",
-                         "exactly_one_of",
-                         "union_of",
-                         "disjoint_with",
-                         "unique_keys",
-                         "inherits",
-                         "include",
-                         "minus",
-                         "bindings",
-                         "range_expression",
-                         "enum_range",
-                         "has_member",
-                         "all_members",
-                         "transitive_form_of",
-                         "reflexive_transitive_form_of",
-                         "usage_slot_name",
-                         "is_usage_slot",
-                         "array",
-                         "permissible_values"});
+  return is_expression(key) || is_one_of(key, {"name",
+                                               "classes",
+                                               "range",
+                                               "is_a",
+                                               "mixins",
+                                               "apply_to",
+                                               "domain",
+                                               "domain_of",
+                                               "owner",
+                                               "inverse",
+                                               "subproperty_of",
+                                               "slot_group",
+                                               "in_subset",
+                                               "defining_slots",
+                                               "classification_rules",
+                                               "transitive_form_of",
+                                               "reflexive_transitive_form_of",
+                                               "usage_slot_name",
+                                               "is_usage_slot",
+                                               "permissible_values"});
 }
 
 // LinkML's examples are text, and for a slot with many values each is one of them.

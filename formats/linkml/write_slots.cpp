@@ -1,6 +1,7 @@
 // Elements as attributes, and shapes as their ranges.
 #include <fmt/core.h>
 
+#include "core/model/facts/keys.hpp"
 #include "core/text/json.hpp"
 #include "core/text/limits.hpp"
 #include "core/transform/accounting.hpp"
@@ -54,7 +55,7 @@ Value Writer::write_slot(TypeId record, const Element& element) {
   if (body["alias"].text().find(':') != std::string::npos && body.find("slot_uri") == nullptr) {
     body.add("slot_uri", fmt::format("{}:{}", iris_.default_prefix(), semantic::escape_local_name(name)));
   }
-  const Element* identifier = parentage_.identifier(record);
+  const Element* identifier = inheritance_.identifier(record);
   const bool identifies = identifier != nullptr && identifier->name == element.name;
   if (identifies) body.add("identifier", true);
   if (identifies || !write_reference(record, element, body)) {
@@ -78,7 +79,7 @@ void Writer::write_default(const Element& element, Value& body) {
       given->value.is_null() || (element.shape.is_container() && compact_json(given->value).size() == 2);
   // A slot that is left out has no value, or none of its many.
   if (is_empty && body.find("required") == nullptr) return tally_.keep(*given);
-  const Shape& plain = resolved(schema_, element.shape);
+  const Shape& plain = schema_.resolved(element.shape);
   const std::string enum_name = schema_.taxonomy_of(plain) != nullptr ? names_.of(plain.target) : "";
   if (std::optional<std::string> expression = ifabsent_for(schema_, plain, given->value, enum_name)) {
     body.add("ifabsent", std::move(*expression));
@@ -90,11 +91,11 @@ const Fact* Writer::foreign_key(TypeId record, const Element& element) {
   const auto [entry, is_new] = foreign_keys_.try_emplace(record);
   for (std::size_t at = 0; is_new && at < schema_.types[record].facts.size(); ++at) {
     const Fact& key = schema_.types[record].facts[at];
-    if (key.feature != Feature::ForeignKey || key.value["from"].items().size() != 1 || key.shapes.empty()) continue;
+    if (key.feature != Feature::ForeignKey || key_parts(key).size() != 1 || key.shapes.empty()) continue;
     const Element* identifier =
-        schema_.record_of(key.shapes.front()) ? parentage_.identifier(key.shapes.front().target) : nullptr;
-    if (identifier != nullptr && key.value["to"].texts() == std::vector{identifier->name}) {
-      entry->second.try_emplace(key.value["from"].items().front().text(), &key);
+        schema_.record_of(key.shapes.front()) ? inheritance_.identifier(ForeignKey(key).target()) : nullptr;
+    if (identifier != nullptr && ForeignKey(key).to().texts() == std::vector{identifier->name}) {
+      entry->second.try_emplace(key_parts(key).front().text(), &key);
     }
   }
   const auto found = entry->second.find(element.name);
@@ -105,12 +106,12 @@ const Fact* Writer::foreign_key(TypeId record, const Element& element) {
 bool Writer::write_reference(TypeId record, const Element& element, Value& body) {
   const Fact* key = foreign_key(record, element);
   if (key == nullptr) return false;
-  const TypeId target = key->shapes.front().target;
+  const TypeId target = ForeignKey(*key).target();
   const bool is_list = element.shape.is(Shape::Kind::List);
   const Shape& value = is_list ? element.shape.item() : element.shape;
-  const Shape& identifier = parentage_.identifier(target)->shape;
-  const Shape& held = resolved(schema_, value);
-  const Shape& wanted = resolved(schema_, identifier);
+  const Shape& identifier = inheritance_.identifier(target)->shape;
+  const Shape& held = schema_.resolved(value);
+  const Shape& wanted = schema_.resolved(identifier);
   if (held.kind != wanted.kind || held.target != wanted.target) return false;
 
   tally_.keep_all(*key);

@@ -71,7 +71,7 @@ class Writer {
   std::string name_;
   Names names_;
   Iris iris_;
-  Parentage parentage_;
+  Inheritance inheritance_;
   std::unordered_map<TypeId, std::unordered_map<std::string_view, const Fact*>> foreign_keys_;
   // The definitions of our own, by the name that each would like.
   std::map<std::string, std::string> helper_names_;

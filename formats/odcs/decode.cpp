@@ -8,10 +8,10 @@
 #include "core/text/limits.hpp"
 #include "core/text/strings.hpp"
 #include "core/text/yaml.hpp"
+#include "formats/common/repeated_keys.hpp"
 #include "formats/odcs/odcs.hpp"
 #include "formats/odcs/reading.hpp"
 #include "formats/odcs/vocabulary.hpp"
-#include "formats/repeated_keys.hpp"
 
 namespace coremodels::odcs {
 namespace {
@@ -160,10 +160,9 @@ class Decoder {
   void read_properties(keyed::Reader& owner, TypeId id, const std::unordered_set<std::string>& required) {
     owner.take("properties", Value::Kind::Array);
     const std::vector<Value>& properties = owner.peek("properties").items();
-    std::vector<NameRequest> requests;
-    requests.reserve(properties.size());
-    for (const Value& property : properties)
-      requests.push_back({keyed::Reader(property, "A property").need_text("name").text()});
+    const auto requests = collect<NameRequest>(properties, [](const Value& property) {
+      return NameRequest{keyed::Reader(property, "A property").need_text("name").text()};
+    });
     const std::vector<std::string> names = NameScope().claim_all(requests);
     const std::vector<std::size_t> ranks = key_ranks(properties);
     std::vector<Value> key(static_cast<std::size_t>(std::count_if(ranks.begin(), ranks.end(), std::identity())));

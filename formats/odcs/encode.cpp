@@ -4,11 +4,11 @@
 #include "core/text/yaml.hpp"
 #include "core/transform/accounting.hpp"
 #include "core/transform/lowering/passes.hpp"
+#include "formats/common/semantic/prefixes.hpp"
 #include "formats/odcs/odcs.hpp"
 #include "formats/odcs/versions.hpp"
 #include "formats/odcs/vocabulary.hpp"
 #include "formats/odcs/writer.hpp"
-#include "formats/semantic/prefixes.hpp"
 
 namespace coremodels::odcs {
 
@@ -16,7 +16,7 @@ void lower(Schema& schema, const EncodeOptions& /*options*/, Tally& tally) {
   if (schema.format == kName) return;
   lowering::reduce_to_records(schema, tally);
   const auto offers_record = [&](const Shape& shape) {
-    return shape.is(Shape::Kind::Union) && reaches_record(schema, shape);
+    return shape.is(Shape::Kind::Union) && schema.reaches_record(shape);
   };
   lowering::wrap_nested(schema, tally,
                         [&](const Shape& /*container*/, const Shape& inner) { return offers_record(inner); });
@@ -137,7 +137,7 @@ Value Writer::write_property(const Type& record, const Element& element, const F
   if (description == nullptr && site.target != nullptr) description = find(site.target->facts, Feature::Description);
   fill_texts(element.facts, description, element.name, out);
   fill_type(site, out);
-  if (element.required && !element.shape.nullable) {
+  if (element.always_has_value()) {
     out.put("required", true);
     out.state(statement("required"));
   } else if (element.required && schema_.tells_absent_from_null) {

@@ -1,6 +1,7 @@
 // Writes primary keys, unique keys and relationships.
 #include <fmt/core.h>
 
+#include "core/model/facts/keys.hpp"
 #include "core/model/naming.hpp"
 #include "formats/odcs/vocabulary.hpp"
 #include "formats/odcs/writer.hpp"
@@ -18,7 +19,7 @@ Value strict_rule(std::string_view metric, std::string_view argument, Value cont
 
 bool Writer::is_link(const Fact& fact) const {
   return fact.feature == Feature::ForeignKey && schema_.record_of(fact.shapes.front()) != nullptr &&
-         !fact.value["to"].items().empty() && fact.value["to"].items().size() == fact.value["from"].items().size();
+         !ForeignKey(fact).to().items().empty() && ForeignKey(fact).to().items().size() == key_parts(fact).size();
 }
 
 void Writer::give_ids() {
@@ -36,8 +37,8 @@ void Writer::give_ids() {
   for (TypeId id = 0; id < schema_.types.size(); ++id) {
     for (const Fact& key : schema_.types[id].facts) {
       if (!is_link(key)) continue;
-      cover(key.shapes.front().target, key.value["to"]);
-      if (key.value["from"].items().size() > 1) cover(id, key.value["from"]);
+      cover(ForeignKey(key).target(), ForeignKey(key).to());
+      if (key_parts(key).size() > 1) cover(id, ForeignKey(key).from());
     }
   }
 }
@@ -58,8 +59,8 @@ Writer::PropertyKeys Writer::take_property_keys(const Type& record) {
     if (key.feature == Feature::UniqueKey && key.value.items().size() == 1) {
       keys.unique.insert(key.value.items().front().text());
       tally_.keep(key);
-    } else if (is_link(key) && key.value["from"].items().size() == 1) {
-      keys.links[key.value["from"].items().front().text()].push_back(&key);
+    } else if (is_link(key) && key_parts(key).size() == 1) {
+      keys.links[key_parts(key).front().text()].push_back(&key);
       tally_.keep_all(key);
     }
   }
@@ -78,11 +79,11 @@ void Writer::fill_object_keys(TypeId id, PropertyKeys& keys, keyed::Writer& out)
     tally_.keep_all(key);
     if (!out.state(statement_of(schema_, record, key))) {
       keys.stated_on_object.insert(&key);
-    } else if (key.value["from"].items().size() > 1) {
+    } else if (key_parts(key).size() > 1) {
       Value link = Value::object({{"type", "foreignKey"}});
-      for (const Value& name : key.value["from"].items()) link.slot("from").push(reference_to(id, name.text()));
-      for (const Value& name : key.value["to"].items())
-        link.slot("to").push(reference_to(key.shapes.front().target, name.text()));
+      for (const Value& name : key_parts(key)) link.slot("from").push(reference_to(id, name.text()));
+      for (const Value& name : ForeignKey(key).to().items())
+        link.slot("to").push(reference_to(ForeignKey(key).target(), name.text()));
       out.push("relationships", std::move(link));
     }
   }
@@ -102,7 +103,7 @@ void Writer::fill_property_keys(const Type& record, const Element& element, cons
   if (links == keys.links.end()) return;
   for (const Fact* key : links->second) {
     if (!out.state(statement_of(schema_, record, *key)) || keys.stated_on_object.contains(key)) continue;
-    Value to = reference_to(key->shapes.front().target, key->value["to"].items().front().text());
+    Value to = reference_to(ForeignKey(*key).target(), ForeignKey(*key).to().items().front().text());
     out.push("relationships", Value::object({{"type", "foreignKey"}, {"to", std::move(to)}}));
   }
 }

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "core/model/schema.hpp"
-#include "formats/keyed/reader.hpp"
+#include "formats/common/keyed/reader.hpp"
 #include "formats/odcs/types.hpp"
 
 // The parts of the decoder.

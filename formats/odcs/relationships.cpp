@@ -1,6 +1,7 @@
 // Turns relationships into foreign keys.
 #include <unordered_map>
 
+#include "core/model/facts/keys.hpp"
 #include "core/text/strings.hpp"
 #include "formats/odcs/reading.hpp"
 #include "formats/odcs/vocabulary.hpp"
@@ -88,9 +89,7 @@ void resolve_relationships(Schema& schema, const std::vector<PendingRelationship
       keyed::note_entry(Feature::NativeConstraint, "relationships", *entry, facts);
       continue;
     }
-    Fact key(Feature::ForeignKey, std::vector{Shape::reference(to->object, entry->where)}, entry->where);
-    key.value.add("from", from->names);
-    key.value.add("to", to->names);
+    Fact key = make_foreign_key(from->names, to->object, to->names, entry->where);
     keyed::remember_entry("relationships", *entry, statement_of(schema, written_on, key), {"type", "from", "to"},
                           facts);
     written_on.facts.push_back(std::move(key));

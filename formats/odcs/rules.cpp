@@ -1,11 +1,10 @@
 // Reads enums, quality rules, custom properties and authoritative definitions.
 #include <algorithm>
 
-#include "core/text/json.hpp"
 #include "core/text/strings.hpp"
+#include "formats/common/semantic/prefixes.hpp"
 #include "formats/odcs/reading.hpp"
 #include "formats/odcs/vocabulary.hpp"
-#include "formats/semantic/prefixes.hpp"
 
 namespace coremodels::odcs {
 namespace {

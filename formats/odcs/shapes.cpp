@@ -75,12 +75,6 @@ TypeKeys keys_for_union(const Schema& schema, const Shape& shape) {
 
 }  // namespace
 
-bool reaches_record(const Schema& schema, const Shape& shape) {
-  return schema.record_of(shape) != nullptr ||
-         std::any_of(shape.members.begin(), shape.members.end(),
-                     [&](const Shape& member) { return reaches_record(schema, member); });
-}
-
 Writer::Site Writer::enter(const Shape& shape) {
   Site site{shape};
   tally_.keep(shape);
@@ -126,7 +120,7 @@ TypeKeys Writer::type_keys_for(const Site& site) {
   return keys;
 }
 
-bool Writer::is_list_of_entries(const Shape& map) const { return !is_3_2_ && reaches_record(schema_, map); }
+bool Writer::is_list_of_entries(const Shape& map) const { return !is_3_2_ && schema_.reaches_record(map); }
 
 TypeKeys Writer::map_keys_for(const Shape& map) {
   if (lowering::is_unconstrained(map.item()) && map.members.front().is(Primitive::String)) {

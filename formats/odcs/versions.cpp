@@ -81,8 +81,8 @@ bool has_word(std::string_view words, std::string_view word) {
 }
 
 Keys row_for(std::span<const Keys> table, std::string_view owner) {
-  const auto row = std::find_if(table.begin(), table.end(), [&](const Keys& k) { return has_word(k.owners, owner); });
-  return row != table.end() ? *row : Keys{};
+  const auto* row = find_where(table, [&](const Keys& k) { return has_word(k.owners, owner); });
+  return row != nullptr ? *row : Keys{};
 }
 
 Keys keys_of_type(std::string_view key, const Value& mapping) {

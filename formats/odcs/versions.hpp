@@ -1,6 +1,6 @@
 #pragma once
 
-#include "formats/keyed/writer.hpp"
+#include "formats/common/keyed/writer.hpp"
 
 namespace coremodels::odcs {
 

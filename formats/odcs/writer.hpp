@@ -8,7 +8,7 @@
 
 #include "core/transform/context.hpp"
 #include "core/transform/lowering/inlining.hpp"
-#include "formats/keyed/writer.hpp"
+#include "formats/common/keyed/writer.hpp"
 #include "formats/odcs/types.hpp"
 
 namespace coremodels::odcs {
@@ -83,7 +83,6 @@ class Writer {
   int depth_ = 0;
 };
 
-bool reaches_record(const Schema& schema, const Shape& shape);
 // A quality rule that tolerates no offender.
 Value strict_rule(std::string_view metric, std::string_view argument, Value content);
 

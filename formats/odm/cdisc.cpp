@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-#include <array>
 #include <map>
 
 #include "core/model/naming.hpp"
@@ -67,7 +65,7 @@ std::string take_name(Definition& definition, bool is_shared, NameScope& names, 
 class VersionReader {
  public:
   VersionReader(Schema& schema, const Catalogue& catalogue, const Units& units, std::string scope)
-      : schema_(schema), catalogue_(catalogue), referents_{schema, code_lists_, units}, scope_(std::move(scope)) {}
+      : schema_(schema), catalogue_(catalogue), references_{schema, code_lists_, units}, scope_(std::move(scope)) {}
 
   void read() {
     for (const XmlElement* element : catalogue_.in_order) ++bearers_[label_of(*element)];
@@ -176,13 +174,12 @@ class VersionReader {
 
   Element read_item_definition(const XmlElement& xml, NameScope& names) {
     used_items_.insert(&xml);
-    growth_ += xml.children.size() + xml.attributes.size();
-    if (growth_ > kMaxGrowth) refuse_growth(xml.where);
+    growth_.charge(xml.children.size() + xml.attributes.size(), xml.where);
     Definition item(xml);
     Element element;
     element.where = xml.where;
     element.name = take_name(item, false, names, element.facts);
-    read_item(item, referents_, element);
+    read_item(item, references_, element);
     item.note_rest(element.facts);
     return element;
   }
@@ -204,13 +201,13 @@ class VersionReader {
   Schema& schema_;
   const Catalogue& catalogue_;
   std::unordered_map<std::string, TypeId> code_lists_;
-  Referents referents_;
+  ItemReferences references_;
   std::string scope_;
   NameScope names_;
   std::unordered_map<std::string, int> bearers_;
   std::unordered_map<const XmlElement*, TypeId> types_;
   std::unordered_set<const XmlElement*> used_items_;
-  std::size_t growth_ = 0;
+  GrowthBudget growth_;
 };
 
 class DocumentReader {
@@ -304,15 +301,14 @@ class DocumentReader {
       return;
     }
     catalogue = versions_[found->second].catalogue;
-    included_ += catalogue.in_order.size();
-    if (included_ > kMaxGrowth) refuse_growth(include.where);
+    included_.charge(catalogue.in_order.size(), include.where);
   }
 
   Schema schema_;
   Units units_;
   std::vector<Version> versions_;
   std::map<std::pair<std::string, std::string>, std::size_t> by_oid_;  // of the study and the version
-  std::size_t included_ = 0;
+  GrowthBudget included_;
 };
 
 }  // namespace
@@ -322,7 +318,7 @@ bool is_cdisc(const Source& source) {
     const XmlElement root = parse_xml(source, [](const XmlElement& /*element*/) { return true; });
     return root.name == "ODM" || root.space.find("cdisc.org/ns/odm") != std::string::npos;
   } catch (const InputError&) {
-    return source.text().find("<ODM") != std::string::npos;
+    return source.bytes().find("<ODM") != std::string::npos;
   }
 }
 

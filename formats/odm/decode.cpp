@@ -9,7 +9,7 @@ namespace {
 
 // Markdown may open with an HTML comment or a logo too.
 bool is_xml(const Source& source) {
-  std::string_view text = source.text();
+  std::string_view text = source.bytes();
   if (lower_case(source.name()).ends_with(".md") && text.find("<ODM") == std::string_view::npos) return false;
   while (trim(text).starts_with("<!--") && text.find("-->") != std::string_view::npos) {
     text.remove_prefix(text.find("-->") + 3);
@@ -25,7 +25,7 @@ bool recognises(const Source& source, const Value& tree) {
 }
 
 Schema decode(const Source& source, DecodeContext& /*context*/) {
-  if (trim(source.text()).empty()) throw InputError({&source, 0}, "The file is empty.");
+  if (trim(source.bytes()).empty()) throw InputError({&source, 0}, "The file is empty.");
   return is_xml(source) ? read_cdisc(source) : read_mach(source);
 }
 

@@ -3,20 +3,19 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
 #include <set>
 
 #include "core/model/naming.hpp"
+#include "core/text/number.hpp"
 #include "core/text/strings.hpp"
-#include "formats/semantic/prefixes.hpp"
+#include "formats/common/semantic/prefixes.hpp"
 
 namespace coremodels::odm {
 namespace {
 
 std::optional<std::int64_t> count_in(const std::string& text) {
-  std::int64_t count = -1;
-  const char* end = text.data() + text.size();
-  return std::from_chars(text.data(), end, count).ptr == end && count >= 0 ? std::optional(count) : std::nullopt;
+  const std::optional<std::int64_t> count = parse_integer(text);
+  return count >= 0 ? count : std::nullopt;
 }
 
 // Without the indentation that the document gives its lines.

@@ -6,7 +6,6 @@
 #include <array>
 #include <unordered_map>
 
-#include "core/model/naming.hpp"
 #include "core/text/strings.hpp"
 #include "core/text/unicode.hpp"
 

@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <array>
 
 #include "core/model/bounds.hpp"
@@ -49,9 +48,9 @@ constexpr std::int64_t kRedcapUnlimited = 999;
 
 Shape read_data_type(Definition& definition) {
   const std::string name = definition.take("DataType");
-  const auto* type = std::find_if(kDataTypes.begin(), kDataTypes.end(),
-                                  [wanted = lower_case(name)](const DataType& row) { return row.name == wanted; });
-  const bool is_known = type != kDataTypes.end();
+  const auto* type =
+      find_where(kDataTypes, [wanted = lower_case(name)](const DataType& row) { return row.name == wanted; });
+  const bool is_known = type != nullptr;
   Shape shape = Shape::of(is_known ? type->scalar : Scalar{}, definition.where());
   if (is_known && type->name == "uri") shape.facts.emplace_back(Feature::Format, "uri", shape.where);
   if (!name.empty() && !(is_known && type->is_exact)) shape.facts.emplace_back(Feature::NativeType, name, shape.where);
@@ -90,9 +89,8 @@ void read_range_check(const XmlElement& element, bool has_several_units, Shape& 
 
   const bool is_testable = shape.is(Shape::Kind::Scalar) && !shape.is(Boolean) && !is_for_one_unit && !texts.empty();
   const std::optional<Value> values = is_testable ? values_of(texts, shape) : std::nullopt;
-  const auto* bound =
-      std::find_if(kComparators.begin(), kComparators.end(), [&](auto row) { return row.first == comparator; });
-  if (values && bound != kComparators.end() && shape.scalar.is_numeric() && texts.size() == 1) {
+  const auto* bound = find_where(kComparators, [&](auto row) { return row.first == comparator; });
+  if (values && bound != nullptr && shape.scalar.is_numeric() && texts.size() == 1) {
     shape.facts.emplace_back(bound->second, values->items().front(), element.where);
   } else if (values && is_one_of(comparator, {"EQ", "IN"})) {
     shape.facts.emplace_back(Feature::AllowedValues, *values, element.where);
@@ -134,10 +132,10 @@ void read_size(Definition& item, bool is_from_redcap, Shape& shape) {
   }
 }
 
-void refer_to_code_list(const XmlElement& reference, const Referents& referents, Shape& shape) {
+void refer_to_code_list(const XmlElement& reference, const ItemReferences& references, Shape& shape) {
   const std::string oid = attribute_of(reference, "CodeListOID");
-  if (const auto found = referents.code_lists.find(oid); found != referents.code_lists.end()) {
-    const Type& list = referents.schema.types[found->second];
+  if (const auto found = references.code_lists.find(oid); found != references.code_lists.end()) {
+    const Type& list = references.schema.types[found->second];
     const bool lists_nothing = list.is(Type::Kind::Alias) && has(list.aliased.facts, Feature::NativeConstraint);
     if (!lists_nothing) {
       shape = Shape::reference(found->second, shape.where);
@@ -198,7 +196,7 @@ std::vector<Term> read_terms(Definition& list) {
 
 }  // namespace
 
-void read_item(Definition& item, const Referents& referents, Element& element) {
+void read_item(Definition& item, const ItemReferences& references, Element& element) {
   const std::vector<Translation> descriptions = item.take_text("Description");
   add_texts(element.facts, Feature::Description, descriptions);
   add_texts(element.facts, descriptions.empty() ? Feature::Description : Feature::Label, item.take_text("Question"));
@@ -206,12 +204,12 @@ void read_item(Definition& item, const Referents& referents, Element& element) {
 
   Shape& shape = element.shape = read_data_type(item);
   for (const XmlElement* reference : item.take_children({"CodeListRef"}))
-    refer_to_code_list(*reference, referents, shape);
+    refer_to_code_list(*reference, references, shape);
   const std::vector<const XmlElement*> units = item.take_children({"MeasurementUnitRef"});
   for (const XmlElement* unit : units) {
     const std::string oid = attribute_of(*unit, "MeasurementUnitOID");
-    const auto found = referents.units.find(oid);
-    element.facts.emplace_back(Feature::NativeNote, found != referents.units.end() ? found->second : oid, unit->where,
+    const auto found = references.units.find(oid);
+    element.facts.emplace_back(Feature::NativeNote, found != references.units.end() ? found->second : oid, unit->where,
                                "unit");
   }
   for (const XmlElement* check : item.take_children({"RangeCheck"})) {
@@ -224,9 +222,7 @@ void read_item(Definition& item, const Referents& referents, Element& element) {
 void read_code_list(Definition& list, Type& type) {
   Shape shape = read_data_type(list);
   std::vector<Term> terms = read_terms(list);
-  std::vector<std::string> codes;
-  codes.reserve(terms.size());
-  for (const Term& term : terms) codes.push_back(term.name);
+  const auto codes = collect(terms, &Term::name);
   const std::optional<Value> values = values_of(codes, shape);
   if (!terms.empty() && !shape.is(Boolean) && !(shape.scalar.is_numeric() && values)) {
     type.kind = Type::Kind::Taxonomy;

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <optional>
 #include <string>
 #include <unordered_map>
 
@@ -10,14 +9,14 @@
 namespace coremodels::odm {
 
 // What an ItemDef can refer to, by OID.
-struct Referents {
+struct ItemReferences {
   const Schema& schema;
   const std::unordered_map<std::string, TypeId>& code_lists;
   const std::unordered_map<std::string, std::string>& units;
 };
 
 // Gives the element its shape and its facts.
-void read_item(Definition& item, const Referents& referents, Element& element);
+void read_item(Definition& item, const ItemReferences& references, Element& element);
 
 // Codes that are text make a taxonomy. Numbers stay numbers, and what each stands for is the description.
 void read_code_list(Definition& list, Type& type);

@@ -1,7 +1,5 @@
 #include "formats/odm/mach.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <unordered_map>
 
@@ -121,12 +119,8 @@ class Reader {
   TypeId record_for(const std::string& name, Span where) {
     const auto [entry, is_new] = records_.try_emplace(identity_of(name), schema_.types.size());
     if (!is_new) return entry->second;
-    Type record;
-    record.where = where;
-    record.path = record.name = names_.claim(name);
     // A table does not say that there are no other fields.
-    record.facts.emplace_back(Feature::OpenContent, std::vector{Shape::any(where)}, where);
-    return schema_.add(std::move(record));
+    return schema_.add(Type::open_record(names_.claim(name), where));
   }
 
   void describe_entity() {

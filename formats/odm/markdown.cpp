@@ -48,7 +48,7 @@ class BlockReader {
   explicit BlockReader(const Source& source) : source_(source) {
     const std::string_view text = source.text();
     for (std::size_t start = 0; start < text.size();) {
-      const std::size_t end = std::min(text.find_first_of("\r\n", start), text.size());
+      const std::size_t end = end_of_line(text, start);
       lines_.push_back({trim(text.substr(start, end - start)), start});
       start = end + (text.substr(end).starts_with("\r\n") ? 2 : 1);
     }

@@ -7,8 +7,8 @@
 #include "core/model/walk.hpp"
 #include "core/text/error.hpp"
 #include "core/text/yaml.hpp"
+#include "formats/common/repeated_keys.hpp"
 #include "formats/jsonschema/reader.hpp"
-#include "formats/repeated_keys.hpp"
 
 namespace coremodels::odm {
 namespace {

@@ -3,14 +3,15 @@
 #include <algorithm>
 #include <unordered_map>
 
+#include "core/model/facts/keys.hpp"
 #include "core/text/error.hpp"
 #include "core/text/json.hpp"
 #include "core/text/strings.hpp"
 #include "core/text/yaml.hpp"
-#include "formats/keyed/reader.hpp"
+#include "formats/common/keyed/reader.hpp"
+#include "formats/common/repeated_keys.hpp"
 #include "formats/osi/osi.hpp"
 #include "formats/osi/vocabulary.hpp"
-#include "formats/repeated_keys.hpp"
 #include "formats/sql/identifier.hpp"
 
 namespace coremodels::osi {
@@ -28,11 +29,7 @@ void add_spelling(std::string_view key, Value value, Facts& facts) {
 }
 
 // Text is what a target that needs a type can hold any value in.
-Shape untyped(Span where) {
-  Shape shape = Shape::of({}, where);
-  shape.facts.emplace_back(Feature::Untyped, Value(), where);
-  return shape;
-}
+Shape untyped(Span where) { return Shape::text({Feature::Untyped, Value(), where}); }
 
 // The mappings of an extension whose data is {"x-maps-to": {prefix: IRI}} and no more; else null.
 Value mappings_in(const Value& extension) {
@@ -119,9 +116,8 @@ class Columns {
   }
 
   Value names_for(const Value& columns, Type& dataset) {
-    Value names = Value::array();
-    for (const Value& column : columns.items()) names.push(element_for(column, dataset).name);
-    return names;
+    return Value::array(
+        collect<Value>(columns.items(), [&](const Value& column) { return element_for(column, dataset).name; }));
   }
 
  private:
@@ -153,9 +149,7 @@ class Decoder {
     const bool is_current = version && version->text().starts_with("0.");
     add_spelling(kVersion, is_current ? *version : implied, schema_.facts);
     if (version && !is_current) add_spelling(kEarlyVersion, *version, schema_.facts);
-    Value names = Value::array();
-    for (const Type& dataset : schema_.types) names.push(dataset.name);
-    add_spelling(kDatasets, std::move(names), schema_.facts);
+    add_spelling(kDatasets, Value::strings(collect(schema_.types, &Type::name)), schema_.facts);
     keys.finish(schema_.facts);
     note_repeated_keys(repeated, schema_);
     return std::move(schema_);
@@ -266,9 +260,9 @@ class Decoder {
       return keyed::note_entry(Feature::NativeConstraint, key, entry, schema_.facts);
     }
     Type& dataset = schema_.types[from->second];
-    Fact link(Feature::ForeignKey, std::vector{Shape::reference(to->second, entry.where)}, entry.where);
-    link.value.add("from", columns_[from->second].names_for(from_columns, dataset));
-    link.value.add("to", columns_[to->second].names_for(to_columns, schema_.types[to->second]));
+    Value own = columns_[from->second].names_for(from_columns, dataset);
+    Value referred = columns_[to->second].names_for(to_columns, schema_.types[to->second]);
+    Fact link = make_foreign_key(std::move(own), to->second, std::move(referred), entry.where);
     keyed::remember_entry(key, entry, statement_of(schema_, dataset, link),
                           {"from", "to", "from_columns", "to_columns"}, schema_.facts);
     dataset.facts.push_back(std::move(link));

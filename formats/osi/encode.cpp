@@ -5,6 +5,7 @@
 #include <unordered_map>
 #include <unordered_set>
 
+#include "core/model/facts/keys.hpp"
 #include "core/model/naming.hpp"
 #include "core/text/json.hpp"
 #include "core/text/strings.hpp"
@@ -12,7 +13,7 @@
 #include "core/text/yaml.hpp"
 #include "core/transform/accounting.hpp"
 #include "core/transform/lowering/passes.hpp"
-#include "formats/keyed/writer.hpp"
+#include "formats/common/keyed/writer.hpp"
 #include "formats/osi/osi.hpp"
 #include "formats/osi/versions.hpp"
 #include "formats/osi/vocabulary.hpp"
@@ -113,9 +114,8 @@ class Encoder {
     }
     names_.resize(all.size());
     for (const std::vector<TypeId>& ids : datasets_) {
-      std::vector<NameRequest> requests;
-      requests.reserve(ids.size());
-      for (const TypeId id : ids) requests.push_back(is_native_ ? NameRequest{schema_.types[id].name} : all[id]);
+      const auto requests = collect<NameRequest>(
+          ids, [&](const TypeId id) { return is_native_ ? NameRequest{schema_.types[id].name} : all[id]; });
       std::vector<std::string> names = NameScope().claim_all(requests);
       for (std::size_t at = 0; at < ids.size(); ++at) names_[ids[at]] = std::move(names[at]);
     }
@@ -238,7 +238,7 @@ class Encoder {
       if (own != nullptr) tally_.keep(*own);
       return own != nullptr ? std::string_view(own->value.text()) : has_types_ ? kOpaque : "";
     }
-    const bool is_plain = shape.is(Shape::Kind::Scalar) || schema_.taxonomy_of(shape) != nullptr;
+    const bool is_plain = schema_.is_plain(shape);
     if (has_types_ && is_plain) {
       const Datatype& datatype = nearest_datatype(shape.scalar);
       account_for_scalar(shape, datatype.scalar, datatype.name, tally_);
@@ -275,22 +275,22 @@ class Encoder {
     }
     std::unordered_map<TypeId, int> links_to;
     for (const Fact& key : type.facts) {
-      if (key.feature == Feature::ForeignKey) ++links_to[key.shapes.front().target];
+      if (key.feature == Feature::ForeignKey) ++links_to[ForeignKey(key).target()];
     }
     for (const Fact& key : type.facts) {
       if (key.feature != Feature::ForeignKey || schema_.record_of(key.shapes.front()) == nullptr) continue;
-      if (key.value["to"].items().empty() || has_list_among(key.value["from"], lists)) continue;
+      if (ForeignKey(key).to().items().empty() || has_list_among(ForeignKey(key).from(), lists)) continue;
       tally_.keep_all(key);
       if (!model.state(statement_of(schema_, type, key))) continue;
-      const std::string& target = names_[key.shapes.front().target];
+      const std::string& target = names_[ForeignKey(key).target()];
       const std::string role =
-          links_to[key.shapes.front().target] > 1 ? "_" + join(key.value["from"].texts(), "_") : "";
+          links_to[ForeignKey(key).target()] > 1 ? "_" + join(ForeignKey(key).from().texts(), "_") : "";
       Value link;
       link.add("name", names.claim(key.key.empty() ? fmt::format("{}{}_to_{}", names_[id], role, target) : key.key));
       link.add("from", names_[id]);
       link.add("to", target);
-      link.add("from_columns", key.value["from"]);
-      link.add("to_columns", key.value["to"]);
+      link.add("from_columns", ForeignKey(key).from());
+      link.add("to_columns", ForeignKey(key).to());
       model.push("relationships", std::move(link));
     }
   }

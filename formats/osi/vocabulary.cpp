@@ -34,17 +34,15 @@ std::string statement_of(const Schema& schema, const Type& from, const Fact& for
 }
 
 const Datatype* datatype_named(std::string_view name) {
-  const auto* found = std::find_if(kDatatypes.begin(), kDatatypes.end(),
-                                   [&](const Datatype& row) { return lower_case(row.name) == lower_case(name); });
-  return found != kDatatypes.end() ? found : nullptr;
+  return find_where(kDatatypes, [&](const Datatype& row) { return lower_case(row.name) == lower_case(name); });
 }
 
 const Datatype& nearest_datatype(const Scalar& scalar) {
   const bool is_instant = scalar.kind == Primitive::Timestamp && scalar.zoned;
-  const auto* found = std::find_if(kDatatypes.begin(), kDatatypes.end(), [&](const Datatype& row) {
+  const auto* found = find_where(kDatatypes, [&](const Datatype& row) {
     return row.scalar.kind == scalar.kind && row.scalar.zoned == is_instant;
   });
-  return found != kDatatypes.end() ? *found : kDatatypes.front();
+  return found != nullptr ? *found : kDatatypes.front();
 }
 
 bool is_temporal(const Shape& shape) {

@@ -2,8 +2,8 @@
 
 #include "core/text/error.hpp"
 #include "core/text/strings.hpp"
-#include "formats/rdf/syntax.hpp"
-#include "formats/rdf/vocabulary.hpp"
+#include "formats/common/rdf/syntax.hpp"
+#include "formats/common/rdf/vocabulary.hpp"
 
 namespace coremodels::owl {
 namespace {
@@ -18,8 +18,8 @@ std::string_view without_leading_comments(std::string_view text) {
 
 // Editors save an ontology in several syntaxes, all as `.owl`.
 void refuse_other_syntaxes(const Source& source) {
-  const std::string_view text = without_leading_comments(source.text());
-  const Span where{&source, text.empty() ? 0 : static_cast<std::size_t>(text.data() - source.text().data())};
+  const std::string_view text = without_leading_comments(source.bytes());
+  const Span where{&source, text.empty() ? 0 : static_cast<std::size_t>(text.data() - source.bytes().data())};
   if (text.starts_with('{')) throw InputError(where, "This is JSON. For OWL written as JSON-LD, use --from jsonld.");
   for (const auto& [start, syntax] : {std::pair{"Prefix(", "functional"}, std::pair{"Ontology(", "functional"},
                                       std::pair{"Prefix: ", "Manchester"}, std::pair{"Ontology: ", "Manchester"}}) {
@@ -34,7 +34,7 @@ void refuse_other_syntaxes(const Source& source) {
 
 bool recognises(const Source& source, const Value& tree) {
   if (!tree.is_null()) return false;
-  const std::string_view text = without_leading_comments(source.text());
+  const std::string_view text = without_leading_comments(source.bytes());
   if (rdf::starts_as_xml(text)) return rdf::is_rdf_xml(source);
   if (text.starts_with("@prefix") || text.starts_with("@base")) return true;
   try {  // ShExC may start with the same directives
@@ -46,7 +46,7 @@ bool recognises(const Source& source, const Value& tree) {
 
 Schema decode(const Source& source, DecodeContext& /*context*/) {
   refuse_other_syntaxes(source);
-  const rdf::Graph graph = rdf::starts_as_xml(source.text()) ? rdf::parse_rdf_xml(source) : rdf::parse_turtle(source);
+  const rdf::Graph graph = rdf::starts_as_xml(source.bytes()) ? rdf::parse_rdf_xml(source) : rdf::parse_turtle(source);
   rdf::Reading reading(graph);
   reading.schema.name = stem_of(source.name());
   rdf::read_vocabulary(reading);

@@ -23,6 +23,7 @@ inline constexpr Format kFormat{
     .decode = decode,
     .lower = lower,
     .encode = encode,
+    .reads_xml = true,
 };
 
 }  // namespace coremodels::owl

@@ -90,7 +90,7 @@ void Lexer::skip_space_and_comments() {
     const std::string_view rest = text_.substr(at_);
     const Span start = here();
     if (is_space(rest[0])) {
-      const bool breaks = rest[0] == '\n' || (rest[0] == '\r' && !rest.starts_with("\r\n"));
+      const bool breaks = ends_line(text_, at_);
       line_breaks += breaks ? 1 : 0;
       on_tokens_line &= !breaks;
       ++at_;
@@ -115,7 +115,7 @@ void Lexer::skip_space_and_comments() {
 
 std::string Lexer::read_line_comment() {
   const std::size_t start = std::min(text_.find_first_not_of('/', at_), at_ + 3);
-  at_ = std::min(text_.find_first_of("\r\n", start), text_.size());
+  at_ = end_of_line(text_, start);
   return without_margin(text_.substr(std::min(start, at_), at_ - std::min(start, at_)));
 }
 

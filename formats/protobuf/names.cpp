@@ -70,9 +70,8 @@ void name_values(const Type& taxonomy, NameScope& package, TypeNames& names) {
   const bool needs_prefix = std::any_of(taxonomy.terms.begin(), taxonomy.terms.end(), [&](const Term& term) {
     return !package.is_free(legal_value_name(term.name));
   });
-  std::vector<NameRequest> requests;
-  requests.reserve(taxonomy.terms.size());
-  for (const Term& term : taxonomy.terms) requests.push_back({needs_prefix ? prefix + term.name : term.name});
+  auto requests = collect<NameRequest>(
+      taxonomy.terms, [&](const Term& term) { return NameRequest{needs_prefix ? prefix + term.name : term.name}; });
   const Fact* first = taxonomy.terms.empty() ? nullptr : find(taxonomy.terms.front().facts, Feature::Number);
   const bool needs_zero = first == nullptr || first->value.integer() != 0;
   if (needs_zero) requests.push_back({prefix + "UNSPECIFIED", true});

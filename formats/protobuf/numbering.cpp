@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "core/model/facts/reservation.hpp"
 #include "core/transform/plan/matching.hpp"
 #include "formats/protobuf/names.hpp"
 #include "formats/protobuf/protobuf.hpp"
@@ -49,7 +50,7 @@ void keep_encoding(const Shape& before, Shape& shape) {
 }
 
 // The numbers and names of one message or enum.
-class Register {
+class NumberAllocator {
  public:
   void reserve_all(const Facts& facts) {
     reserved_.add_all(facts);
@@ -87,11 +88,12 @@ class Register {
   }
 
   void write_reservations(Type& type) const {
-    Value numbers;
-    for (const auto& [to, from] : reserved_.ranges) numbers.push(from == to ? Value(from) : Value::array({from, to}));
-    if (!reserved_.ranges.empty()) type.facts.emplace_back(Feature::Reserved, std::move(numbers), type.where);
-    const std::vector<std::string> names(reserved_.names.begin(), reserved_.names.end());
-    if (!names.empty()) type.facts.emplace_back(Feature::Reserved, Value::strings(names), type.where);
+    std::vector<Reservation> numbers;
+    std::vector<Reservation> names;
+    for (const auto& [last, first] : reserved_.ranges) numbers.push_back({.first = first, .last = last});
+    for (const std::string& name : reserved_.names) names.push_back({.name = name});
+    if (!numbers.empty()) type.facts.push_back(make_reserved(numbers, type.where));
+    if (!names.empty()) type.facts.push_back(make_reserved(names, type.where));
   }
 
  private:
@@ -167,7 +169,7 @@ class Numberer {
     const auto name_of = [&](std::size_t at) -> const std::string& {
       return names_ ? names_->types[id].members[at] : members[at].name;
     };
-    Register taken;
+    NumberAllocator taken;
     taken.reserve_all(was.facts);
     std::vector<Candidate> now;
     std::vector<Candidate> then;

@@ -3,10 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
 
+#include "core/model/facts/reservation.hpp"
 #include "core/text/error.hpp"
 #include "core/text/limits.hpp"
+#include "core/text/number.hpp"
 #include "core/text/strings.hpp"
 #include "core/text/unicode.hpp"
 #include "formats/protobuf/lexer.hpp"
@@ -207,7 +208,7 @@ class Parser {
   void parse_number_and_options(Facts& facts) {
     lexer_.expect("=");
     const Span where = lexer_.peek().where;
-    facts.emplace_back(Feature::Number, parse_integer(), where);
+    facts.emplace_back(Feature::Number, parse_int32(), where);
     if (lexer_.accept("[")) {
       do {
         parse_option(facts);
@@ -221,20 +222,20 @@ class Parser {
   void parse_reserved(Type& type) {
     keep_loose_comments(type.facts);
     const Span start = lexer_.next().where;
-    Value entries = Value::array();
+    std::vector<Reservation> entries;
     do {
       if (lexer_.peek().kind == Kind::String) {
-        entries.push(parse_string());
+        entries.push_back({.name = parse_string()});
         continue;
       }
-      const std::int64_t from = parse_integer();
+      const std::int64_t from = parse_int32();
       const std::int64_t most = type.is(Type::Kind::Record) ? kLastFieldNumber : INT32_MAX;
-      const std::int64_t to = !lexer_.accept("to") ? from : lexer_.accept("max") ? most : parse_integer();
+      const std::int64_t to = !lexer_.accept("to") ? from : lexer_.accept("max") ? most : parse_int32();
       if (to < from) throw InputError(start, "The reserved range ends before it starts.");
-      entries.push(from == to ? Value(from) : Value::array({from, to}));
+      entries.push_back({.first = from, .last = to});
     } while (lexer_.accept(","));
     lexer_.expect(";");
-    type.facts.emplace_back(Feature::Reserved, std::move(entries), start);
+    type.facts.push_back(make_reserved(entries, start));
   }
 
   void parse_service() {
@@ -371,17 +372,13 @@ class Parser {
     return text;
   }
 
-  std::int64_t parse_integer() {
+  std::int64_t parse_int32() {
     const bool negative = lexer_.accept("-");
     const Token token = lexer_.expect(Kind::Number, "a number");
     const bool is_hex = lower_case(token.text).starts_with("0x");
-    const char* end = token.text.data() + token.text.size();
-    std::int64_t value = 0;
-    const auto [stop, error] = std::from_chars(token.text.data() + (is_hex ? 2 : 0), end, value,
-                                               is_hex                 ? 16
-                                               : token.text[0] == '0' ? 8
-                                                                      : 10);
-    if (error != std::errc() || stop != end || value > (negative ? -std::int64_t{INT32_MIN} : INT32_MAX)) {
+    const int base = is_hex ? 16 : token.text[0] == '0' ? 8 : 10;
+    const std::int64_t value = parse_integer(token.text.substr(is_hex ? 2 : 0), base).value_or(INT64_MAX);
+    if (value > (negative ? -std::int64_t{INT32_MIN} : INT32_MAX)) {
       throw InputError(token.where, fmt::format("'{}' is no 32-bit integer.", abbreviate(token.text, 40)));
     }
     return negative ? -value : value;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "core/model/facts/reservation.hpp"
 #include "core/text/strings.hpp"
 #include "core/text/unicode.hpp"
 #include "core/transform/accounting.hpp"
@@ -19,13 +20,12 @@ std::string option_text(const Fact& fact, bool is_native) {
   return is_option ? fmt::format("{} = {}", fact.key, fact.value.text()) : "";
 }
 
-std::string reserved_text(const Value& entries) {
+std::string reserved_text(const Fact& fact) {
   std::vector<std::string> parts;
-  for (const Value& entry : entries.items()) {
-    parts.push_back(entry.is_array()    ? join(entry.texts(), " to ")
-                    : entry.is_string() ? string_literal(entry.text())
-                                        : entry.text());
-  }
+  for (const auto& [name, first, last] : reservations_in(fact))
+    parts.push_back(name            ? string_literal(*name)
+                    : first == last ? std::to_string(first)
+                                    : fmt::format("{} to {}", first, last));
   return fmt::format("reserved {};\n", join(parts, ", "));
 }
 
@@ -143,7 +143,7 @@ void add_statements(const Facts& facts, bool is_native, Block& block, Tally& tal
     } else if (fact.feature == Feature::Comment && fact.key != kTrailing) {
       block.add(fact.where, comment_lines(fact.value.text()), fact.key.empty() ? Spacing::Apart : Spacing::JoinsNext);
     } else if (fact.feature == Feature::Reserved) {
-      block.add(fact.where, reserved_text(fact.value));
+      block.add(fact.where, reserved_text(fact));
     } else if (is_native && fact.feature == Feature::Service) {
       const std::string service = stored_block(fact.value["body"]).braced("service " + fact.key);
       block.add(fact.where, stored_block(fact.value["comments"]).text() + service, Spacing::Apart);

@@ -1,6 +1,7 @@
 #include "formats/protobuf/reserved.hpp"
 
 #include <algorithm>
+#include "core/model/facts/reservation.hpp"
 
 namespace coremodels::protobuf {
 
@@ -12,11 +13,9 @@ std::optional<std::int64_t> number_in(const Facts& facts) {
 void Reserved::add_all(const Facts& facts) {
   for (const Fact& fact : facts) {
     if (fact.feature != Feature::Reserved) continue;
-    for (const Value& entry : fact.value.items()) {
-      const Value& from = entry.items().empty() ? entry : entry.items().front();
-      const Value& to = entry.items().empty() ? entry : entry.items().back();
-      if (entry.is_string()) names.insert(entry.text());
-      if (!entry.is_string()) add(from.integer().value_or(0), to.integer().value_or(0));
+    for (const auto& [name, first, last] : reservations_in(fact)) {
+      if (name) names.insert(*name);
+      if (!name) add(first, last);
     }
   }
 }

@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <array>
 
 namespace coremodels::protobuf {
@@ -49,8 +48,7 @@ constexpr auto kWellKnown = std::to_array<WellKnown>({
 
 template <class Rows>
 auto find_named(const Rows& rows, std::string_view name) {
-  const auto* found = std::find_if(rows.begin(), rows.end(), [&](const auto& row) { return row.name == name; });
-  return found != rows.end() ? found : nullptr;
+  return find_where(rows, [&](const auto& row) { return row.name == name; });
 }
 
 }  // namespace
@@ -64,9 +62,8 @@ const BuiltIn& nearest_built_in(const Scalar& scalar) {
   if (scalar.kind == Primitive::Integer || scalar.kind == Primitive::Float) {
     wanted.bits = scalar.bits > 0 && scalar.bits <= 32 ? 32 : 64;
   }
-  const auto* found =
-      std::find_if(kBuiltIns.begin(), kBuiltIns.end(), [&](const BuiltIn& row) { return row.scalar == wanted; });
-  return found != kBuiltIns.end() ? *found : kBuiltIns.front();
+  const auto* found = find_where(kBuiltIns, [&](const BuiltIn& row) { return row.scalar == wanted; });
+  return found != nullptr ? *found : kBuiltIns.front();
 }
 
 std::span<const WellKnown> well_known_types() { return kWellKnown; }

@@ -8,7 +8,7 @@
 #include "core/text/number.hpp"
 #include "core/text/strings.hpp"
 #include "core/text/unicode.hpp"
-#include "formats/semantic/terms.hpp"
+#include "formats/common/semantic/terms.hpp"
 #include "formats/shex/facts.hpp"
 
 namespace coremodels::shex {
@@ -129,9 +129,8 @@ std::vector<std::string> TrailerWriter::write(const Facts& facts, std::initializ
       if (fact.key != "%") parts.push_back(fact.key + " " + fact.value.text());
       tally_.keep(fact);
     }
-    const auto* meaning = std::find_if(kMeanings.begin(), kMeanings.end(),
-                                       [&](const Meaning& row) { return row.feature == fact.feature; });
-    if (meaning == kMeanings.end()) continue;
+    const auto* meaning = find_where(kMeanings, [&](const Meaning& row) { return row.feature == fact.feature; });
+    if (meaning == nullptr) continue;
     const Fact* before = is_native_ && &fact != facts.data() ? &fact - 1 : nullptr;
     const Value& spelling = before != nullptr && before->key == key::kAnnotation ? before->value : unspelled;
     const std::string_view predicate = spelling.is_null() ? meaning->predicate : spelling["predicate"].text();

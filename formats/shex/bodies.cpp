@@ -21,12 +21,12 @@ std::string_view stated(const Facts& facts, Feature feature) {
 }
 
 bool implies(const Facts& facts, const Fact& wanted) {
-  return wanted.role() != Role::Constraint || std::any_of(facts.begin(), facts.end(), [&](const Fact& fact) {
-           if (fact.feature != wanted.feature) return false;
-           return canonical_json(fact.value) == canonical_json(wanted.value) ||
-                  (is_bound(fact.feature) && fact.value.is_number() && wanted.value.is_number() &&
-                   satisfies(Number(fact.value.text()), wanted));
-         });
+  return !wanted.is_constraint() || std::any_of(facts.begin(), facts.end(), [&](const Fact& fact) {
+    if (fact.feature != wanted.feature) return false;
+    return canonical_json(fact.value) == canonical_json(wanted.value) ||
+           (is_bound(fact.feature) && fact.value.is_number() && wanted.value.is_number() &&
+            satisfies(Number(fact.value.text()), wanted));
+  });
 }
 
 // Conservative. A literal has one datatype, so a narrower one is another one.
@@ -48,7 +48,7 @@ bool narrows(const Element& own, const Element& inherited) {
   const Cardinality allowed = cardinality_of(inherited);
   return own.choice.empty() && inherited.choice.empty() && count.least >= allowed.least && count.most <= allowed.most &&
          stated(own.facts, Feature::Mapping) == stated(inherited.facts, Feature::Mapping) &&
-         is_within(value_of(own), value_of(inherited));
+         is_within(own.value_shape(), inherited.value_shape());
 }
 
 class Planner {
@@ -63,7 +63,7 @@ class Planner {
 
  private:
   // A field of a record, its own or not, and the shape between whose braces it stands.
-  struct Held {
+  struct PlacedField {
     Field field;
     TypeId lister;
   };
@@ -71,7 +71,7 @@ class Planner {
     TypeId id;
     std::unordered_map<std::string_view, const Element*> own{};
     std::unordered_map<std::string_view, std::size_t> index{};
-    std::vector<Held> held{};
+    std::vector<PlacedField> held{};
   };
 
   void plan_as_written(TypeId id) {
@@ -112,7 +112,7 @@ class Planner {
         draft.held[found->second].field = {&element, &record};
       }
     }
-    for (const Held& held : draft.held) {
+    for (const PlacedField& held : draft.held) {
       if (held.lister == id) bodies_[id].listed.push_back(held.field);
       if (held.lister != id && held.field.owner == &record) bodies_[id].narrowed.push_back(held.field);
     }
@@ -120,13 +120,14 @@ class Planner {
   }
 
   bool can_extend(const Draft& draft, TypeId parent) const {
-    return !active_.contains(parent) && std::all_of(held_[parent].begin(), held_[parent].end(), [&](const Held& held) {
-      const Element& inherited = *held.field.element;
-      const auto earlier = draft.index.find(inherited.name);
-      const auto own = draft.own.find(inherited.name);
-      return (earlier == draft.index.end() || draft.held[earlier->second].lister == held.lister) &&
-             (own == draft.own.end() || narrows(*own->second, inherited));
-    });
+    return !active_.contains(parent) &&
+           std::all_of(held_[parent].begin(), held_[parent].end(), [&](const PlacedField& held) {
+             const Element& inherited = *held.field.element;
+             const auto earlier = draft.index.find(inherited.name);
+             const auto own = draft.own.find(inherited.name);
+             return (earlier == draft.index.end() || draft.held[earlier->second].lister == held.lister) &&
+                    (own == draft.own.end() || narrows(*own->second, inherited));
+           });
   }
 
   void inherit(Draft& draft, const Shape& parent, const Fact& extends) {
@@ -135,10 +136,9 @@ class Planner {
                          "A parent is no record, so what it demands is not enforced.");
     }
     plan(parent.target);
-    growth_ += held_[parent.target].size();
-    if (growth_ > kMaxGrowth) refuse_growth(parent.where);
+    growth_.charge(held_[parent.target].size(), parent.where);
     const bool is_extended = can_extend(draft, parent.target);
-    for (const Held& held : held_[parent.target]) {
+    for (const PlacedField& held : held_[parent.target]) {
       if (!draft.index.try_emplace(held.field.element->name, draft.held.size()).second) continue;
       draft.held.push_back({held.field, is_extended ? held.lister : draft.id});
     }
@@ -152,10 +152,10 @@ class Planner {
   const Schema& schema_;
   Tally& tally_;
   std::vector<Body> bodies_;
-  std::vector<std::vector<Held>> held_;
+  std::vector<std::vector<PlacedField>> held_;
   std::vector<bool> started_;
   std::unordered_set<TypeId> active_;
-  std::size_t growth_ = 0;
+  GrowthBudget growth_;
   int depth_ = 0;
 };
 

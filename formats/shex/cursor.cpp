@@ -3,14 +3,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
 #include <utility>
 
 #include "core/text/error.hpp"
 #include "core/text/number.hpp"
 #include "core/text/strings.hpp"
 #include "core/text/unicode.hpp"
-#include "formats/semantic/xsd.hpp"
+#include "formats/common/semantic/xsd.hpp"
 #include "formats/shex/notation.hpp"
 
 namespace coremodels::shex {
@@ -30,8 +29,8 @@ bool is_numeric(std::string_view datatype) {
 
 std::int64_t count_in(std::string_view digits, Span where) {
   if (digits.starts_with('+')) digits.remove_prefix(1);
-  std::int64_t count = -1;
-  if (std::from_chars(digits.begin(), digits.end(), count).ptr != digits.end() || count < 0) {
+  const std::int64_t count = parse_integer(digits).value_or(-1);
+  if (count < 0) {
     throw InputError(where, fmt::format("Expected a count but found '{}'.", abbreviate(digits, 40)));
   }
   return count;

@@ -3,7 +3,7 @@
 #include <unordered_set>
 
 #include "core/text/error.hpp"
-#include "formats/semantic/terms.hpp"
+#include "formats/common/semantic/terms.hpp"
 #include "formats/shex/facts.hpp"
 #include "formats/shex/parser.hpp"
 #include "formats/shex/reader.hpp"

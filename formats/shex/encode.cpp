@@ -6,8 +6,8 @@
 #include "core/model/walk.hpp"
 #include "core/text/strings.hpp"
 #include "core/transform/accounting.hpp"
-#include "formats/semantic/graphs.hpp"
-#include "formats/semantic/terms.hpp"
+#include "formats/common/semantic/graphs.hpp"
+#include "formats/common/semantic/terms.hpp"
 #include "formats/shex/comments.hpp"
 #include "formats/shex/facts.hpp"
 #include "formats/shex/shex.hpp"
@@ -91,8 +91,8 @@ void Writer::label_types() {
     const bool is_inline =
         type.anonymous && schema_.root != id && (keeps_inclusions_ || (uses[id] == 1 && !is_described));
     if (const Fact* identity = native(type.facts, key::kIdentity)) {
-      labels_[id] = identity->value["iri"].text();
-      scope.reserve(semantic::local_name(identity->value["iri"].text()));
+      labels_[id] = Identity::of(*identity).iri;
+      scope.reserve(semantic::local_name(*labels_[id]));
     } else if (!is_inline && (native(type.facts, key::kStart) == nullptr || schema_.root != id)) {
       requests.push_back(all[id]);
       unlabelled.push_back(id);
@@ -203,10 +203,9 @@ std::string Writer::undefined_shapes() const {
 }
 
 const Fact* Writer::native(const Facts& facts, std::string_view key) const {
-  const auto found = std::find_if(facts.begin(), facts.end(), [&](const Fact& fact) {
-    return fact.key == key && fact.feature >= Feature::NativeConstraint;
-  });
-  return is_native_ && found != facts.end() ? &*found : nullptr;
+  const auto* found =
+      find_where(facts, [&](const Fact& fact) { return fact.key == key && fact.feature >= Feature::NativeConstraint; });
+  return is_native_ && found != nullptr ? found : nullptr;
 }
 
 // The fact that was read from a comment.
@@ -218,7 +217,7 @@ const Fact* Writer::comment_among(const Facts& facts) const {
 // Whether a reader takes `name` from the IRI alone.
 bool Writer::reads_back_as(const std::string& name, const Facts& facts, const std::string& iri) const {
   const Fact* identity = native(facts, key::kIdentity);
-  return identity != nullptr ? identity->value["name"].is_text(name) : semantic::local_name(iri) == name;
+  return identity != nullptr ? Identity::of(*identity).name == name : semantic::local_name(iri) == name;
 }
 
 }  // namespace coremodels::shex

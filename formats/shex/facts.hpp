@@ -1,7 +1,6 @@
 #pragma once
 
 #include <string>
-#include <string_view>
 
 #include "core/model/schema.hpp"
 #include "formats/shex/syntax.hpp"
@@ -14,9 +13,8 @@ namespace key {
 constexpr const char* kPrefix = "PREFIX";  // {"prefix", "space"}
 constexpr const char* kBase = "BASE";
 constexpr const char* kImport = "IMPORT";
-constexpr const char* kStart = "start";  // on the type that stands for a start shape with no label
-// {"iri", "name"}: a label, predicate or value, and the name made from it. No name where the source stated one.
-constexpr const char* kIdentity = "identity";
+constexpr const char* kStart = "start";            // on the type that stands for a start shape with no label
+constexpr const char* kIdentity = "identity";      // an Identity
 constexpr const char* kComment = "comment";        // the description was one
 constexpr const char* kAnnotation = "annotation";  // {"predicate", "datatype"} of the fact after it
 constexpr const char* kReference = "@";            // the label that was not found
@@ -41,11 +39,19 @@ constexpr const char* kAnd = "AND";    // a node constraint that holds as well
 constexpr const char* kLead = "lead";  // how many operands of AND stood before the main one
 }  // namespace key
 
+// A label, predicate or value, and the name made from it.
+struct Identity {
+  static Identity of(const Fact& fact);
+  Fact to_fact(Span where) const;
+
+  std::string iri;
+  std::optional<std::string> name;  // none where the source stated one
+};
+
 // Which facets have a fact for values of this shape: those on text, those on numbers, or with `All` neither.
 Domain facet_domain(const Schema& schema, const Shape& shape);
 
 // How many values the element has in a graph.
 Cardinality cardinality_of(const Element& element);
-const Shape& value_of(const Element& element);
 
 }  // namespace coremodels::shex

@@ -2,10 +2,8 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-#include <charconv>
-
 #include "core/text/error.hpp"
+#include "core/text/number.hpp"
 #include "core/text/strings.hpp"
 #include "core/text/unicode.hpp"
 
@@ -15,8 +13,6 @@ namespace {
 using enum Token::Kind;
 
 bool is_name_character(char c) { return is_word_character(c) || c == '-' || c == '.' || !is_ascii(c); }
-bool is_line_break(char c) { return c == '\n' || c == '\r'; }
-bool is_among(char c, std::string_view characters) { return characters.find(c) != std::string_view::npos; }
 
 std::string without_stars(std::string_view block) {
   std::vector<std::string> lines = lines_of(block);
@@ -102,7 +98,7 @@ void Lexer::skip_gap(Token& token) {
 std::optional<std::string> Lexer::read_comment() {
   const std::size_t start = at_;
   if (skip("#")) {
-    at_ = std::min(text_.find_first_of("\r\n", at_), text_.size());
+    at_ = end_of_line(text_, at_);
     return std::string(trim(text_.substr(start + 1, at_ - start - 1)));
   }
   if (!skip("/*")) return std::nullopt;
@@ -257,13 +253,10 @@ bool Lexer::scan_code_point(std::string& text) {
   const auto read_unit = [&] {
     const std::size_t size = peek(1) == 'u' ? 4 : 8;
     const std::string_view digits = text_.substr(at_ + 2, size);
-    if (digits.size() < size || !std::all_of(digits.begin(), digits.end(), is_hex_digit)) {
-      fail(at_, fmt::format("The escape needs {} hexadecimal digits.", size));
-    }
-    std::uint32_t unit = 0;
-    std::from_chars(digits.begin(), digits.end(), unit, 16);
+    const std::optional<std::uint32_t> unit = parse_integer<std::uint32_t>(digits, 16);
+    if (digits.size() < size || !unit) fail(at_, fmt::format("The escape needs {} hexadecimal digits.", size));
     at_ += 2 + size;
-    return unit;
+    return *unit;
   };
   std::uint32_t code = read_unit();
   if (code >> 10U == 0xD800U >> 10U && peek() == '\\' && peek(1) == 'u') {  // a pair, as JavaScript tools write

@@ -6,7 +6,7 @@
 #include <array>
 
 #include "core/text/strings.hpp"
-#include "formats/semantic/terms.hpp"
+#include "formats/common/semantic/terms.hpp"
 #include "formats/shex/regex.hpp"
 
 namespace coremodels::shex {
@@ -25,10 +25,7 @@ constexpr auto kFacets = std::to_array<FacetKind>({
     {"FRACTIONDIGITS", Domain::Number, Feature::NativeConstraint},
 });
 
-const FacetKind* first_facet(auto wanted) {
-  const auto* found = std::find_if(kFacets.begin(), kFacets.end(), wanted);
-  return found != kFacets.end() ? found : nullptr;
-}
+const FacetKind* first_facet(auto wanted) { return find_where(kFacets, wanted); }
 
 // Can follow a prefix with no escape.
 bool is_plain_local_name(std::string_view local) {

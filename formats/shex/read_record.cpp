@@ -8,7 +8,7 @@
 #include "core/text/error.hpp"
 #include "core/text/limits.hpp"
 #include "core/text/strings.hpp"
-#include "formats/semantic/terms.hpp"
+#include "formats/common/semantic/terms.hpp"
 #include "formats/shex/annotations.hpp"
 #include "formats/shex/facts.hpp"
 #include "formats/shex/reader.hpp"
@@ -47,10 +47,9 @@ void find_class(const Triple& triple, std::string_view label, const Triple*& fou
 
 std::string arc_of(const Triple& triple) { return (triple.is_inverse ? "^" : "") + triple.predicate; }
 
-const std::string& iri_of(const Facts& facts) {
-  static const std::string none;
+std::string iri_of(const Facts& facts) {
   const Fact* identity = find(facts, Feature::Spelling, key::kIdentity);
-  return identity != nullptr ? identity->value["iri"].text() : none;
+  return identity != nullptr ? Identity::of(*identity).iri : "";
 }
 
 }  // namespace
@@ -117,7 +116,7 @@ class Reader::RecordReader {
     for (std::size_t next = 0; next < pending.size(); ++next) {
       if (!seen.insert(pending[next]->target).second) continue;
       const Type& ancestor = reader_.schema_.types[pending[next]->target];
-      charge(ancestor.elements.size() + 1);
+      reader_.growth_.charge(ancestor.elements.size() + 1, record_.where);
       for (const Element& element : ancestor.elements) {
         if (find(element.facts, Feature::Spelling, key::kNarrows) != nullptr) continue;
         const bool is_inverse = find(element.facts, Feature::NativeConstraint, key::kInverse) != nullptr;
@@ -143,18 +142,13 @@ class Reader::RecordReader {
     }
   }
 
-  void charge(std::size_t nodes) {
-    reader_.growth_ += nodes;
-    if (reader_.growth_ > kMaxGrowth) refuse_growth(record_.where);
-  }
-
   void add_rule(Span where, std::string explanation, Feature feature = Feature::NativeConstraint) {
     record_.facts.emplace_back(feature, Value(), where, key::kGroup).explanation = std::move(explanation);
   }
 
   Value lay_out(const Triple& triple, const Context& context) {
     const DepthGuard guard(reader_.depth_, triple.where);
-    if (!including_.empty()) charge(kNodesOfAnElement);
+    if (!including_.empty()) reader_.growth_.charge(kNodesOfAnElement, record_.where);
     if (&triple == class_ && including_.empty()) {
       semantic::add_mapping(record_.facts, *class_in(triple), triple.where, notation_.prefixes);
       return Value::object({{"class", to_text(triple.cardinality)}});

@@ -7,7 +7,7 @@
 #include "core/text/limits.hpp"
 #include "core/text/number.hpp"
 #include "core/text/unicode.hpp"
-#include "formats/semantic/xsd.hpp"
+#include "formats/common/semantic/xsd.hpp"
 #include "formats/shex/annotations.hpp"
 #include "formats/shex/comments.hpp"
 #include "formats/shex/facts.hpp"
@@ -26,11 +26,7 @@ Shape any_node(Span where) {
   return shape;
 }
 
-Shape iri_shape(Span where) {
-  Shape shape = Shape::of({}, where);
-  shape.facts.emplace_back(Feature::Format, "uri", where);
-  return shape;
-}
+Shape iri_shape(Span where) { return Shape::text({Feature::Format, "uri", where}); }
 
 bool is_plain_string(const SetEntry& entry) {
   return entry.atom.kind == Atom::Kind::String && !entry.is_stem && entry.atom.language.empty() &&
@@ -66,8 +62,7 @@ Shape shape_of_values(const std::vector<SetEntry>& values, Span where) {
 }
 
 const Facet* facet_named(const std::vector<Facet>& facets, std::string_view keyword) {
-  const auto found = std::find_if(facets.begin(), facets.end(), [&](const Facet& f) { return f.keyword == keyword; });
-  return found != facets.end() ? &*found : nullptr;
+  return find_where(facets, [&](const Facet& f) { return f.keyword == keyword; });
 }
 
 // TOTALDIGITS with FRACTIONDIGITS is how a decimal(p,s) is written. Returns whether it was one.
@@ -76,8 +71,8 @@ bool read_precision(const std::vector<Facet>& facets, Shape& shape) {
   const Facet* total = facet_named(facets, "TOTALDIGITS");
   const Facet* fraction = facet_named(facets, "FRACTIONDIGITS");
   if (total == nullptr || fraction == nullptr || shape.scalar != Scalar{Primitive::Decimal}) return false;
-  const std::int64_t precision = std::stoll(total->argument);
-  const std::int64_t scale = std::stoll(fraction->argument);
+  const std::int64_t precision = parse_integer(total->argument).value_or(0);
+  const std::int64_t scale = parse_integer(fraction->argument).value_or(0);
   if (precision == 0 || precision > kMostDigits || scale > precision) return false;
   shape.scalar = Scalar::decimal(static_cast<int>(precision), static_cast<int>(scale));
   if (scale > 0) {

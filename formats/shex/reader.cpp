@@ -4,7 +4,7 @@
 #include <tuple>
 
 #include "core/text/limits.hpp"
-#include "formats/semantic/terms.hpp"
+#include "formats/common/semantic/terms.hpp"
 #include "formats/shex/annotations.hpp"
 #include "formats/shex/facts.hpp"
 
@@ -143,9 +143,8 @@ std::string Reader::claim_name(const std::string& iri, NameScope& names) const {
 }
 
 void Reader::add_identity(Facts& facts, const Link& link, const std::string* derived_name) {
-  Value identity = Value::object({{"iri", link.iri}});
-  if (derived_name != nullptr) identity.add("name", *derived_name);
-  facts.emplace_back(Feature::Spelling, std::move(identity), link.where, key::kIdentity);
+  const auto name = derived_name != nullptr ? std::optional(*derived_name) : std::nullopt;
+  facts.push_back(Identity{link.iri, name}.to_fact(link.where));
 }
 
 void Reader::describe_by_comment(Facts& facts, const std::string& comment, Span where) {

@@ -7,6 +7,7 @@
 
 #include "core/model/naming.hpp"
 #include "core/model/schema.hpp"
+#include "core/text/limits.hpp"
 #include "formats/shex/notation.hpp"
 
 namespace coremodels::shex {
@@ -72,7 +73,7 @@ class Reader {
   std::unordered_map<std::string, TypeId> shapes_;
   std::unordered_map<std::string, const TripleExpression*> triples_;
   std::unordered_map<const ShapeExpression*, TypeId> unnamed_;  // an inclusion reads an expression again
-  std::size_t growth_ = 0;
+  GrowthBudget growth_;
   int depth_ = 0;
 };
 

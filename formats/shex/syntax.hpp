@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "core/text/source.hpp"
-#include "formats/semantic/prefixes.hpp"
+#include "formats/common/semantic/prefixes.hpp"
 
 // A ShExC document as parsed. IRIs are expanded, and stay relative where no BASE is in force.
 namespace coremodels::shex {

@@ -6,7 +6,7 @@
 
 #include "core/model/bounds.hpp"
 #include "core/text/strings.hpp"
-#include "formats/semantic/graphs.hpp"
+#include "formats/common/semantic/graphs.hpp"
 #include "formats/shex/comments.hpp"
 #include "formats/shex/facts.hpp"
 #include "formats/shex/writer.hpp"
@@ -58,9 +58,8 @@ class Writer::BodyWriter {
     text += layout != nullptr ? as_laid_out(layout->value, indent) : braced(in_order(indent + "  "), ";", indent);
     Expression shape = annotated({std::move(text)}, writer_.trailer_of(id_, class_), indent);
     if (!body_.narrowed.empty()) {
-      std::vector<Item> narrowed;
-      narrowed.reserve(body_.narrowed.size());
-      for (const Field& field : body_.narrowed) narrowed.push_back(constraint(*field.element, false, indent + "  "));
+      const auto narrowed = collect<Item>(
+          body_.narrowed, [&](const Field& field) { return constraint(*field.element, false, indent + "  "); });
       shape.text += (shape.level == Level::Annotated ? "\n" + indent : " ") + "AND " + braced(narrowed, ";", indent);
       shape.level = std::max(shape.level, Level::And);
     }
@@ -121,9 +120,8 @@ class Writer::BodyWriter {
   Item one_of(const Choice& choice, const std::vector<const Element*>& members, const std::string& indent) {
     tally_.keep(choice);
     if (members.size() == 1) return constraint(*members.front(), choice.required, indent);
-    std::vector<Item> items;
-    items.reserve(members.size());
-    for (const Element* member : members) items.push_back(constraint(*member, true, indent + "  "));
+    auto items =
+        collect<Item>(members, [&](const Element* member) { return constraint(*member, true, indent + "  "); });
     std::vector<std::string> trailer = writer_.trailers_.write(choice.facts);
     if (!choice.invented) trailer.insert(trailer.begin(), writer_.trailers_.name(choice.name));
     const std::string group =
@@ -190,15 +188,15 @@ class Writer::BodyWriter {
     const Fact* place = writer_.native(element.facts, key::kPlace);
     const std::vector<const Fact*> mappings = semantic::iri_mappings(element.facts);
     const bool has_own_iri =
-        identity == nullptr || (inverse == nullptr && semantic::is_absolute_iri(identity->value["iri"].text()));
+        identity == nullptr || (inverse == nullptr && semantic::is_absolute_iri(Identity::of(*identity).iri));
     const Fact* mapping = has_own_iri && !mappings.empty() ? mappings.front() : nullptr;
     const Fact* comment = writer_.comment_among(element.facts);
     for (const Fact* written : {inverse, mapping, comment}) {
       if (written != nullptr) tally_.keep(*written);
     }
-    const std::string& iri = mapping != nullptr    ? mapping->value.text()
-                             : identity != nullptr ? identity->value["iri"].text()
-                                                   : writer_.predicates_.at(element.name);
+    const std::string iri = mapping != nullptr    ? mapping->value.text()
+                            : identity != nullptr ? Identity::of(*identity).iri
+                                                  : writer_.predicates_.at(element.name);
     std::string code = (place != nullptr ? label_of(place->value) : "") + (inverse != nullptr ? "^" : "");
     code += mapping != nullptr && iri != kRdfType ? writer_.notation_.prefixed(iri, mapping->key)
                                                   : writer_.notation_.predicate(iri);
@@ -231,7 +229,7 @@ class Writer::BodyWriter {
     const Value* spelled = place != nullptr ? place->value.find("cardinality") : nullptr;
     const bool is_forbidden = count.most == 0 && element.shape.is(Shape::Kind::Never);
     const std::string value =
-        is_forbidden ? "." : writer_.value(value_of(element), indent).as_operand_of(Level::Annotated);
+        is_forbidden ? "." : writer_.value(element.value_shape(), indent).as_operand_of(Level::Annotated);
     return predicate + " " + value + (spelled != nullptr ? spelled->text() : to_text(count));
   }
 

@@ -7,9 +7,9 @@
 #include "core/text/limits.hpp"
 #include "core/text/strings.hpp"
 #include "core/transform/accounting.hpp"
-#include "formats/semantic/graphs.hpp"
-#include "formats/semantic/terms.hpp"
-#include "formats/semantic/xsd.hpp"
+#include "formats/common/semantic/graphs.hpp"
+#include "formats/common/semantic/terms.hpp"
+#include "formats/common/semantic/xsd.hpp"
 #include "formats/shex/comments.hpp"
 #include "formats/shex/facts.hpp"
 #include "formats/shex/regex.hpp"
@@ -24,9 +24,8 @@ std::string xsd(std::string_view name) { return std::string(semantic::kXsd) + st
 
 Expression conjunction(const std::vector<Expression>& operands) {
   if (operands.size() == 1) return operands.front();
-  std::vector<std::string> texts;
-  texts.reserve(operands.size());
-  for (const Expression& operand : operands) texts.push_back(operand.as_operand_of(Level::Or));
+  auto texts =
+      collect<std::string>(operands, [](const Expression& operand) { return operand.as_operand_of(Level::Or); });
   return {join(texts, " AND "), Level::And};
 }
 
@@ -96,9 +95,8 @@ Expression Writer::main_operand(const Shape& shape, const std::string& indent) {
           labels_[shape.target] ? Expression{reference(shape.target)} : definition(shape.target, indent),
           facets(shape));
     case Shape::Kind::Union: {
-      std::vector<std::string> branches;
-      branches.reserve(shape.members.size());
-      for (const Shape& branch : shape.members) branches.push_back(value(branch, indent).as_operand_of(Level::Or));
+      const auto branches = collect<std::string>(
+          shape.members, [&](const Shape& branch) { return value(branch, indent).as_operand_of(Level::Or); });
       return {join(branches, " OR "), Level::Or};
     }
     default: break;
@@ -240,7 +238,7 @@ std::string Writer::value_set(const Type& taxonomy, const std::string& indent) {
       iri = mappings.front()->value.text();
       values.push_back(notation_.prefixed(*iri, mappings.front()->key));
     } else if (identity != nullptr) {
-      iri = identity->value["iri"].text();
+      iri = Identity::of(*identity).iri;
       values.push_back(notation_.iri(*iri));
     } else {
       values.push_back(semantic::string_literal(term.name));

@@ -1,7 +1,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <unordered_map>
 
 #include "core/model/naming.hpp"
 #include "core/text/limits.hpp"
@@ -15,8 +14,6 @@ namespace coremodels::synapse {
 namespace {
 
 Value nothing() { return schema_of("not", Value::object()); }
-
-bool is_impossible(const Shape& shape) { return shape.is(Shape::Kind::Never) && !shape.nullable; }
 
 // A JSON Schema that only holds definitions accepts anything, and giving it a root would change that.
 std::optional<TypeId> root_of(const Schema& schema) {
@@ -99,9 +96,7 @@ Value Writer::write(const Shape& shape, const Facts& annotations) {
 }
 
 Value Writer::write_all(const std::vector<Shape>& shapes) {
-  Value list = Value::array();
-  for (const Shape& shape : shapes) list.push(write(shape));
-  return list;
+  return Value::array(collect(shapes, [&](const Shape& shape) { return write(shape); }));
 }
 
 void Writer::fill(const Shape& shape, Value& out) {
@@ -208,7 +203,7 @@ void Writer::fill_members(const char* keyword, const Facts& facts, Feature parti
     for (const Shape& shape : fact.shapes) alternatives.push(write(shape));
   }
   if (rest != nullptr) keep(*rest);
-  if (rest != nullptr && !is_impossible(*rest)) alternatives.push(write(*rest));
+  if (rest != nullptr && !rest->is_impossible()) alternatives.push(write(*rest));
   std::vector<Value>& listed = alternatives.edit_items();
   if (listed.size() > 1) return put(out, keyword, schema_of("anyOf", std::move(alternatives)));
   if (listed.empty()) return put(out, keyword, nothing());
@@ -216,13 +211,11 @@ void Writer::fill_members(const char* keyword, const Facts& facts, Feature parti
 }
 
 void Writer::fill_choices(const Type& record, Value& out) {
-  std::unordered_map<std::string_view, Value> members;
-  for (const Element& element : record.elements) {
-    if (!element.choice.empty()) members[element.choice].push(schema_of("required", Value::strings({element.name})));
-  }
+  const auto requiring = [](const std::string& name) { return schema_of("required", Value::strings({name})); };
+  auto members = record.alternatives();
   for (const Choice& choice : record.choices) {
     keep(choice);
-    Value& alternatives = members[choice.name];
+    Value alternatives = Value::array(collect(members[choice.name], requiring));
     if (alternatives.items().size() < (choice.required ? 1 : 2)) continue;
     if (!choice.required) alternatives.push(schema_of("not", schema_of("anyOf", alternatives)));
     Value rule = schema_of("title", choice.name);

@@ -4,8 +4,8 @@
 #include "core/model/bounds.hpp"
 #include "core/text/json.hpp"
 #include "core/text/strings.hpp"
+#include "formats/common/semantic/prefixes.hpp"
 #include "formats/jsonschema/vocabulary.hpp"
-#include "formats/semantic/prefixes.hpp"
 #include "formats/synapse/writer.hpp"
 
 namespace coremodels::synapse {
@@ -81,7 +81,7 @@ void Writer::fill_annotations(const Facts& facts, Value& out) {
 
 void Writer::fill_constraints(const Facts& facts, const Shape* shape, bool on_whole, Value& out) {
   for (const Fact& fact : facts) {
-    if (fact.role() != Role::Constraint || is_rule(fact) != on_whole || is_written_elsewhere(fact)) continue;
+    if (!fact.is_constraint() || is_rule(fact) != on_whole || is_written_elsewhere(fact)) continue;
     if (on_whole ? fill_rule(fact, facts, out) : fill_constraint(fact, shape, out)) {
       keep(fact);
     } else {

@@ -14,7 +14,7 @@ def head(served, who, path="/mcp", length=len(PING)):
 
 
 def admitted(served, who, *place):
-    """A request that has its seat, and whose body is awaited."""
+    """A request that has been admitted, and whose body is awaited."""
     connection = served.connect(head(served, who, *place))
     assert connection.recv(100) == b"HTTP/1.1 100 Continue\r\n\r\n"
     return connection

@@ -1,6 +1,6 @@
 #include <doctest/doctest.h>
 
-#include "formats/semantic/prefixes.hpp"
+#include "formats/common/semantic/prefixes.hpp"
 
 namespace coremodels::semantic {
 

@@ -101,9 +101,7 @@ Value handed_over(const Content& content, const Execution& execution) {
 Value download(const Execution& execution) {
   const std::vector<EstateRecord> estates = estates_of(execution.origin);
   if (estates.size() > 1) {
-    std::vector<std::string> names;
-    names.reserve(estates.size());
-    for (const EstateRecord& estate : estates) names.push_back(estate.name);
+    const auto names = collect<std::string>(estates, &EstateRecord::name);
     throw InputError(fmt::format("There are several estates. Give one as projectName: {}.", join(names, ", ")));
   }
   const Content content =

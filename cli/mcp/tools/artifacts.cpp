@@ -40,9 +40,8 @@ void require_first_artifact(const Submission& submission, bool takes_paths) {
 Member map_argument(std::string_view description) { return {"map", map(text(), description)}; }
 
 std::vector<std::string> maps_of(const Call& call) {
-  std::vector<std::string> maps;
-  for (const Member& prefix : call["map"].members()) maps.push_back(prefix.key + "=" + prefix.value.text());
-  return maps;
+  return collect<std::string>(call["map"].members(),
+                              [](const Member& prefix) { return prefix.key + "=" + prefix.value.text(); });
 }
 
 std::vector<Member> artifact_arguments() {

@@ -3,7 +3,6 @@
 #include "cli/mcp/schemas.hpp"
 #include "cli/mcp/tool.hpp"
 #include "cli/operations/folders.hpp"
-#include "core/text/error.hpp"
 #include "core/text/strings.hpp"
 #include "formats/registry.hpp"
 
@@ -55,7 +54,7 @@ TransformRequest target_of(const Call& call, std::string format) {
 
 TransformRequest request_of(const Call& call) {
   const auto as_text = [](const std::unique_ptr<Source>& source) {
-    return source ? std::optional(Text{source->name(), source->text()}) : std::nullopt;
+    return source ? std::optional(Text{source->name(), source->bytes()}) : std::nullopt;
   };
   TransformRequest request = target_of(call, call.text("targetFormat"));
   request.from = call.text("sourceFormat");

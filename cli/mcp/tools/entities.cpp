@@ -12,10 +12,7 @@ namespace {
 using namespace schema;
 
 std::string names_of(const auto& rows) {
-  std::vector<std::string> names;
-  names.reserve(rows.size());
-  for (const auto& row : rows) names.emplace_back(row.name);
-  return join(names, " | ");
+  return join(collect<std::string>(rows, [](const auto& row) { return row.name; }), " | ");
 }
 
 const Entity& entity_of(const Call& call) {

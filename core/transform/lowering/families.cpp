@@ -90,8 +90,13 @@ bool names_a_scalar(const Schema& schema, const Type& type) {
 }
 
 bool is_unconstrained(const Shape& shape) {
-  return shape.is(Shape::Kind::Any) && std::none_of(shape.facts.begin(), shape.facts.end(),
-                                                    [](const Fact& fact) { return fact.role() == Role::Constraint; });
+  return shape.is(Shape::Kind::Any) &&
+         std::none_of(shape.facts.begin(), shape.facts.end(), std::mem_fn(&Fact::is_constraint));
+}
+
+bool merges_records(const Fact& fact) {
+  const bool is_rule = fact.feature >= Feature::AllOf && fact.feature <= Feature::Unevaluated;
+  return (is_rule && fact.feature != Feature::Condition) || fact.feature == Feature::RequiredNames;
 }
 
 bool allows_anything(const Fact& fact) {

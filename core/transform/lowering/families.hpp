@@ -19,6 +19,9 @@ bool is_unconstrained(const Shape& shape);
 // An OpenContent fact that allows any undeclared member with any value.
 bool allows_anything(const Fact& fact);
 
+// Whether lowering copies fields into a record, or makes some required, because of this fact.
+bool merges_records(const Fact& fact);
+
 // Whether no value can match two of the branches. Conservative: false where it cannot tell.
 enum class Records : std::uint8_t { AssumeDisjoint, AssumeOverlap, Compare };
 bool are_disjoint(const Schema& schema, const std::vector<Shape>& branches, Records records);

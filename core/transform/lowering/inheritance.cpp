@@ -7,8 +7,10 @@
 #include <unordered_map>
 #include <unordered_set>
 
-#include "core/model/lineage.hpp"
+#include "core/model/ancestry.hpp"
+#include "core/model/facts/keys.hpp"
 #include "core/model/naming.hpp"
+#include "core/model/verify.hpp"
 #include "core/model/walk.hpp"
 #include "core/text/limits.hpp"
 #include "core/text/strings.hpp"
@@ -34,15 +36,15 @@ void retire_parents(Schema& schema, TypeId id, Tally& tally, Cause cause, std::s
 
 // The members of one record with all that it inherits. The nearest declaration of a name wins: an heir's over its
 // ancestor's, and else the earlier parent's.
-class Heritage {
+class InheritedMembers {
  public:
-  Heritage(const Schema& schema, TypeId heir) : schema_(schema), heir_(heir) {
-    const std::vector<TypeId> lineage = lineage_of(schema, heir);
-    for (const TypeId id : lineage) claim_names(id);
-    for (const TypeId id : lineage) add_elements(id);
+  InheritedMembers(const Schema& schema, TypeId heir) : schema_(schema), heir_(heir) {
+    const std::vector<TypeId> ancestry = ancestry_of(schema, heir);
+    for (const TypeId id : ancestry) claim_names(id);
+    for (const TypeId id : ancestry) add_elements(id);
     // A key or an openness of its own replaces an inherited one.
     merged.facts = schema.types[heir].facts;
-    std::for_each(lineage.rbegin() + 1, lineage.rend(), [&](TypeId id) { add_constraints(id); });
+    std::for_each(ancestry.rbegin() + 1, ancestry.rend(), [&](TypeId id) { add_constraints(id); });
   }
 
   Type merged;
@@ -55,10 +57,10 @@ class Heritage {
   };
 
   bool descends_from(TypeId id, TypeId ancestor) {
-    const auto [entry, is_new] = lineages_.try_emplace(id);
+    const auto [entry, is_new] = ancestries_.try_emplace(id);
     if (is_new) {
-      const std::vector<TypeId> lineage = lineage_of(schema_, id);
-      entry->second.insert(lineage.begin(), lineage.end());
+      const std::vector<TypeId> ancestry = ancestry_of(schema_, id);
+      entry->second.insert(ancestry.begin(), ancestry.end());
     }
     return entry->second.contains(ancestor);
   }
@@ -101,10 +103,10 @@ class Heritage {
     };
     for (const Fact& fact : schema_.types[ancestor].facts) {
       // Each record says for itself whether it is closed.
-      if (fact.role() != Role::Constraint || fact.feature == Feature::Extends || fact.feature == Feature::OpenContent) {
+      if (!fact.is_constraint() || fact.feature == Feature::Extends || fact.feature == Feature::OpenContent) {
         continue;
       }
-      const std::vector<Value>& from = fact.value["from"].items();
+      const std::vector<Value>& from = key_parts(fact);
       // A field that is declared again says for itself what it refers to.
       if (fact.feature == Feature::ForeignKey && std::any_of(from.begin(), from.end(), is_overridden)) continue;
       if (fact.feature == Feature::PrimaryKey && has(merged.facts, fact.feature)) continue;
@@ -115,7 +117,7 @@ class Heritage {
   const Schema& schema_;
   TypeId heir_;
   std::unordered_map<std::string_view, Declaration> winners_;
-  std::unordered_map<TypeId, std::unordered_set<TypeId>> lineages_;
+  std::unordered_map<TypeId, std::unordered_set<TypeId>> ancestries_;
   std::map<std::pair<TypeId, std::string>, std::string> choices_;
   NameScope choice_names_;
 };
@@ -124,11 +126,10 @@ class Heritage {
 void flatten(Schema& schema, const std::vector<TypeId>& heirs, Tally& tally) {
   std::vector<Type> merged;
   merged.reserve(heirs.size());
-  std::size_t growth = 0;
+  GrowthBudget growth;
   for (const TypeId id : heirs) {
-    const Type& whole = merged.emplace_back(Heritage(schema, id).merged);
-    growth += lineage_of(schema, id).size() + whole.elements.size() + whole.facts.size();
-    if (growth > kMaxGrowth) refuse_growth(schema.types[id].where);
+    const Type& whole = merged.emplace_back(InheritedMembers(schema, id).merged);
+    growth.charge(ancestry_of(schema, id).size() + whole.elements.size() + whole.facts.size(), schema.types[id].where);
   }
   for (std::size_t at = 0; at < heirs.size(); ++at) {
     Type& record = schema.types[heirs[at]];
@@ -174,7 +175,7 @@ void open_record(Type& record, Tally& tally) {
 bool is_too_large_to_flatten(const Schema& schema) {
   std::size_t copies = 0;
   for (const TypeId id : all_heirs(schema)) {
-    for (const TypeId ancestor : lineage_of(schema, id)) {
+    for (const TypeId ancestor : ancestry_of(schema, id)) {
       copies += ancestor != id ? std::max<std::size_t>(schema.types[ancestor].elements.size(), 1) : 0;
     }
     if (copies > kMostCopiedFields) return true;
@@ -185,6 +186,7 @@ bool is_too_large_to_flatten(const Schema& schema) {
 void flatten_inheritance(Schema& schema, Tally& tally) {
   settle_parents(schema, tally);
   flatten(schema, all_heirs(schema), tally);
+  verify_after("flatten_inheritance", schema);
 }
 
 void nest_parents(Schema& schema, Tally& tally) {
@@ -204,13 +206,14 @@ void nest_parents(Schema& schema, Tally& tally) {
     retire_parents(schema, id, tally, Cause::InheritanceNested,
                    "are in a nested record, because copying them into every heir would multiply the schema");
   }
+  verify_after("nest_parents", schema);
 }
 
 void intersect_parents(Schema& schema, Tally& tally) {
   // A validator would follow a cycle of parents for ever, so each record may only name those that are done.
   std::vector<bool> is_done(schema.types.size());
   for (const TypeId heir : heirs_after_flattening_root(schema, tally)) {
-    for (const TypeId id : lineage_of(schema, heir)) {
+    for (const TypeId id : ancestry_of(schema, heir)) {
       Type& record = schema.types[id];
       open_record(record, tally);
       for (Fact& fact : record.facts) {
@@ -225,6 +228,7 @@ void intersect_parents(Schema& schema, Tally& tally) {
       is_done[id] = true;
     }
   }
+  verify_after("intersect_parents", schema);
 }
 
 }  // namespace coremodels::lowering

@@ -47,7 +47,7 @@ void Inlining::survey(const Shape& shape, std::size_t depth, Vertex& vertex) {
 void Inlining::survey(const Facts& facts, std::size_t depth, Vertex& vertex) {
   for (const Fact& fact : facts) {
     vertex.weight += fact.value.text().size() + kNodeWeight * (1 + fact.value.items().size());
-    if (fact.role() != Role::Constraint || fact.feature == Feature::ForeignKey) continue;
+    if (!fact.is_constraint() || fact.feature == Feature::ForeignKey) continue;
     for (const Shape& shape : fact.shapes) survey(shape, depth + 1, vertex);
   }
 }

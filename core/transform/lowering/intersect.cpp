@@ -103,7 +103,7 @@ Shape Normaliser::intersect(Shape one, Shape other, Place place) {
 
 Shape Normaliser::distribute(Shape choices, const Shape& other, Place place) {
   Shape test = other;
-  Facts annotations = take_if(test.facts, [](const Fact& fact) { return fact.role() != Role::Constraint; });
+  Facts annotations = take_if(test.facts, [](const Fact& fact) { return !fact.is_constraint(); });
   walk(test, [](Shape& inner) { inner.defines_target = false; });
   charge(count_nodes(test) * choices.members.size(), choices.where);
   for (Shape& branch : choices.members) branch = tidy(intersect(std::move(branch), test, place), place);

@@ -4,39 +4,19 @@
 
 #include <algorithm>
 
+#include "core/model/facts/keys.hpp"
 #include "core/text/strings.hpp"
 #include "core/text/unicode.hpp"
 #include "core/transform/lowering/passes.hpp"
 
 namespace coremodels::lowering {
 
-const std::vector<Value>& key_parts(const Fact& fact) {
-  const bool lists_them = fact.feature == Feature::PrimaryKey || fact.feature == Feature::UniqueKey;
-  static const Value kNone;
-  return (lists_them ? fact.value : fact.feature == Feature::ForeignKey ? fact.value["from"] : kNone).items();
-}
-
-bool is_plain(const Schema& schema, const Shape& shape) {
-  return shape.is(Shape::Kind::Scalar) || schema.taxonomy_of(shape) != nullptr;
-}
-
 bool is_single_reference(const Fact& fact) {
   return fact.feature == Feature::ForeignKey && key_parts(fact).size() == 1;
 }
 
-Element invented_column(std::string name, Shape shape, bool required) {
-  Element column;
-  column.name = std::move(name);
-  column.shape = std::move(shape);
-  column.required = required;
-  column.invented = true;
-  return column;
-}
-
 Value names_of(const std::vector<Element>& columns) {
-  Value names = Value::array();
-  for (const Element& column : columns) names.push(column.name);
-  return names;
+  return Value::array(collect<Value>(columns, [](const Element& column) { return column.name; }));
 }
 
 void leave_choice(Type& table, Element& element, Tally& tally) {
@@ -62,9 +42,9 @@ const std::vector<Element>& Linker::key_of(TypeId id) {
   Type& table = schema_.types[id];
   if (const Fact* key = find(table.facts, Feature::PrimaryKey)) {
     for (const Value& name : key->value.items()) {
-      const auto column = std::find_if(table.elements.begin(), table.elements.end(),
-                                       [&](const Element& element) { return element.name == name.text(); });
-      if (column != table.elements.end() && is_plain(schema_, column->shape)) columns.push_back(*column);
+      const auto* column =
+          find_where(table.elements, [&](const Element& element) { return element.name == name.text(); });
+      if (column != nullptr && schema_.is_plain(column->shape)) columns.push_back(*column);
     }
     if (!columns.empty() && columns.size() == key->value.items().size()) return columns;
   }
@@ -74,7 +54,7 @@ const std::vector<Element>& Linker::key_of(TypeId id) {
   }
   const bool has_id = std::any_of(table.elements.begin(), table.elements.end(),
                                   [](const Element& column) { return lower_case(column.name) == "id"; });
-  Element key = invented_column(fresh_name(id, has_id ? "row_id" : "id"), Shape::of(Scalar::integer(64), {}), true);
+  Element key = Element::invent(fresh_name(id, has_id ? "row_id" : "id"), Shape::of(Scalar::integer(64), {}), true);
   key.facts.emplace_back(Feature::Generated, true, Span{});
   table.facts.emplace_back(Feature::PrimaryKey, Value::strings({key.name}), Span{});
   table.elements.insert(table.elements.begin(), key);
@@ -84,7 +64,8 @@ const std::vector<Element>& Linker::key_of(TypeId id) {
 
 std::vector<Element> Linker::refer(TypeId from, TypeId to, std::string_view prefix, bool required, const Node& origin) {
   std::vector<Element> columns;
-  Value link;
+  Fact key = make_foreign_key({}, to, {}, origin.where);
+  key.id = origin.id;
   for (const Element& part : key_of(to)) {
     const std::string name = fresh_name(from, fmt::format("{}_{}", prefix, part.invented ? "id" : part.name));
     Shape shape = part.shape;
@@ -92,13 +73,11 @@ std::vector<Element> Linker::refer(TypeId from, TypeId to, std::string_view pref
     // The key's own column enforces the rest; a length is part of the column's type.
     std::erase_if(shape.facts, [](const Fact& fact) { return fact.feature != Feature::MaxLength; });
     walk(shape, [](Node& node) { node.id = 0; });
-    columns.push_back(invented_column(name, std::move(shape), required));
-    link.slot("from").push(name);
-    link.slot("to").push(part.name);
+    columns.push_back(Element::invent(name, std::move(shape), required));
+    ForeignKey(key).edit_from().push(name);
+    ForeignKey(key).edit_to().push(part.name);
   }
-  Fact& key = schema_.types[from].facts.emplace_back(Feature::ForeignKey, std::move(link), origin.where);
-  key.id = origin.id;
-  key.shapes.push_back(Shape::reference(to, origin.where));
+  schema_.types[from].facts.push_back(std::move(key));
   return columns;
 }
 

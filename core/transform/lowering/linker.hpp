@@ -35,11 +35,8 @@ class Linker {
   std::unordered_map<TypeId, std::vector<Element>> keys_;
 };
 
-// A scalar, or a value of a taxonomy.
-bool is_plain(const Schema& schema, const Shape& shape);
 // A foreign key of one element.
 bool is_single_reference(const Fact& fact);
-Element invented_column(std::string name, Shape shape, bool required);
 Value names_of(const std::vector<Element>& columns);
 // A check sees one row, so it cannot cover an alternative that is in another table.
 void leave_choice(Type& table, Element& element, Tally& tally);

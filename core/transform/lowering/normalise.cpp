@@ -1,8 +1,7 @@
 #include <fmt/core.h>
 
-#include <algorithm>
-
 #include "core/model/naming.hpp"
+#include "core/model/verify.hpp"
 #include "core/model/walk.hpp"
 #include "core/text/json.hpp"
 #include "core/text/limits.hpp"
@@ -22,10 +21,7 @@ bool is_conjunct(const Fact& fact) {
 }
 
 // Whether the fact adds to a record or makes a field required, which the record's other users must not see.
-bool reshapes_record(const Fact& fact) {
-  return fact.feature == Feature::RequiredNames || fact.feature == Feature::Consequence ||
-         fact.feature == Feature::AnyOf || fact.feature == Feature::OneOf || fact.feature == Feature::Unevaluated;
-}
+bool reshapes_record(const Fact& fact) { return merges_records(fact) && fact.feature != Feature::AllOf; }
 
 std::vector<Shape> conjuncts_of(Fact fact) {
   if (fact.feature == Feature::AllOf) return std::move(fact.shapes);
@@ -40,10 +36,11 @@ std::vector<Shape> conjuncts_of(Fact fact) {
 
 }  // namespace
 
-void normalise(Schema& schema, Tally& tally, Spared spared) {
-  if (!spared.inheritance) flatten_inheritance(schema, tally);
-  Normaliser(schema, tally, spared).run();
+void normalise(Schema& schema, Tally& tally, Supported supported) {
+  if (!supported.inheritance) flatten_inheritance(schema, tally);
+  Normaliser(schema, tally, supported).run();
   prune(schema);
+  verify_after("normalise", schema);
 }
 
 void Normaliser::run() {
@@ -89,7 +86,7 @@ void Normaliser::finish_alias(TypeId id) {
   }
   alias.aliased = std::move(shape);
   status(id).stays_alias |= !defines_type && count_nodes(alias.aliased) > kLargestInlined;
-  status(id).stays_alias |= spared_.scalar_aliases && names_a_scalar(schema_, alias);
+  status(id).stays_alias |= supported_.scalar_aliases && names_a_scalar(schema_, alias);
 }
 
 void Normaliser::retire_aliases() {
@@ -211,11 +208,6 @@ TypeId Normaliser::invent(Type::Kind kind, Place place, const Node& origin) {
   type.anonymous = true;
   static_cast<Node&>(type) = origin;
   return *invented_.insert(schema_.add(std::move(type))).first;
-}
-
-void Normaliser::charge(std::size_t nodes, Span where) {
-  growth_ += nodes;
-  if (growth_ > kMaxGrowth) refuse_growth(where);
 }
 
 }  // namespace coremodels::lowering

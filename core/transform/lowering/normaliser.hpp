@@ -6,6 +6,7 @@
 #include <unordered_map>
 
 #include "core/model/schema.hpp"
+#include "core/text/limits.hpp"
 #include "core/transform/lowering/passes.hpp"
 #include "core/transform/tally.hpp"
 
@@ -15,7 +16,8 @@ namespace coremodels::lowering {
 // record that is flattened in its turn, so cycles need no special care.
 class Normaliser {
  public:
-  Normaliser(Schema& schema, Tally& tally, Spared spared) : schema_(schema), tally_(tally), spared_(spared) {}
+  Normaliser(Schema& schema, Tally& tally, Supported supported)
+      : schema_(schema), tally_(tally), supported_(supported) {}
   void run();
 
  private:
@@ -43,7 +45,7 @@ class Normaliser {
   void resolve_inside(Facts& facts, Place place);
   void add_annotations(Facts& to, Facts annotations);
   TypeId invent(Type::Kind kind, Place place, const Node& origin);
-  void charge(std::size_t nodes, Span where);
+  void charge(std::size_t nodes, Span where) { growth_.charge(nodes, where); }
 
   // intersect.cpp
   Shape intersect(Shape one, Shape other, Place place);
@@ -64,12 +66,12 @@ class Normaliser {
 
   Schema& schema_;
   Tally& tally_;
-  Spared spared_;
+  Supported supported_;
   std::deque<Status> statuses_;
   std::map<std::set<TypeId>, TypeId> intersections_;
   std::unordered_map<TypeId, std::set<TypeId>> parts_of_;
   std::set<TypeId> invented_;
-  std::size_t growth_ = 0;
+  GrowthBudget growth_;
   int depth_ = 0;
   int open_aliases_ = 0;
 };

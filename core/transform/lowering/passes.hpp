@@ -10,7 +10,7 @@
 namespace coremodels::lowering {
 
 // What a target can say itself, so that `normalise` and `reduce_to_records` leave it in the schema.
-struct Spared {
+struct Supported {
   bool inheritance = false;     // Extends facts
   bool scalar_aliases = false;  // named aliases of a scalar, or of another such alias
   bool open_records = false;    // OpenContent facts that allow anything
@@ -19,11 +19,11 @@ struct Spared {
 // Inlines aliases, merges intersections and parents into records, and flattens unions. The fields of a record's
 // alternatives become optional fields of it. No constraint is removed, so two schemas can be compared in this form.
 // An alias that is recursive or large stays.
-void normalise(Schema& schema, Tally& tally, Spared spared = {});
+void normalise(Schema& schema, Tally& tally, Supported supported = {});
 
 // For a target that has only closed records, enums, lists, maps and unions. After it no alias is left, no fact holds
 // a shape except a foreign key, and no union holds a union or the same branch twice.
-void reduce_to_records(Schema& schema, Tally& tally, Spared spared = {});
+void reduce_to_records(Schema& schema, Tally& tally, Supported supported = {});
 
 // Gives `shape` a record of its own, with the one field `value`.
 void wrap(Schema& schema, Tally& tally, Shape& shape, std::string name);
@@ -44,8 +44,5 @@ void make_tables(Schema& schema, Tally& tally);
 using RowShares = std::array<double, 3>;
 using ShareOfRow = std::function<RowShares(const Element& column, bool is_key)>;
 void split_wide_tables(Schema& schema, Tally& tally, const ShareOfRow& share_of_row);
-
-// The names of the elements that a primary, unique or foreign key is made of; none for any other fact.
-const std::vector<Value>& key_parts(const Fact& fact);
 
 }  // namespace coremodels::lowering

@@ -1,11 +1,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <map>
 #include <set>
 #include <unordered_map>
 
 #include "core/model/naming.hpp"
+#include "core/model/verify.hpp"
 #include "core/model/walk.hpp"
 #include "core/text/json.hpp"
 #include "core/transform/lowering/families.hpp"
@@ -92,12 +92,8 @@ void give_extra_properties_a_field(Type& record, Tally& tally) {
 
   NameScope names;
   for (const Element& element : record.elements) names.reserve(element.name);
-  Element& extra = record.elements.emplace_back();
-  static_cast<Node&>(extra) = origin;
-  extra.name = names.claim("additional_properties");
-  extra.invented = true;
-  extra.required = true;
-  extra.shape = Shape::map(std::move(values), origin.where);
+  const Element& extra = record.elements.emplace_back(
+      Element::invent(names.claim("additional_properties"), Shape::map(std::move(values), origin.where), true, origin));
   tally.note(origin, Cause::ExtraPropertiesField, fmt::format("Undeclared properties go in the map '{}'.", extra.name));
 }
 
@@ -111,11 +107,11 @@ void close_record(Type& record, Tally& tally) {
   give_extra_properties_a_field(record, tally);
 }
 
-void drop_conditions(Facts& facts, Spared spared = {}) {
+void drop_conditions(Facts& facts, Supported supported = {}) {
   std::erase_if(facts, [&](const Fact& fact) {
     const bool stays = fact.feature == Feature::ForeignKey ||
-                       (spared.inheritance && fact.feature == Feature::Extends) ||
-                       (spared.open_records && allows_anything(fact));
+                       (supported.inheritance && fact.feature == Feature::Extends) ||
+                       (supported.open_records && allows_anything(fact));
     return !fact.shapes.empty() && !stays;
   });
 }
@@ -133,7 +129,7 @@ void keep_shared_constraints(Shape& kept, const Shape& twin, Tally& tally) {
     const Fact* same = find(twin.facts, fact.feature, fact.key);
     const bool shared = same != nullptr && canonical_json(same->value) == canonical_json(fact.value);
     if (shared) tally.settle(*same);
-    if (shared || fact.role() != Role::Constraint) return false;
+    if (shared || !fact.is_constraint()) return false;
     tally.replace(fact, cause_when_lost(fact.feature),
                   fmt::format("Alternatives of one type are merged, so the {} of one is not enforced.",
                               describe(fact.feature).noun));
@@ -167,20 +163,14 @@ void merge_twin_branches(Shape& shape, Tally& tally) {
 void turn_into_record(Type& alias, Tally& tally) {
   tally.note(alias, Cause::Wrapped, "The type is no record, so it is written as one with the single field 'value'.");
   alias.kind = Type::Kind::Record;
-  Element& value = alias.elements.emplace_back();
-  static_cast<Node&>(value) = alias;
-  value.name = "value";
-  value.invented = true;
-  value.required = true;
-  value.shape = std::exchange(alias.aliased, {});
-  value.facts = take(alias.facts, Feature::Default);
+  alias.elements.push_back(Element::invent("value", std::exchange(alias.aliased, {}), true, alias));
+  alias.elements.back().facts = take(alias.facts, Feature::Default);
 }
 
 void remove_impossible(Type& record, Tally& tally) {
-  const auto is_impossible = [](const Shape& shape) { return shape.is(Shape::Kind::Never) && !shape.nullable; };
-  std::erase_if(record.elements, [&](const Element& field) { return !field.required && is_impossible(field.shape); });
+  std::erase_if(record.elements, [&](const Element& field) { return !field.required && field.shape.is_impossible(); });
   walk(record, [&](Shape& shape) {
-    if (!is_impossible(shape)) return;
+    if (!shape.is_impossible()) return;
     tally.note(shape, Cause::TypeWidened, fmt::format("The source allows no value here; {} does.", tally.target()));
     shape.nullable = true;
   });
@@ -188,9 +178,9 @@ void remove_impossible(Type& record, Tally& tally) {
 
 }  // namespace
 
-void reduce_to_records(Schema& schema, Tally& tally, Spared spared) {
-  if (!spared.inheritance && is_too_large_to_flatten(schema)) nest_parents(schema, tally);
-  normalise(schema, tally, spared);
+void reduce_to_records(Schema& schema, Tally& tally, Supported supported) {
+  if (!supported.inheritance && is_too_large_to_flatten(schema)) nest_parents(schema, tally);
+  normalise(schema, tally, supported);
   walk(schema, [&](Shape& shape) {
     if (has(shape.facts, Feature::Exclusive) && shape.is(Shape::Kind::Union) &&
         are_disjoint(schema, shape.members, Records::Compare)) {
@@ -199,7 +189,7 @@ void reduce_to_records(Schema& schema, Tally& tally, Spared spared) {
   });
   for (Type& type : schema.types) {
     if (type.is(Type::Kind::Record)) close_record(type, tally);
-    drop_conditions(type.facts, spared);
+    drop_conditions(type.facts, supported);
     walk(type, [&](Shape& shape) {
       const Feature partial = shape.is(Shape::Kind::List) ? Feature::Tuple : Feature::PatternContent;
       if (shape.is_container()) pool_members(shape.item(), take(shape.facts, partial), tally);
@@ -208,16 +198,17 @@ void reduce_to_records(Schema& schema, Tally& tally, Spared spared) {
     for (Element& element : type.elements) drop_conditions(element.facts);
   }
   drop_conditions(schema.facts);
-  normalise(schema, tally, spared);  // of the unions just made
+  normalise(schema, tally, supported);  // of the unions just made
 
   for (Type& type : schema.types) {
-    const bool is_spared = spared.scalar_aliases && names_a_scalar(schema, type);
+    const bool is_spared = supported.scalar_aliases && names_a_scalar(schema, type);
     if (type.is(Type::Kind::Alias) && !is_spared) turn_into_record(type, tally);
     walk(type, [](Shape& shape) { drop_conditions(shape.facts); });
     for (Element& element : type.elements) merge_twin_branches(element.shape, tally);
     remove_impossible(type, tally);
   }
   prune(schema);
+  verify_after("reduce_to_records", schema);
 }
 
 }  // namespace coremodels::lowering

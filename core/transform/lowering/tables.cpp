@@ -5,19 +5,15 @@
 #include <unordered_map>
 #include <unordered_set>
 
+#include "core/model/facts/keys.hpp"
 #include "core/model/naming.hpp"
+#include "core/model/verify.hpp"
 #include "core/model/walk.hpp"
 #include "core/transform/lowering/linker.hpp"
 #include "core/transform/lowering/passes.hpp"
 
 namespace coremodels::lowering {
 namespace {
-
-bool reaches_record(const Schema& schema, const Shape& shape) {
-  return schema.record_of(shape) != nullptr ||
-         std::any_of(shape.members.begin(), shape.members.end(),
-                     [&](const Shape& member) { return reaches_record(schema, member); });
-}
 
 // The foreign keys of one element each, by its name.
 using References = std::unordered_map<std::string, Facts>;
@@ -61,7 +57,7 @@ class TableMaker {
   }
 
   bool lists_values(const Element& element) const {
-    return element.shape.is(Shape::Kind::List) && is_plain(schema_, element.shape.item());
+    return element.shape.is(Shape::Kind::List) && schema_.is_plain(element.shape.item());
   }
 
   bool holds_rows(const Element& element) const {
@@ -133,7 +129,7 @@ class TableMaker {
     std::vector<Element> columns = linker_.refer(table, id, snake_case(parent.name), required, element.shape);
     const std::string place = (direct ? element.name + "_" : "") + (is_list ? "position" : "key");
     Shape place_shape = is_list ? Shape::of(Scalar::integer(32), {}) : element.shape.members.front();
-    columns.push_back(invented_column(linker_.fresh_name(table, place), std::move(place_shape), required));
+    columns.push_back(Element::invent(linker_.fresh_name(table, place), std::move(place_shape), required));
     schema_.types[table].facts.emplace_back(direct ? Feature::UniqueKey : Feature::PrimaryKey, names_of(columns),
                                             Span{});
     if (direct) {
@@ -161,7 +157,7 @@ class TableMaker {
     Value owner_and_item = names_of(table.elements);
     owner_and_item.push(item_name);
     const Shape place = Shape::of(Scalar::integer(32), {});
-    table.elements.push_back(invented_column(linker_.fresh_name(links, "position"), place, true));
+    table.elements.push_back(Element::invent(linker_.fresh_name(links, "position"), place, true));
     table.facts.emplace_back(Feature::PrimaryKey, names_of(table.elements), Span{});
     if (const Fact* distinct = find(element.shape.facts, Feature::UniqueItems)) {
       table.facts.emplace_back(Feature::UniqueKey, std::move(owner_and_item), distinct->where).id = distinct->id;
@@ -194,8 +190,7 @@ void give_unused_enums_a_table(Schema& schema, Tally& tally) {
     table.name = taxonomy.name;
     table.scope = taxonomy.scope;
     table.facts = std::exchange(taxonomy.facts, {});
-    table.elements.push_back(invented_column("value", Shape::reference(id, taxonomy.where), true));
-    static_cast<Node&>(table.elements.back()) = taxonomy;
+    table.elements.push_back(Element::invent("value", Shape::reference(id, taxonomy.where), true, taxonomy));
     tally.note(taxonomy, Cause::Wrapped, "No field has this enum, so it is a table with the single column 'value'.");
     taxonomy.anonymous = true;
     schema.add(std::move(table));
@@ -206,11 +201,12 @@ void give_unused_enums_a_table(Schema& schema, Tally& tally) {
 
 void make_tables(Schema& schema, Tally& tally) {
   wrap_nested(schema, tally, [&](const Shape& container, const Shape& inner) {
-    return container.is_container() && !inner.members.empty() && reaches_record(schema, inner);
+    return container.is_container() && !inner.members.empty() && schema.reaches_record(inner);
   });
-  split_unions(schema, tally, [&](const Shape& shape) { return reaches_record(schema, shape); });
+  split_unions(schema, tally, [&](const Shape& shape) { return schema.reaches_record(shape); });
   TableMaker(schema, tally).run();
   give_unused_enums_a_table(schema, tally);
+  verify_after("make_tables", schema);
 }
 
 }  // namespace coremodels::lowering

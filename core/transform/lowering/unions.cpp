@@ -7,8 +7,6 @@
 namespace coremodels::lowering {
 namespace {
 
-bool is_constraint(const Fact& fact) { return fact.role() == Role::Constraint; }
-
 // A nested union's own constraints hold for each of its branches.
 void lift_nested_unions(Shape& shape) {
   std::vector<Shape> flat;
@@ -19,7 +17,7 @@ void lift_nested_unions(Shape& shape) {
     }
     shape.nullable |= branch.nullable;
     append(shape.facts, take(branch.facts, Feature::Exclusive));
-    const Facts constraints = take_if(branch.facts, is_constraint);
+    const Facts constraints = take_if(branch.facts, std::mem_fn(&Fact::is_constraint));
     for (Shape& inner : branch.members) {
       append(inner.facts, constraints);
       flat.push_back(std::move(inner));
@@ -88,7 +86,7 @@ void Normaliser::merge_enum_branches(Shape& shape, Place place) {
   const auto is_plain_enum = [&](const Shape& branch) {
     const Type* taxonomy = schema_.taxonomy_of(branch);
     return taxonomy != nullptr && taxonomy->anonymous &&
-           std::none_of(branch.facts.begin(), branch.facts.end(), is_constraint);
+           std::none_of(branch.facts.begin(), branch.facts.end(), std::mem_fn(&Fact::is_constraint));
   };
   if (std::count_if(shape.members.begin(), shape.members.end(), is_plain_enum) < 2) return;
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <unordered_set>
 
+#include "core/model/facts/keys.hpp"
+#include "core/model/verify.hpp"
 #include "core/transform/lowering/linker.hpp"
 #include "core/transform/lowering/passes.hpp"
 
@@ -111,6 +113,7 @@ void split_wide_tables(Schema& schema, Tally& tally, const ShareOfRow& share_of_
   Linker linker(schema);
   const std::size_t declared = schema.types.size();
   for (TypeId id = 0; id < declared; ++id) TableSplitter(schema, tally, linker, share_of_row, id).run();
+  verify_after("split_wide_tables", schema);
 }
 
 }  // namespace coremodels::lowering

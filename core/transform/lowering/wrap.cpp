@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "core/model/naming.hpp"
+#include "core/model/verify.hpp"
 #include "core/text/strings.hpp"
 #include "core/text/unicode.hpp"
 #include "core/transform/lowering/passes.hpp"
@@ -50,7 +51,7 @@ class UnionSplitter {
       static_cast<Node&>(choice) = whole;
       choice_name = choice.name = whole.name;
       choice.invented = whole.invented;
-      choice.required = whole.required && !whole.shape.nullable;
+      choice.required = whole.always_has_value();
       choice.facts = std::move(whole.facts);
       if (schema_.tells_absent_from_null && whole.shape.nullable) {
         tally_.note(whole, Cause::AbsentAsNull, "Null and an absent value are one here: no alternative is set.");
@@ -58,12 +59,9 @@ class UnionSplitter {
     }
     std::vector<std::string> names;
     for (Shape& branch : whole.shape.members) {
-      Element& part = record_.elements.emplace_back();
-      static_cast<Node&>(part) = whole;
-      part.name = names_.claim(whole.name + "_" + suffix_for(branch, whole));
-      part.invented = true;
+      const std::string name = names_.claim(whole.name + "_" + suffix_for(branch, whole));
+      Element& part = record_.elements.emplace_back(Element::invent(name, std::move(branch), false, whole));
       part.choice = choice_name;
-      part.shape = std::move(branch);
       names.push_back(part.name);
     }
     tally_.note(whole, Cause::UnionSplit, fmt::format("Each alternative has its own field: {}.", join(names, ", ")));
@@ -97,13 +95,9 @@ void wrap(Schema& schema, Tally& tally, Shape& shape, std::string name) {
   static_cast<Node&>(wrapper) = origin;
   wrapper.path = wrapper.name = std::move(name);
   wrapper.anonymous = true;
-  Element& value = wrapper.elements.emplace_back();
-  static_cast<Node&>(value) = origin;
-  value.name = "value";
-  value.invented = true;
-  value.required = true;
-  value.facts = take_if(shape.facts, [](const Fact& fact) { return fact.role() == Role::Annotation; });
-  value.shape = std::move(shape);
+  Facts annotations = take_if(shape.facts, [](const Fact& fact) { return fact.role() == Role::Annotation; });
+  wrapper.elements.emplace_back(Element::invent("value", std::move(shape), true, origin)).facts =
+      std::move(annotations);
   shape = Shape::reference(schema.add(std::move(wrapper)), origin.where);
 }
 
@@ -116,6 +110,7 @@ void wrap_nested(Schema& schema, Tally& tally, const NeedsWrapper& needs_wrapper
       wrap_members(schema, tally, element.shape, name, needs_wrapper);
     }
   }
+  verify_after("wrap_nested", schema);
 }
 
 void split_unions(Schema& schema, Tally& tally, const std::function<bool(const Shape&)>& wanted) {
@@ -131,6 +126,7 @@ void split_unions(Schema& schema, Tally& tally, const std::function<bool(const S
       }
     }
   }
+  verify_after("split_unions", schema);
 }
 
 }  // namespace coremodels::lowering

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "core/model/lineage.hpp"
+#include "core/model/ancestry.hpp"
 #include "core/model/naming.hpp"
 #include "core/model/walk.hpp"
 #include "core/text/error.hpp"
@@ -54,22 +54,21 @@ std::string Catalogue::explain_missing(const std::string& id) const {
   if (by_path_.contains(id)) return fmt::format("has several things at '{}'. Use the id that a plan shows.", id);
   const std::size_t dot = id.rfind('.');
   if (const Entry* heir = dot != std::string::npos ? find(id.substr(0, dot)) : nullptr) {
-    for (const TypeId ancestor : lineage_of(schema_, heir->type_id)) {
+    for (const TypeId ancestor : ancestry_of(schema_, heir->type_id)) {
       if (const Entry* declared = find(type(ancestor).id + id.substr(dot))) {
         return fmt::format("declares no '{}': it is inherited, as '{}'.", id, declared->path());
       }
     }
   }
-  std::vector<std::string> known;
-  known.reserve(entries_.size());
-  for (const Entry& entry : entries_) known.push_back(dot != std::string::npos ? entry.path() : entry.id);
+  const auto known = collect<std::string>(
+      entries_, [&](const Entry& entry) { return dot != std::string::npos ? entry.path() : entry.id; });
   return fmt::format("has no '{}'.{}", id, did_you_mean(id, known));
 }
 
 std::string Catalogue::describe(const Entry& entry) const {
   std::vector<std::string> parts;
   const auto add_constraint = [&](const Fact& fact) {
-    if (fact.role() != Role::Constraint) return;
+    if (!fact.is_constraint()) return;
     parts.push_back(fmt::format("{} {}", coremodels::describe(fact.feature).name,
                                 fact.value.is_null() ? fact.key : canonical_json(fact.value)));
     parts.back() = trim(parts.back());

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "core/text/collections.hpp"
 #include "core/text/error.hpp"
 #include "core/text/strings.hpp"
 #include "core/text/suggestions.hpp"
@@ -54,9 +55,7 @@ std::vector<Part> Part::items() const {
 
 std::vector<std::string> Part::texts() const {
   if (value_.is_string()) return {text()};
-  std::vector<std::string> all;
-  for (const Part& item : items()) all.push_back(item.text());
-  return all;
+  return collect<std::string>(items(), [](const Part& item) { return item.text(); });
 }
 
 std::size_t Part::choice(const std::vector<std::string>& choices) const {

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "core/transform/plan/gate.hpp"
+#include "core/transform/plan/check.hpp"
 
 namespace coremodels {
 
@@ -47,7 +47,7 @@ class Draft {
   Sides sides_;
   std::vector<Slot> slots_;
   std::vector<bool> written_;
-  Plan unplaced_;  // for the gate to refuse
+  Plan unplaced_;  // for the check to refuse
   std::vector<std::pair<TypeId, TypeId>> new_records_;
 };
 

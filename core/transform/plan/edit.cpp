@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "core/model/lineage.hpp"
+#include "core/model/ancestry.hpp"
 #include "core/model/naming.hpp"
 #include "core/text/strings.hpp"
 #include "core/transform/lowering/inheritance.hpp"
@@ -36,9 +36,7 @@ bool is_plain_name(const Step& step, const Schema& schema) {
 Element transformed(const Element& source, const Step& step) {
   Element result;
   static_cast<Node&>(result) = source;
-  const auto always_has_value = [](const Entry* part) {
-    return part->element->required && !part->element->shape.nullable;
-  };
+  const auto always_has_value = [](const Entry* part) { return part->element->always_has_value(); };
   if (step.transform->gives_text) {
     result.shape = Shape::of({}, source.shape.where);
     result.shape.id = source.shape.id;
@@ -102,9 +100,9 @@ class Editor {
         field->second.push_back(&step);
     }
     pass_changes_to_heirs();
-    std::map<TypeId, Fates> fates;
-    for (const auto& [id, changes] : fields_) fates[id] = rewrite(schema_.types[id], changes);
-    for (const Fact& stale : follow_changes(schema_, fates)) {
+    std::map<TypeId, RenamedElements> renamed;
+    for (const auto& [id, changes] : fields_) renamed[id] = rewrite(schema_.types[id], changes);
+    for (const Fact& stale : follow_changes(schema_, renamed)) {
       tally_.replace(stale, cause_when_lost(stale.feature),
                      "It mentions a field that the plan changes, so it is left out: " + describe(stale) + ".");
     }
@@ -117,7 +115,7 @@ class Editor {
       for (const TypeId heir : heirs[id]) fields_[heir].insert(changes.begin(), changes.end());
     }
     for (const auto& [id, changes] : fields_) {
-      for (const TypeId ancestor : lineage_of(schema_, id)) {
+      for (const TypeId ancestor : ancestry_of(schema_, id)) {
         for (const Element& element : schema_.types[ancestor].elements) {
           uncovers_parent |= changes.contains(element.name) &&
                              !(fields_.contains(ancestor) && fields_.at(ancestor).contains(element.name));
@@ -130,11 +128,11 @@ class Editor {
     keeps_format_ = false;
   }
 
-  Fates rewrite(Type& record, const StepsByField& changes) {
-    Fates fates;
+  RenamedElements rewrite(Type& record, const StepsByField& changes) {
+    RenamedElements renamed;
     for (const auto& [name, steps] : changes) {
       const auto renaming = std::find_if(steps.begin(), steps.end(), [](const Step* step) { return is_rename(*step); });
-      fates[name] = renaming != steps.end() ? std::optional((*renaming)->names.front()) : std::nullopt;
+      renamed[name] = renaming != steps.end() ? std::optional((*renaming)->names.front()) : std::nullopt;
       keeps_format_ &= steps.size() == 1;
     }
     for (Element& element : std::exchange(record.elements, {})) {
@@ -150,15 +148,10 @@ class Editor {
         }
       }
     }
-    return fates;
+    return renamed;
   }
 
   void remove_dropped_types() {
-    const auto refers_to_dropped = [&](const Fact& fact) {
-      bool dangles = false;
-      walk(fact, [&](const Shape& shape) { dangles |= shape.is(Shape::Kind::Reference) && !kept_[shape.target]; });
-      return dangles;
-    };
     for (TypeId id = 0; id < kept_.size(); ++id) {
       Type& type = schema_.types[id];
       if (!kept_[id]) continue;
@@ -169,7 +162,7 @@ class Editor {
         keeps_format_ = false;
       }
     }
-    erase_facts(schema_, refers_to_dropped);
+    erase_facts(schema_, [&](const Fact& fact) { return refers_outside(fact, kept_); });
     keep_only(schema_, kept_);
     prune(schema_);
   }

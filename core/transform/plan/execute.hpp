@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "core/transform/plan/gate.hpp"
+#include "core/transform/plan/check.hpp"
 #include "core/transform/tally.hpp"
 
 namespace coremodels {

@@ -77,10 +77,7 @@ void make_roots(Schema& schema, const std::vector<TypeId>& roots) {
 }
 
 std::vector<TypeId> find_types(const Schema& schema, const std::vector<std::string>& names) {
-  std::vector<TypeId> types;
-  types.reserve(names.size());
-  for (const std::string& name : names) types.push_back(find_type(schema, name));
-  return types;
+  return collect<TypeId>(names, [&](const std::string& name) { return find_type(schema, name); });
 }
 
 template <class Make>
@@ -122,7 +119,7 @@ Mapped map_schema(const Schema& source, const Format& target, Mapping mapping, T
       saved.operations =
           make_plan(mapping, Draft(sides, wanted_types(working, roots, !has_hint && source.format == target.name)));
     }
-    return pass_gate(saved.operations, sides);
+    return check_plan(saved.operations, sides);
   });
 
   Mapped mapped;

@@ -34,7 +34,7 @@ struct Mapped {
   Ledger unmatched;  // of the hint
 };
 
-// plan → gate → execute. The source's nodes are numbered for `tally`.
+// plan → check → execute. The source's nodes are numbered for `tally`.
 Mapped map_schema(const Schema& source, const Format& target, Mapping mapping, Tally& tally);
 
 }  // namespace coremodels

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/model/facts/keys.hpp"
 #include "core/model/walk.hpp"
 #include "core/text/strings.hpp"
 
@@ -12,12 +13,12 @@ bool lists_fields(Feature feature) {
   return feature == Feature::PrimaryKey || feature == Feature::UniqueKey || feature == Feature::RequiredNames;
 }
 
-bool renames(Value& names, const Fates& fates) {
+bool renames(Value& names, const RenamedElements& renamed) {
   for (Value& name : names.edit_items()) {
-    const auto fate = fates.find(name.text());
-    if (fate == fates.end()) continue;
-    if (!fate->second) return false;
-    name = *fate->second;
+    const auto entry = renamed.find(name.text());
+    if (entry == renamed.end()) continue;
+    if (!entry->second) return false;
+    name = *entry->second;
   }
   return true;
 }
@@ -48,14 +49,11 @@ bool has_key(const Value& value, std::string_view name) {
          std::any_of(value.members().begin(), value.members().end(), in_member);
 }
 
-bool is_native(const Fact& fact) {
-  return fact.feature == Feature::NativeNote || fact.feature == Feature::NativeConstraint ||
-         fact.feature == Feature::Reserved;
-}
+bool is_native(const Fact& fact) { return fact.is_native() || fact.feature == Feature::Reserved; }
 
 // Whether a rule made of shapes speaks of a member of this name.
 bool tests(const Schema& schema, const Fact& rule, const std::string& name) {
-  if (rule.role() != Role::Constraint || rule.feature == Feature::Extends || rule.feature == Feature::ForeignKey ||
+  if (!rule.is_constraint() || rule.feature == Feature::Extends || rule.feature == Feature::ForeignKey ||
       describe(rule.feature).domain != Domain::All) {
     return false;
   }
@@ -71,15 +69,16 @@ bool tests(const Schema& schema, const Fact& rule, const std::string& name) {
   return is_tested;
 }
 
-class Follower {
+class MentionUpdater {
  public:
-  Follower(Schema& schema, const std::map<TypeId, Fates>& fates) : schema_(schema), fates_(fates) {}
+  MentionUpdater(Schema& schema, const std::map<TypeId, RenamedElements>& renamed)
+      : schema_(schema), renamed_(renamed) {}
 
   Facts run() {
     sweep(schema_.facts, std::nullopt);
     for (TypeId id = 0; id < schema_.types.size(); ++id) {
       Type& type = schema_.types[id];
-      if (const auto own = fates_.find(id); own != fates_.end()) follow_in_keys(type.facts, own->second);
+      if (const auto own = renamed_.find(id); own != renamed_.end()) follow_in_keys(type.facts, own->second);
       std::erase_if(type.facts, [&](Fact& fact) { return !follows_reference(fact); });
       sweep(type.facts, id);
       for (Element& element : type.elements) sweep(element.facts, id);
@@ -90,8 +89,8 @@ class Follower {
 
  private:
   bool follows_reference(Fact& fact) const {
-    const auto theirs = fact.feature == Feature::ForeignKey ? fates_.find(fact.shapes.front().target) : fates_.end();
-    return theirs == fates_.end() || renames(fact.value.slot("to"), theirs->second);
+    const auto theirs = fact.feature == Feature::ForeignKey ? renamed_.find(ForeignKey(fact).target()) : renamed_.end();
+    return theirs == renamed_.end() || renames(ForeignKey(fact).edit_to(), theirs->second);
   }
 
   void sweep(Facts& facts, std::optional<TypeId> home) {
@@ -102,11 +101,11 @@ class Follower {
     const bool is_sample =
         fact.feature == Feature::Default || fact.feature == Feature::Examples || fact.feature == Feature::AllowedValues;
     if (!is_sample && !is_native(fact) && fact.shapes.empty()) return false;
-    for (const auto& [id, fates] : fates_) {
+    for (const auto& [id, renamed] : renamed_) {
       // Elsewhere, a word stands for the field only beside the name of its record.
       const bool is_about_record = id == home || (is_native(fact) && says(fact.value, schema_.types[id].name));
-      for (const auto& [name, fate] : fates) {
-        if (is_sample ? has_key(fact.value, name) : is_about_record && mentions(fact, name, fate)) return true;
+      for (const auto& [name, new_name] : renamed) {
+        if (is_sample ? has_key(fact.value, name) : is_about_record && mentions(fact, name, new_name)) return true;
       }
     }
     return false;
@@ -115,23 +114,25 @@ class Follower {
   bool mentions(const Fact& fact, const std::string& name, const std::optional<std::string>& new_name) const {
     if (fact.feature == Feature::Reserved) return new_name && says(fact.value, *new_name);
     if (!is_native(fact)) return tests(schema_, fact, name);
-    return says(fact.value, name) || (fact.role() == Role::Constraint && has_key(fact.value, name));
+    return says(fact.value, name) || (fact.is_constraint() && has_key(fact.value, name));
   }
 
   Schema& schema_;
-  const std::map<TypeId, Fates>& fates_;
+  const std::map<TypeId, RenamedElements>& renamed_;
   Facts stale_;
 };
 
 }  // namespace
 
-void follow_in_keys(Facts& facts, const Fates& fates) {
+void follow_in_keys(Facts& facts, const RenamedElements& renamed) {
   std::erase_if(facts, [&](Fact& fact) {
-    if (fact.feature == Feature::ForeignKey) return !renames(fact.value.slot("from"), fates);
-    return lists_fields(fact.feature) && !renames(fact.value, fates);
+    if (fact.feature == Feature::ForeignKey) return !renames(ForeignKey(fact).edit_from(), renamed);
+    return lists_fields(fact.feature) && !renames(fact.value, renamed);
   });
 }
 
-Facts follow_changes(Schema& schema, const std::map<TypeId, Fates>& fates) { return Follower(schema, fates).run(); }
+Facts follow_changes(Schema& schema, const std::map<TypeId, RenamedElements>& renamed) {
+  return MentionUpdater(schema, renamed).run();
+}
 
 }  // namespace coremodels

@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-
 #include "core/model/bounds.hpp"
 #include "core/text/json.hpp"
 #include "core/text/strings.hpp"
@@ -21,10 +19,7 @@ bool is_true_of_any_shape(Feature feature) {
 bool widens(Feature feature) { return feature == Feature::OpenContent || feature == Feature::Untyped; }
 
 std::vector<Candidate> candidates_of(const Type& taxonomy) {
-  std::vector<Candidate> candidates;
-  candidates.reserve(taxonomy.terms.size());
-  for (const Term& term : taxonomy.terms) candidates.push_back({term.name, &term.facts});
-  return candidates;
+  return collect<Candidate>(taxonomy.terms, [](const Term& term) { return Candidate{term.name, &term.facts}; });
 }
 
 }  // namespace
@@ -46,27 +41,25 @@ bool Overlay::is_same(const Fact& source, const Fact& target) const {
 
 void Overlay::lay(const Node& owner, const Facts& source, Facts& target) {
   for (const Fact& fact : source) {
-    const auto same =
-        std::find_if(target.begin(), target.end(), [&](const Fact& other) { return is_same(fact, other); });
-    if (same != target.end()) {
+    auto* same = find_where(target, [&](const Fact& other) { return is_same(fact, other); });
+    if (same != nullptr) {
       stand_for(fact, *same);
-    } else if (fact.role() == Role::Constraint) {
+    } else if (fact.is_constraint()) {
       lay_constraint(fact, target);
     } else if (is_true_of_any_shape(fact.feature) && find(target, fact.feature, fact.key) == nullptr) {
       target.push_back(fact);
     }
   }
   for (const Fact& fact : target) {
-    if (fact.id != 0 || fact.role() != Role::Constraint) continue;
+    if (fact.id != 0 || !fact.is_constraint()) continue;
     tally_.note(owner, widens(fact.feature) ? Cause::ConstraintDropped : Cause::ConstraintAdded,
                 fmt::format("The hint adds the {}.", describe(fact)));
   }
 }
 
 void Overlay::lay_constraint(const Fact& source, Facts& target) {
-  const auto rival = std::find_if(target.begin(), target.end(),
-                                  [&](const Fact& other) { return other.feature == source.feature && other.id == 0; });
-  if (rival == target.end() || direction_of(source.feature) == 0) {
+  auto* rival = find_where(target, [&](const Fact& other) { return other.feature == source.feature && other.id == 0; });
+  if (rival == nullptr || direction_of(source.feature) == 0) {
     return tally_.replace(source, cause_when_lost(source.feature),
                           fmt::format("The hint does not have the {}.", describe(source)));
   }
@@ -118,7 +111,7 @@ void Overlay::lay(const Element& source, Element& target) {
       source.shape.is(Shape::Kind::Scalar) && source_.describe(source.shape) == hint_.describe(target.shape);
   if (given != nullptr && is_same_scalar && !has(target.facts, Feature::Default)) target.facts.push_back(*given);
 
-  const auto has_value = [](const Element& element) { return element.required && !element.shape.nullable; };
+  const auto has_value = [](const Element& element) { return element.always_has_value(); };
   if (has_value(source) && !has_value(target)) {
     tally_.note(source, Cause::RequiredNotEnforced, "The hint does not require a value.");
   } else if (!has_value(source) && has_value(target)) {

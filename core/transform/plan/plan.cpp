@@ -17,10 +17,10 @@ struct Keys {
 };
 
 constexpr auto kKeys = std::to_array<Keys>({
-    {"TypeMapping", "sourceTypeId", "targetTypeId", "targetLabel"},
-    {"ElementMapping", "sourceElementIds", "targetElementIds", "transformName"},
-    {"TaxonomyMapping", "sourceTaxonomyId", "targetTaxonomyId", "targetTreatment"},
-    {"Drop", "sourceId", nullptr, "reason"},
+    {.kind = "TypeMapping", .sources = "sourceTypeId", .targets = "targetTypeId", .how = "targetLabel"},
+    {.kind = "ElementMapping", .sources = "sourceElementIds", .targets = "targetElementIds", .how = "transformName"},
+    {.kind = "TaxonomyMapping", .sources = "sourceTaxonomyId", .targets = "targetTaxonomyId", .how = "targetTreatment"},
+    {.kind = "Drop", .sources = "sourceId", .targets = nullptr, .how = "reason"},
 });
 constexpr std::array kOrigins{"Inferred", "Explicit", "Ai"};
 

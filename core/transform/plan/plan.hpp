@@ -10,7 +10,7 @@ namespace coremodels {
 
 enum class Origin : std::uint8_t { Inferred, Explicit, Ai };
 
-// One step of a plan as it is written down: nothing in it is checked until it passes the gate.
+// One step of a plan as it is written down: nothing in it is known to be right before `check_plan`.
 struct Operation {
   enum class Kind : std::uint8_t { TypeMapping, ElementMapping, TaxonomyMapping, Drop };
 

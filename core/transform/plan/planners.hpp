@@ -15,7 +15,7 @@ void infer(Draft& draft, const MatchRules& rules);
 // A mapping guide, in JSON or YAML.
 void follow_guide(Draft& draft, const Source& guide, bool case_sensitive);
 
-// Asks a model for a plan, and once more if the gate refuses it. What it returns has passed the gate.
+// Asks a model for a plan, and once more if the check refuses it. What it returns has been checked.
 Plan propose(const Draft& draft, const std::string& guidance, const anthropic::Settings& settings);
 
 }  // namespace coremodels

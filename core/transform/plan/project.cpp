@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "core/model/facts/keys.hpp"
 #include "core/transform/plan/execute.hpp"
 #include "core/transform/plan/mentions.hpp"
 #include "core/transform/plan/overlay.hpp"
@@ -74,21 +75,21 @@ class Projection {
   }
 
   void leave_out_unwritten_elements(Ledger& unmatched) {
-    std::map<TypeId, Fates> fates;
+    std::map<TypeId, RenamedElements> renamed;
     for (const Entry& target : hint_.entries()) {
       if (!target.is_element() || is_written(target) || !is_written(hint_.type(target.type_id))) continue;
-      fates[target.type_id][target.name()] = std::nullopt;
+      renamed[target.type_id][target.name()] = std::nullopt;
       unmatched.push_back(
           {Cause::TargetUnmatched, target.path(), "No source is mapped to this field of the hint, so it is left out."});
     }
-    for (const auto& entry : fates) {
+    for (const auto& entry : renamed) {
       std::erase_if(result_.types[entry.first].elements,
                     [&](const Element& element) { return entry.second.contains(element.name); });
     }
-    follow_changes(result_, fates);
+    follow_changes(result_, renamed);
     for (Type& type : result_.types) {
       std::erase_if(type.facts, [&](const Fact& fact) {
-        return fact.feature == Feature::ForeignKey && !is_written(hint_.type(fact.shapes.front().target));
+        return fact.feature == Feature::ForeignKey && !is_written(hint_.type(ForeignKey(fact).target()));
       });
     }
   }
@@ -116,7 +117,7 @@ class Projection {
   Overlay overlay_;
   std::vector<bool> is_written_;
   std::vector<std::optional<TypeId>> feeders_;  // the source type of each of the hint's
-  std::map<std::pair<TypeId, TypeId>, Fates> new_names_;
+  std::map<std::pair<TypeId, TypeId>, RenamedElements> new_names_;
 };
 
 }  // namespace

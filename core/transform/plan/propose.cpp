@@ -50,7 +50,7 @@ std::string listing_of(const Catalogue& catalogue) {
   return lines;
 }
 
-Plan gated(Draft draft, const std::string& answer) {
+Plan checked(Draft draft, const std::string& answer) {
   // A model may put a fence or a sentence around the object.
   const Source source("the proposal", answer);
   const std::size_t start = answer.find('{');
@@ -63,7 +63,7 @@ Plan gated(Draft draft, const std::string& answer) {
   for (Operation& operation : proposed) operation.origin = Origin::Ai;
   draft.add(std::move(proposed));
   Plan plan = draft.finish();
-  pass_gate(plan, draft.sides());
+  check_plan(plan, draft.sides());
   for (Operation& operation : plan) operation.where = {};
   return plan;
 }
@@ -81,14 +81,14 @@ Plan propose(const Draft& draft, const std::string& guidance, const anthropic::S
   const std::string first = conversation.ask(question);
   std::string fault;
   try {
-    return gated(draft, first);
+    return checked(draft, first);
   } catch (const InputError& error) {
     fault = error.what();
   }
   const std::string repaired =
       conversation.ask(fmt::format("The plan was refused: {}\nAnswer with the whole plan, repaired.", fault));
   try {
-    return gated(draft, repaired);
+    return checked(draft, repaired);
   } catch (const InputError& error) {
     throw InputError(fmt::format("ai: The proposal was refused, and so was its repair: {}", error.what()));
   }

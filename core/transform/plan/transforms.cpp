@@ -84,11 +84,27 @@ bool parts(Typed whole, Typed part) { return joins(part, whole); }
 using enum Transform::Count;
 
 constexpr auto kTransforms = std::to_array<Transform>({
-    {"identity", One, One, through_aliases<fits<is_same_kind>>, "needs the same kind of type on both sides", false},
-    {"cast", One, One, through_aliases<fits<can_cast>>, "turns a scalar into another that it has a reading as", true},
-    {"concat", Several, One, through_aliases<joins>, "joins scalars into text", true},
-    {"split", One, Several, through_aliases<parts>, "parts text into scalars", true},
-    {"coalesce", Several, One, through_aliases<fits<is_same_kind>>, "needs the same kind of type throughout", false},
+    {.name = "identity",
+     .connects = through_aliases<fits<is_same_kind>>,
+     .rule = "needs the same kind of type on both sides"},
+    {.name = "cast",
+     .connects = through_aliases<fits<can_cast>>,
+     .rule = "turns a scalar into another that it has a reading as",
+     .gives_text = true},
+    {.name = "concat",
+     .sources = Several,
+     .connects = through_aliases<joins>,
+     .rule = "joins scalars into text",
+     .gives_text = true},
+    {.name = "split",
+     .targets = Several,
+     .connects = through_aliases<parts>,
+     .rule = "parts text into scalars",
+     .gives_text = true},
+    {.name = "coalesce",
+     .sources = Several,
+     .connects = through_aliases<fits<is_same_kind>>,
+     .rule = "needs the same kind of type throughout"},
 });
 
 }  // namespace
@@ -96,17 +112,14 @@ constexpr auto kTransforms = std::to_array<Transform>({
 std::span<const Transform> all_transforms() { return kTransforms; }
 
 const Transform* find_transform(std::string_view name) {
-  for (const Transform& transform : kTransforms) {
-    if (name.empty() || transform.name == lower_case(name)) return &transform;
-  }
-  return nullptr;
+  return find_where(kTransforms,
+                    [&](const Transform& transform) { return name.empty() || transform.name == lower_case(name); });
 }
 
 const Transform* simplest_transform(Typed source, Typed target) {
-  for (const Transform& transform : kTransforms) {
-    if (transform.sources == One && transform.targets == One && transform.connects(source, target)) return &transform;
-  }
-  return nullptr;
+  return find_where(kTransforms, [&](const Transform& transform) {
+    return transform.sources == One && transform.targets == One && transform.connects(source, target);
+  });
 }
 
 }  // namespace coremodels

@@ -19,12 +19,12 @@ struct Transform {
   enum class Count : std::uint8_t { One, Several };
 
   std::string_view name;
-  Count sources;
-  Count targets;
+  Count sources = Count::One;
+  Count targets = Count::One;
   // Asked of each source with each target.
   bool (*connects)(Typed source, Typed target);
   std::string_view rule;
-  bool gives_text;  // where there is no hint to say what it gives; otherwise, what the first source holds
+  bool gives_text = false;  // where there is no hint to say what it gives; otherwise, what the first source holds
 };
 
 inline std::string_view words_for(Transform::Count count) {

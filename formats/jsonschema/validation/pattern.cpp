@@ -3,14 +3,14 @@
 #include <fmt/core.h>
 
 #include <array>
-#include <charconv>
 
 #include "core/text/error.hpp"
-#include "core/text/strings.hpp"
 #include "core/text/unicode.hpp"
 
 #define PCRE2_CODE_UNIT_WIDTH 8
 #include <pcre2.h>
+#include "core/model/regex.hpp"
+#include "core/text/strings.hpp"
 
 namespace coremodels::jsonschema {
 namespace {
@@ -36,65 +36,32 @@ constexpr auto kCategories = std::to_array<std::pair<std::string_view, std::stri
     {"Control", "Cc"},
 });
 
-bool starts_with_class_escape(std::string_view text) {
-  return text.size() > 1 && text[0] == '\\' && std::string_view("dDsSwWpP").find(text[1]) != std::string_view::npos;
-}
+using Kind = regex::Token::Kind;
 
-// The UTF-16 unit of a leading `\uXXXX`, or 0.
-unsigned escaped_unit(std::string_view text) {
-  unsigned unit = 0;
-  if (text.size() >= 6 && text.starts_with("\\u")) std::from_chars(&text[2], &text[2] + 4, unit, 16);
-  return unit;
-}
-
-// Respells the escape that `text` starts with, and says how long it was.
-std::size_t respell_escape(std::string_view text, bool in_class, std::string& out) {
-  const unsigned high = escaped_unit(text);
-  const unsigned low = high >> 10U == 0x36U ? escaped_unit(text.substr(6)) : 0;
-  if (low >> 10U == 0x37U) {
-    append_code_point(out, 0x10000U + ((high & 0x3FFU) << 10U) + (low & 0x3FFU));
-    return 12;
-  }
-  const std::size_t close = text.starts_with("\\p{") || text.starts_with("\\P{") ? text.find('}') : 0;
-  if (close != 0 && close != std::string_view::npos) {
-    std::string_view name = text.substr(3, close - 3);
+std::string pcre_token(const regex::Token& token) {
+  if (token.is(Kind::Property)) {
+    std::string_view name = token.text.substr(3, token.text.size() - 4);
     for (const auto& [full, brief] : kCategories) name = name == full ? brief : name;
-    out += fmt::format("{}{}}}", text.substr(0, 3), name);
-    return close + 1;
+    return fmt::format("{}{}}}", token.text.substr(0, 3), name);
   }
-  if (text.starts_with("\\s")) {
-    out += in_class ? std::string(kSpaces) : fmt::format("[{}]", kSpaces);
-  } else if (text.starts_with("\\S") && !in_class) {
-    out += fmt::format("[^{}]", kSpaces);
-  } else {
-    out += text.substr(0, 2);
-  }
-  return std::min<std::size_t>(2, text.size());
+  if (token.text == "\\s") return token.in_class ? std::string(kSpaces) : fmt::format("[{}]", kSpaces);
+  if (token.text == "\\S" && !token.in_class) return fmt::format("[^{}]", kSpaces);
+  // `[\w-.]` holds no range, and `[.a.]` is no POSIX collating element.
+  const bool is_mark = token.in_class && token.is(Kind::Character) && is_among(token.text[0], "-.:=[");
+  return std::string(is_mark ? "\\" : "").append(token.text);
 }
 
 // What PCRE2's options do not cover of the differences between the two dialects.
 std::string in_pcre_dialect(std::string_view text) {
+  const std::vector<regex::Token> tokens = regex::scan(text, regex::Syntax::Pcre);
   std::string out;
-  bool in_class = false;
-  bool after_class_escape = false;
-  while (!text.empty()) {
-    std::size_t length = 1;
-    const std::size_t posix_end = in_class && text.starts_with("[:") ? text.substr(0, 12).find(":]") : 0;
-    if (text[0] == '\\') {
-      length = respell_escape(text, in_class, out);
-    } else if (posix_end != 0 && posix_end != std::string_view::npos) {
-      length = posix_end + 2;
-      out += text.substr(0, length);
-    } else if (in_class && text[0] == '-' && (after_class_escape || starts_with_class_escape(text.substr(1)))) {
-      out += "\\-";  // `[\w-.]` holds no range
+  for (std::size_t at = 0; at < tokens.size(); ++at) {
+    const char32_t high = tokens[at].code;
+    if (high >> 10U == 0x36U && at + 1 < tokens.size() && tokens[at + 1].code >> 10U == 0x37U) {
+      append_code_point(out, 0x10000U + ((high & 0x3FFU) << 10U) + (tokens[++at].code & 0x3FFU));
     } else {
-      // A class such as `[.a.]` would be taken for a POSIX collating element.
-      if (in_class && is_one_of(text.substr(0, 1), {".", ":", "=", "["})) out += '\\';
-      in_class = text[0] == '[' || (in_class && text[0] != ']');
-      out += text[0];
+      out += pcre_token(tokens[at]);
     }
-    after_class_escape = starts_with_class_escape(text);
-    text.remove_prefix(length);
   }
   return out;
 }

@@ -1,5 +1,6 @@
 #include "formats/jsonschema/validation/rules.hpp"
 
+#include "core/text/collections.hpp"
 #include "core/text/error.hpp"
 
 namespace coremodels::jsonschema {
@@ -17,9 +18,7 @@ const Rule* Rules::rule_for(const Value* schema) {
 }
 
 std::vector<const Rule*> Rules::rules_for(const Value& schemas) {
-  std::vector<const Rule*> rules;
-  for (const Value& schema : schemas.items()) rules.push_back(rule_for(&schema));
-  return rules;
+  return collect<const Rule*>(schemas.items(), [&](const Value& schema) { return rule_for(&schema); });
 }
 
 void Rules::compile(const Value& schema, Rule& rule) {

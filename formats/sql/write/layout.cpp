@@ -4,6 +4,7 @@
 
 #include <unordered_set>
 
+#include "core/model/facts/keys.hpp"
 #include "core/text/strings.hpp"
 #include "core/text/unicode.hpp"
 #include "core/transform/lowering/passes.hpp"
@@ -39,7 +40,7 @@ KeyLengths key_lengths(const Type& record, const Schema& schema, const Dialect& 
   for (const Element& element : record.elements) shapes[element.name] = &element.shape;
   KeyLengths lengths;
   for (const Fact& fact : record.facts) {
-    const std::vector<Value>& names = lowering::key_parts(fact);
+    const std::vector<Value>& names = key_parts(fact);
     std::vector<const Shape*> parts;
     for (const Value& name : names) {
       if (const auto found = shapes.find(name.text()); found != shapes.end()) parts.push_back(found->second);

@@ -3,7 +3,8 @@
 #include <set>
 #include <unordered_map>
 
-#include "core/model/lineage.hpp"
+#include "core/model/ancestry.hpp"
+#include "core/model/facts/keys.hpp"
 #include "core/transform/lowering/passes.hpp"
 #include "formats/sql/sql.hpp"
 #include "formats/sql/write/layout.hpp"
@@ -80,7 +81,7 @@ class KeyTyper {
   }
 
   void give_types(TypeId id, const Fact& key) {
-    const std::vector<Value>& names = lowering::key_parts(key);
+    const std::vector<Value>& names = key_parts(key);
     const std::vector<Value>& referred = key.value["to"].items();
     for (std::size_t at = 0; at < names.size(); ++at) {
       Shape* shape = shape_of(id, names[at]);
