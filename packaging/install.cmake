@@ -3,15 +3,15 @@ include(GNUInstallDirs)
 
 set(made ${PROJECT_BINARY_DIR}/packaging)
 file(MAKE_DIRECTORY ${made})
+set(man_pages ${PROJECT_SOURCE_DIR}/man/coremodels.1 ${PROJECT_SOURCE_DIR}/man/coremodels.yaml.5)
 add_custom_command(
   OUTPUT ${made}/coremodels.1.gz ${made}/coremodels.yaml.5.gz ${made}/coremodels ${made}/_coremodels ${made}/coremodels.fish
-  COMMAND $<TARGET_FILE:coremodels> man -o coremodels.1
-  COMMAND ${CMAKE_COMMAND} -E copy ${CMAKE_CURRENT_LIST_DIR}/coremodels.yaml.5 .
+  COMMAND ${CMAKE_COMMAND} -E copy ${man_pages} .
   COMMAND gzip -9nf coremodels.1 coremodels.yaml.5
   COMMAND $<TARGET_FILE:coremodels> completion bash -o coremodels
   COMMAND $<TARGET_FILE:coremodels> completion zsh -o _coremodels
   COMMAND $<TARGET_FILE:coremodels> completion fish -o coremodels.fish
-  DEPENDS coremodels ${CMAKE_CURRENT_LIST_DIR}/coremodels.yaml.5
+  DEPENDS coremodels ${man_pages}
   WORKING_DIRECTORY ${made})
 add_custom_target(help_files ALL DEPENDS ${made}/coremodels.1.gz)
 

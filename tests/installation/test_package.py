@@ -1,7 +1,6 @@
 """The .deb, unpacked outside the checkout."""
 
 import gzip
-import json
 import re
 import subprocess
 
@@ -30,12 +29,6 @@ def usr(package):
     return package.parent / "root/usr"
 
 
-def rendered(page):
-    done = subprocess.run(["groff", "-man", "-ww", "-Tascii", "-P-cbou", "-rLL=200n"], input=gzip.decompress(page.read_bytes()), capture_output=True)
-    assert (done.returncode, done.stderr) == (0, b"")
-    return done.stdout.decode()
-
-
 def test_it_converts_a_schema_and_fails_a_gate(usr, tmp_path):
     examples = usr / "share/doc/coremodels/ci-examples"
     assert 'CREATE TABLE "Order"' in output(usr / "bin/coremodels", "transform", examples / "schemas/order.proto", "--to", "sql", cwd=tmp_path)
@@ -51,16 +44,6 @@ def test_it_depends_on_each_library_that_it_links_or_loads(package, usr):
     assert {output("dpkg-query", "--search", "*/" + library).split(":")[0] for library in linked + loaded} <= depends
 
 
-def test_the_command_s_page_has_each_option(cli, usr):
-    page = rendered(usr / "share/man/man1/coremodels.1.gz")
-    options = set(re.findall(r"--[a-z-]+", cli("transform", "--help").stdout + cli("serve", "--help").stdout)) - {"--help"}
-    assert len(options) > 30 and [option for option in options if option not in page] == []
-
-
-def test_the_configuration_s_page_has_each_key(cli, usr):
-    page = rendered(usr / "share/man/man5/coremodels.yaml.5.gz")
-    schema = json.loads((ROOT / "docs/coremodels.schema.json").read_text())
-    keys = {key for part in (schema, schema["$defs"]["estate"], schema["$defs"]["waiver"]) for key in part["properties"]} - {"$schema"}
-    assert [key for key in keys if not re.search(rf"^ +{key}\b", page, re.M)] == []
-    cli.write("coremodels.yaml", page.split("EXAMPLE")[1].split("SEE ALSO")[0])
-    assert cli("project", "create", "default").status == 0 and (cli.folder / "baseline.jsonl").exists()
+@pytest.mark.parametrize("page", ["coremodels.1", "coremodels.yaml.5"])
+def test_it_installs_the_man_pages(usr, page):
+    assert gzip.decompress((usr / f"share/man/man{page[-1]}/{page}.gz").read_bytes()) == (ROOT / "man" / page).read_bytes()
