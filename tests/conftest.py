@@ -1,7 +1,12 @@
+import os
+
 import pytest
 from support import outside
 from support.product import Cli
 from support.servers import mysql_server, postgres_server
+
+# Each run of the binary checks the invariants of the model after each decoder and pass.
+os.environ["COREMODELS_VERIFY"] = "1"
 
 
 @pytest.fixture

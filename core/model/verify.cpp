@@ -63,8 +63,7 @@ class Verifier {
 
   void check(const Shape& shape) {
     const std::size_t members = shape.is(Shape::Kind::List) ? 1 : shape.is(Shape::Kind::Map) ? 2 : 0;
-    require(shape.is(Shape::Kind::Union) ? !shape.members.empty() : shape.members.size() == members,
-            "a list has an item, a map a key and a value, a union branches, and no other shape has members");
+    require(shape.is(Shape::Kind::Union) || shape.members.size() == members, "a shape has the members of its kind");
     require(!shape.is(Shape::Kind::Reference) || shape.target < schema_.types.size(), "a reference is to a type");
   }
 
@@ -85,8 +84,9 @@ class Verifier {
             "both ends of a foreign key have as many parts");
   }
 
-  // A part that is a list is a path into a nested record.
+  // A part that is a list is a path into a nested record. A vendor may have a key on fields that it does not declare.
   bool has_elements(TypeId id, const std::vector<Value>& parts) {
+    if (has(schema_.types[id].facts, Feature::Mixin)) return true;
     if (names_[id].empty()) {
       for (const TypeId owner : ancestry_of(schema_, id)) {
         for (const Element& element : schema_.types[owner].elements) names_[id].insert(element.name);

@@ -196,6 +196,8 @@ classes:
     result = convert(cli, body, "postgres")
     postgres.load(result.schema)
     assert 'UNIQUE ("author_id")' in result.schema and result.codes("Post").count("key-dropped") == 1
+    result = convert(cli, body, "osi-json")
+    assert result.schema["semantic_model"][0]["datasets"][0]["unique_keys"] == [["author_id"]] and "key-dropped" in result.codes("Post")
 
 
 INLINING = """

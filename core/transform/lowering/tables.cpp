@@ -9,6 +9,7 @@
 #include "core/model/naming.hpp"
 #include "core/model/verify.hpp"
 #include "core/model/walk.hpp"
+#include "core/text/strings.hpp"
 #include "core/transform/lowering/linker.hpp"
 #include "core/transform/lowering/passes.hpp"
 
@@ -76,11 +77,13 @@ class TableMaker {
     std::vector<Element> columns;
     References references = references_in(schema_.types[id].facts);
     std::unordered_set<std::string> linked;
+    std::unordered_set<std::string> moved;
     linker_.survey_names(id);
     for (Element& element : schema_.types[id].elements) {
       if (schema_.record_of(element.shape) != nullptr) {
         add_columns(columns, link_nested(id, element));
       } else if (holds_rows(element)) {
+        moved.insert(element.name);
         link_rows(id, element);
       } else if (lists_values(element) && references.contains(element.name)) {
         link_references(id, element, std::move(references[element.name]));
@@ -90,8 +93,17 @@ class TableMaker {
       }
     }
     schema_.types[id].elements = std::move(columns);
-    std::erase_if(schema_.types[id].facts, [&](const Fact& fact) {
-      return is_single_reference(fact) && linked.contains(key_parts(fact)[0].text());
+    const auto has_left = [&](const Value& name) {
+      return moved.contains(name.text()) || linked.contains(name.text());
+    };
+    std::erase_if(schema_.types[id].facts, [&](const Fact& key) {
+      if (key.feature == Feature::ForeignKey)
+        return is_single_reference(key) && linked.contains(key_parts(key)[0].text());
+      if (std::none_of(key_parts(key).begin(), key_parts(key).end(), has_left)) return false;
+      tally_.replace(key, Cause::KeyDropped,
+                     fmt::format("The {} on ({}) is not enforced: its fields are not separate columns of one table.",
+                                 describe(key.feature).noun, join(key.value.texts(), ", ")));
+      return true;
     });
   }
 
