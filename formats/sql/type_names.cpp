@@ -107,7 +107,8 @@ class Reader {
       shape->nullable = true;
       return Shape::list(std::move(*shape), where_);
     }
-    const Parts parts = parts_of(type_name);
+    Parts parts = parts_of(type_name);
+    if (dialect_.types.read_as != nullptr) parts = {std::string(dialect_.types.read_as(parts.name)), parts.arguments};
     const Meaning* meaning = meaning_of(parts.name, dialect_);
     if (meaning == nullptr) return std::nullopt;
     Shape shape = meaning->family < Family::Any ? scalar(parts, *meaning) : container(parts, *meaning, depth);

@@ -19,22 +19,26 @@ constexpr char32_t kLastCharacter = 0x10FFFF;
 struct Marks {
   std::span<const std::string_view> phrases{};
   std::string_view types{};
+  std::span<const std::string_view> proofs{};  // if it has these phrases, it is told by one of them or not at all
 };
 
 // For the reader.
 struct Words {
   std::string_view index_kinds = "unique|clustered|nonclustered";
-  std::string_view index_hints{};      // they end CREATE INDEX, and say only how it is built
-  std::string_view block_ends{};       // after END, they close what no BEGIN opened
-  std::string_view built_in_first{};   // types that hide a user's of the same name
-  std::string_view kindred_types{};    // read, but only a kindred server has them
-  std::string_view large_types{};      // for BracketedDefaults
-  std::string_view leading_clauses{};  // if there are any, a column's other clauses follow its default
+  std::string_view index_hints{};           // they end CREATE INDEX, and say only how it is built
+  std::string_view idle_verbs{};            // they start a statement that says nothing on the schema
+  std::string_view constraining_options{};  // of a table
+  std::string_view shadow_tables{};         // after the name of a virtual table and `_`
+  std::string_view block_ends{};            // after END, they close what no BEGIN opened
+  std::string_view built_in_first{};        // types that hide a user's of the same name
+  std::string_view kindred_types{};         // read, but only a kindred server has them
+  std::string_view large_types{};           // for BracketedDefaults
+  std::string_view leading_clauses{};       // if there are any, a column's other clauses follow its default
 };
 
 // The forms of ALTER TABLE.
 struct Alter {
-  std::string_view add = "ALTER TABLE {}\n  ADD ";
+  std::string_view add = "ALTER TABLE {}\n  ADD ";     // without it, foreign keys stand in CREATE TABLE
   std::string_view add_another{};                      // in the same statement
   std::string_view dropped_constraint = "constraint";  // after DROP
   std::string_view renamed_constraint = "constraint";  // after RENAME
@@ -75,6 +79,7 @@ struct Limits {
   std::size_t key_columns = SIZE_MAX;
   std::size_t keys = SIZE_MAX;           // and indexes, of one table
   std::int64_t key_length = kUnbounded;  // in characters
+  std::size_t operands = SIZE_MAX;       // of a sum
   std::int64_t varchar = 0;
   std::int64_t varbinary = 0;
   int digits = 38;
@@ -89,8 +94,9 @@ struct Types {
     Scalar holds;
   };
 
-  std::span<const Meaning> read{};  // where it differs from kStandard
-  std::string_view no_length{};     // lengths that stand for none
+  std::span<const Meaning> read{};                               // where it differs from kStandard
+  std::string_view (*read_as)(std::string_view name) = nullptr;  // where a part of a name decides
+  std::string_view no_length{};                                  // lengths that stand for none
   std::string_view text = "TEXT";
   std::string_view varchar = "VARCHAR";
   std::string_view bytes = "BLOB";
@@ -103,6 +109,7 @@ struct Types {
   std::string_view float32 = "REAL";
   std::string_view float64 = "DOUBLE PRECISION";
   std::string_view uuid{};
+  std::string_view date = "DATE";
   std::string_view time = "TIME";
   std::string_view zoned_time{};
   std::string_view timestamp = "TIMESTAMP";
@@ -132,6 +139,7 @@ struct Defaults {
     OneInteger,  // that is never null
     Integers,    // one that may be null takes a sequence
     Numbers,
+    LoneKey,  // the primary key, if it is one integer; `counter` is then its type
   };
 
   Counters counters = Counters::OneInteger;
@@ -151,7 +159,8 @@ struct Conditions {
   std::string_view bytes{};
   std::string_view exactly{};  // after a text, so that IN minds case
   std::string_view matches{};
-  std::string_view is_array{};  // these four are on JSON
+  std::string_view is_json{};  // this and the next four are on JSON
+  std::string_view is_array{};
   std::string_view is_object{};
   std::string_view items{};
   std::string_view entries{};
@@ -184,6 +193,7 @@ struct Commented {
 
 struct Ddl {
   std::string_view create_schema = "CREATE SCHEMA IF NOT EXISTS";
+  std::string_view table_options{};
   std::string_view create_record = "CREATE TYPE {} AS";
   std::string_view create_domain = "CREATE DOMAIN {} AS";
   std::string (*comment)(const Commented&, const std::string& literal) = nullptr;  // a statement, or InlineComments
@@ -214,6 +224,7 @@ struct Dialect {
   bool has(Syntax trait) const { return syntax.contains(trait); }
   bool has(Ability trait) const { return abilities.contains(trait); }
   bool minds_case() const { return names.identity == nullptr; }
+  bool has_booleans() const { return types.boolean != types.any_integer.name; }
   bool enforces_keys() const { return keys.unenforced.empty(); }
 
   std::string quote(std::string_view plain) const { return enclose(plain, names.quotes[0], names.quotes[1]); }

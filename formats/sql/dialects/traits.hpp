@@ -35,11 +35,13 @@ enum class Syntax : std::uint8_t {
   ColumnKeyLists,  // a column's own key may list several
   ConvertTypeFirst,
   CutsLongNames,  // in bytes, where others refuse one with too many characters
+  DumpsSystemTables,
   EmptyTables,
-  IndexLines,   // INDEX name (a) among the columns
-  KeyLines,     // KEY name (a) among the columns, which is how its indexes are written
-  KeyPrefixes,  // KEY (title(20))
-  KeysShrink,   // a key outlives all but the last of its columns
+  FreeTypeNames,  // any words, or none
+  IndexLines,     // INDEX name (a) among the columns
+  KeyLines,       // KEY name (a) among the columns, which is how its indexes are written
+  KeyPrefixes,    // KEY (title(20))
+  KeysShrink,     // a key outlives all but the last of its columns
   LengthCountsBytes,
   LikeClasses,  // LIKE '[0-9]'
   LikeCopiesAll,
@@ -50,16 +52,19 @@ enum class Syntax : std::uint8_t {
   Procedural,           // IF, EXEC and labels stand in the script itself
   ReferencesByName,     // a foreign key looks in its table's schema, and outlives its target
   RestatedColumns,      // ALTER COLUMN a INT NOT NULL
+  RowIds,               // a lone INTEGER primary key is generated; another takes null, unless an option forbids it
   SchemasAreDatabases,  // and the one that the script runs in has no name
   SequenceNamesAsText,  // nextval('a')
   SequenceNamesAsWords,
   Sequences,
   SerialIsUnique,
+  StringsAsNames,
   TablesAreTypes,
   TrailingComma,
   TypesOnlySuggestNull,  // a column's NULL overrides the NOT NULL of its type
   UseKeepsSchema,
   UserTypes,
+  UtcClock,
   XmlCollections,
 };
 

@@ -30,7 +30,7 @@ std::vector<const ColumnDefinition*> Object::live_columns() const {
 std::string Catalog::plain_scope(const std::string& scope) const {
   const std::string identity = grammar_.identity_of(scope);
   for (const Dialect* row : grammar_.is_settled ? std::span(&grammar_.dialect, 1) : listed_dialects()) {
-    if (identity == row->names.default_schema) return "";
+    if (identity == row->names.default_schema && (grammar_.is_settled || row->marks.proofs.empty())) return "";
   }
   return scope;
 }

@@ -196,6 +196,7 @@ class Catalog {
   std::map<std::string, SchemaDefinition> schemas;
   std::string enclosing_scope;                             // of the CREATE SCHEMA that the statement is a part of
   std::unordered_map<std::string, std::string> variables;  // those of SQL Server that are known to hold a text
+  std::unordered_set<std::string> virtual_tables;          // by their identities
   std::deque<Source> texts;                                // strings that were run, which tokens point into
   bool has_server_names = false;                           // a constraint has a name of the kind that MySQL makes up
 

@@ -59,8 +59,10 @@ bool parse_attribute(Cursor& cursor, ColumnDefinition& column, std::vector<Const
   const std::string name = cursor.accept("constraint") && !cursor.at("check") ? cursor.name() : "";
   const Span where = cursor.peek().where;
   if (cursor.at("null") || cursor.at("not null")) {
+    const std::size_t start = cursor.mark();
     column.is_nullable = !cursor.accept("not");
     cursor.skip();
+    if (cursor.accept("on conflict @")) column.clauses.emplace_back(cursor.since(start));
     cursor.accept("no inherit");
   } else if (cursor.accept("default")) {
     column.initial = Snippet(take_value(cursor));
@@ -104,7 +106,8 @@ void parse_column(Cursor& cursor, ColumnDefinition& column, std::vector<Constrai
   const bool may_lack_type = cursor.grammar().has(Syntax::BareFormulas) && cursor.at("as");
   if (!may_lack_type && column.type.is_empty()) {
     column.type = Snippet(take_type(cursor));
-    if (is_serial(column.type)) make_serial(column, constraints, cursor.grammar());
+    if (is_serial(column.type) && !cursor.grammar().has(Syntax::FreeTypeNames))
+      make_serial(column, constraints, cursor.grammar());
   }
   while (!cursor.is_done() && !cursor.at("first|after")) {
     if (!parse_attribute(cursor, column, constraints)) cursor.refuse("a constraint, ',' or ')'");

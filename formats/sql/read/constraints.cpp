@@ -13,7 +13,7 @@ using Patterns = std::span<const std::string_view>;
 constexpr auto kIdle = std::to_array<std::string_view>({
     "not deferrable",
     "initially immediate",
-    "match simple",
+    "match simple|none",
     "nulls distinct",
     "enforced",
     "on delete|update no action",
@@ -27,6 +27,7 @@ constexpr auto kKeyTails = std::to_array<std::string_view>({
     "include|with ()",
     "with fillfactor = @",
     "with parser @",
+    "on conflict @",
     "using index tablespace @",
     "using btree|hash|rtree",
     "deferrable",
@@ -103,6 +104,16 @@ void parse_key(Cursor& cursor, Constraint& key) {
   collect(cursor, kKeyHeads, key.head);
   key.parts = parse_key_parts(cursor);
   while (collect(cursor, kKeyTails, key.tail) || collect(cursor, kTableKeyTails, key.tail)) continue;
+}
+
+// Its order and AUTOINCREMENT are kept with the column's name, as the key of a table would have them.
+void parse_row_id(Cursor& cursor, Constraint& key) {
+  Snippet part(cursor.since(0).first(1));
+  cursor.accept("asc");
+  if (cursor.at("desc")) part.append({&cursor.skip(), 1});
+  collect(cursor, kKeyTails, key.tail);
+  if (cursor.at("autoincrement")) part.append({&cursor.skip(), 1});
+  if (part.tokens.size() > 1) key.parts.front().whole = std::move(part);
 }
 
 bool starts_index(const Cursor& cursor) {
@@ -213,6 +224,7 @@ std::optional<Constraint> parse_column_constraint(Cursor& cursor, const std::str
     return std::nullopt;
   }
   if (cursor.grammar().has(Syntax::ColumnKeyLists) && cursor.at("(")) made.parts = parse_key_parts(cursor);
+  if (cursor.grammar().has(Syntax::RowIds)) parse_row_id(cursor, made);
   collect(cursor, kKeyTails, made.tail);
   if (cursor.grammar().has(Syntax::ColumnKeyLists)) collect(cursor, kTableKeyTails, made.tail);
   return made;

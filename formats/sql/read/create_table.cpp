@@ -133,6 +133,21 @@ bool starts_query(const Cursor& cursor) {
   return (cursor.at("as|select") && !cursor.at("as node|edge|filetable")) || cursor.at("( select");
 }
 
+// A virtual table, one that holds its rows, or one of the server's own.
+bool is_kept_by_server(Catalog& catalog, const QualifiedName& name, Tokens lead) {
+  const Dialect& dialect = *catalog.grammar().dialect;
+  const std::string identity = catalog.grammar().identity_of(name.name);
+  if (has_word(lead, "virtual")) {
+    catalog.virtual_tables.insert(identity);
+    catalog.pass_over(fmt::format("virtual table '{}'", name.name), name.where);
+    return true;
+  }
+  const std::size_t cut = identity.rfind('_');
+  return (dialect.has(Syntax::DumpsSystemTables) && matches_any(identity, dialect.names.system_tables)) ||
+         (matches_any(identity.substr(cut + 1), dialect.words.shadow_tables) && cut != std::string::npos &&
+          catalog.virtual_tables.contains(identity.substr(0, cut)));
+}
+
 }  // namespace
 
 void read_table_body(Session& session, Object& table, Cursor body) {
@@ -167,7 +182,9 @@ void read_table_options(Catalog& catalog, Object& table, Cursor& cursor) {
       "charset|character|char|collate|auto_increment|row_format|key_block_size|max_rows|min_rows|avg_row_length|"
       "pack_keys|checksum|compression|encryption|data|index|storage|stats_persistent|ignore|replace|(|"
       "distributed|diststyle|distkey|sortkey|compound|interleaved|encode|backup|locality";
-  if (!cursor.is_done() && !cursor.at(kOptions) && !cursor.at("@ =")) cursor.refuse("an option of the table, or ';',");
+  if (!cursor.is_done() && !cursor.at(kOptions) && !cursor.at("@ =") &&
+      !cursor.at(cursor.dialect().words.constraining_options))
+    cursor.refuse("an option of the table, or ';',");
   Snippet options;
   while (!cursor.is_done() && !starts_query(cursor)) {
     const std::size_t start = cursor.mark();
@@ -196,6 +213,7 @@ void create_table(Session& session, Cursor& cursor, Tokens lead) {
     catalog.pass_over(fmt::format("temporary table '{}'", name.name), name.where);
     return;
   }
+  if (is_kept_by_server(catalog, name, lead)) return;
   if (Object* old = has_word(lead, "replace") ? catalog.find_relation(name) : nullptr) catalog.drop(*old);
   Object* table = session.create(Object::Kind::Table, cursor);
   if (table == nullptr) return;

@@ -95,9 +95,14 @@ std::vector<Cursor> Cursor::items() {
   return found;
 }
 
+// Where double quotes hold a string, a setting lets them hold a name.
+bool Cursor::at_name() const {
+  return peek().is_name() || peek().text.starts_with('"') ||
+         (peek().is(Kind::Text) && grammar_.has(Syntax::StringsAsNames));
+}
+
 std::string Cursor::name() {
-  // Under ANSI_QUOTES, MySQL's double quotes hold a name.
-  if (!peek().is_name() && !peek().text.starts_with('"')) refuse("a name");
+  if (!at_name()) refuse("a name");
   std::string name = grammar_.name_of(peek());
   if (name.empty()) refuse("a name");
   skip();

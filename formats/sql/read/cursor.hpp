@@ -59,6 +59,7 @@ class Cursor {
   Cursor group();
   // The rest, cut at each comma.
   std::vector<Cursor> items();
+  bool at_name() const;
   std::string name();
   QualifiedName qualified_name();
   std::vector<std::string> dotted_name();

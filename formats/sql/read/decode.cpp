@@ -80,7 +80,8 @@ class Decoder {
     for (const Constraint& constraint : table.constraints) {
       if (!constraint.is(Constraint::Kind::Primary)) continue;
       for (const KeyPart& part : constraint.parts) {
-        if (const auto draft = drafts.find(part.column); draft != drafts.end()) draft->second.is_required = true;
+        if (const auto draft = drafts.find(part.column); draft != drafts.end())
+          join_primary_key(draft->second, table, constraint);
       }
     }
     for (const Constraint& constraint : table.constraints) {
@@ -96,6 +97,17 @@ class Decoder {
     }
   }
 
+  void join_primary_key(Draft& draft, const Object& table, const Constraint& key) const {
+    const std::vector<Token>& type = draft.column->type.tokens;
+    const bool has_row_ids = grammar_.has(Syntax::RowIds) && !has_word(table.options.tokens, "rowid");
+    draft.is_row_id = has_row_ids && key.parts.size() == 1 && type.size() == 1 && type[0].is("integer");
+    draft.is_required |= !has_row_ids || draft.is_row_id || is_constrained_by_options(table);
+  }
+
+  bool is_constrained_by_options(const Object& table) const {
+    return has_word(table.options.tokens, grammar_.dialect->words.constraining_options);
+  }
+
   void note_sequences(const Snippet& initial) {
     for (const auto& [at, mention] : initial.mentions) used_.insert(mention.object);
   }
@@ -108,8 +120,9 @@ class Decoder {
       all.append(table.options.tokens);
       const Value value =
           native::Clause::options(spelling_of(table.lead.tokens), pieces_of(table.options, table, grammar_));
-      type.facts.push_back(native_fact(Feature::NativeNote, native::kOptions, value, all.where(),
-                                       fmt::format("The storage \"{}\" is not carried over.", excerpt_of(all.tokens))));
+      type.facts.push_back(native_fact(
+          is_constrained_by_options(table) ? Feature::NativeConstraint : Feature::NativeNote, native::kOptions, value,
+          all.where(), fmt::format("The storage \"{}\" is not carried over.", excerpt_of(all.tokens))));
     }
     add_parents(table, type);
     add_partitions(table, type);

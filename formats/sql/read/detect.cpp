@@ -39,11 +39,9 @@ class Detector {
  public:
   explicit Detector(const Source& source) : lexer_(source, nullptr) {
     for (const Dialect* dialect : listed_dialects()) {
-      for (const std::string_view phrase : dialect->marks.phrases) {
-        for (std::string& first : split(phrase.substr(0, phrase.find(' ')), '|'))
-          phrases_[std::move(first)].emplace_back(phrase, candidates_.size());
-      }
-      candidates_.push_back({dialect});
+      for (const std::string_view phrase : dialect->marks.phrases) add(phrase, 1);
+      for (const std::string_view phrase : dialect->marks.proofs) add(phrase, 2 * kProof);
+      candidates_.push_back({dialect, dialect->marks.proofs.empty() ? 0 : -kProof});
     }
   }
 
@@ -61,14 +59,25 @@ class Detector {
 
  private:
   static constexpr int kClearLead = 12;
+  static constexpr std::int64_t kProof = INT32_MAX;
   struct Candidate {
     const Dialect* dialect;
-    int marks = 0;
+    std::int64_t marks;
   };
+  struct Phrase {
+    std::string_view pattern;
+    std::size_t candidate;
+    std::int64_t weight;
+  };
+
+  void add(std::string_view pattern, std::int64_t weight) {
+    for (std::string& first : split(pattern.substr(0, pattern.find(' ')), '|'))
+      phrases_[std::move(first)].push_back({pattern, candidates_.size(), weight});
+  }
 
   // Those that are less than `lead` behind the best.
   std::vector<const Dialect*> leaders(int lead) const {
-    int most = 0;
+    std::int64_t most = 0;
     for (const Candidate& one : candidates_) most = std::max(most, one.marks);
     std::vector<const Dialect*> found;
     for (const Candidate& one : candidates_) {
@@ -94,7 +103,8 @@ class Detector {
       const Cursor cursor(Tokens(tokens_).subspan(at), {}, {});
       weigh([&](const Dialect& dialect) { return is_mark_of(dialect, token, before); });
       if (const auto found = phrases_.find(lower_case(token.text)); found != phrases_.end()) {
-        for (const auto& [phrase, candidate] : found->second) candidates_[candidate].marks += cursor.at(phrase) ? 1 : 0;
+        for (const Phrase& one : found->second)
+          candidates_[one.candidate].marks += cursor.at(one.pattern) ? one.weight : 0;
       }
       if (cursor.at(", key @ (") && cursor.peek(4).is_name()) {  // and no column that is called `key`
         weigh([](const Dialect& dialect) { return dialect.has(Syntax::KeyLines); });
@@ -121,7 +131,7 @@ class Detector {
   Lexer lexer_;
   std::vector<Token> tokens_;
   std::vector<Candidate> candidates_;
-  std::unordered_map<std::string, std::vector<std::pair<std::string_view, std::size_t>>> phrases_;  // by first word
+  std::unordered_map<std::string, std::vector<Phrase>> phrases_;  // by first word
   std::optional<Token> ambiguous_;
 };
 
@@ -134,7 +144,8 @@ bool recognises(const Source& source, const Value& tree) {
   try {
     Lexer lexer(source, nullptr);
     Token token = lexer.next();
-    if (!token.is("create|drop|alter|set|use|begin|start|if|select|print") && !token.is(Kind::Command)) return false;
+    if (!token.is("create|drop|alter|set|use|begin|start|if|select|print|pragma") && !token.is(Kind::Command))
+      return false;
     for (Token before; !token.is(Kind::End); before = std::exchange(token, lexer.next())) {
       if (before.is("create") && token.is("table|type|domain|unlogged")) return true;
     }

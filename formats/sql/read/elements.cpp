@@ -54,6 +54,7 @@ Values listed_values(const ColumnDefinition& column, const Grammar& grammar) {
 
 Values values_of_type(Model& model, const ColumnDefinition& column) {
   const std::vector<Token>& tokens = column.type.tokens;
+  if (tokens.empty() && column.formula.is_empty()) return {unresolved(column.where, "", "The column states no type.")};
   if (tokens.empty()) return {shape_of_formula(column, model.grammar())};
   const Span where = column.type.where();
   if (const std::optional<TypeId> id = model.id_of(column.user_type)) {
@@ -101,7 +102,7 @@ class ElementMaker {
     if (draft_.values.labels) add_taxonomy(*draft_.values.labels);
     add_description(element_.facts, column_.description);
     if (!column_.initial.is_empty() && !is_stale(column_.initial, table_)) add_initial();
-    if (column_.is_generated) add_generator();
+    if (column_.is_generated || draft_.is_row_id) add_generator();
     for (const Snippet& clause : column_.clauses) add_clause(clause);
     if (!column_.formula.is_empty() && !is_stale(column_.formula, table_)) add_formula();
     if (names_xml_schemas()) {
@@ -155,7 +156,8 @@ class ElementMaker {
       element_.facts.push_back(lost_fact(Feature::Unread, "default", initial));
       return;
     }
-    const std::string_view meaning = meaning_of_default(expression, base);
+    std::string_view meaning = meaning_of_default(expression, base);
+    if (meaning == native::kNow && grammar_.has(Syntax::UtcClock)) meaning = native::kUtcNow;
     Value spelled = native::Clause::initial(column_.initial_name, initial_pieces(expression, meaning), meaning);
     if (constant) element_.facts.emplace_back(Feature::Default, *constant, initial.where());
     const Object* sequence = counts && !initial.mentions.empty() ? initial.mentions.begin()->second.object : nullptr;

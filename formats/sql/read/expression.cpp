@@ -231,8 +231,13 @@ Tokens take_value(Cursor& cursor) {
 
 Tokens take_type(Cursor& cursor) {
   const std::size_t start = cursor.mark();
-  const bool is_keyword = cursor.at("not|null|default|primary|unique|check|references|constraint");
-  if (is_keyword || !cursor.peek().is_name()) cursor.refuse("a type");
+  constexpr std::string_view kKeywords = "not|null|default|primary|unique|check|references|constraint";
+  if (cursor.grammar().has(Syntax::FreeTypeNames)) {
+    while (cursor.peek().is_name() && !cursor.at(kKeywords) && !cursor.at("collate|as|generated")) cursor.skip();
+    if (cursor.mark() > start) cursor.accept("()");
+    return cursor.since(start);
+  }
+  if (cursor.at(kKeywords) || !cursor.peek().is_name()) cursor.refuse("a type");
   const bool is_interval = cursor.at("interval");
   if (!cursor.accept("national|long|nchar char|character|varchar|varbinary|text")) cursor.accept("@");
   while (cursor.accept_any(kTypeModifiers) || (is_interval && cursor.accept("year|month|day|hour|minute|second|to")) ||

@@ -113,8 +113,11 @@ class KeyReader {
                                  pieces_of(key_.tail, table_, grammar_), key_.is_index);
   }
 
-  bool has_plain_parts() const {
-    return std::all_of(key_.parts.begin(), key_.parts.end(), [](const KeyPart& part) { return part.whole.is_empty(); });
+  // With `but`, also where that word alone follows a column.
+  bool has_plain_parts(std::string_view but = "") const {
+    return std::all_of(key_.parts.begin(), key_.parts.end(), [&](const KeyPart& part) {
+      return part.whole.is_empty() || (part.whole.tokens.size() == 2 && part.whole.tokens[1].is(but));
+    });
   }
 
   // All that it says besides its columns; not its filter, which is known to be idle.
@@ -129,12 +132,12 @@ class KeyReader {
                                                  : spelling_of(all.tokens) == "NONCLUSTERED";
     const std::string text =
         is_usual || upper_case(spelling_of(all.tokens)) == "USING BTREE" ? "" : excerpt_of(all.tokens);
-    return has_plain_parts() ? text : std::string(trim(listed(key_.parts) + " " + text));
+    return has_plain_parts("autoincrement") ? text : std::string(trim(listed(key_.parts) + " " + text));
   }
 
   void add_layout(const Value& columns) {
     const std::string said = details();
-    if (said.empty() && !key_.is_index && key_.head.is_empty() && key_.tail.is_empty()) return;
+    if (said.empty() && has_plain_parts() && !key_.is_index && key_.head.is_empty() && key_.tail.is_empty()) return;
     const bool has_prefix = std::any_of(key_.parts.begin(), key_.parts.end(),
                                         [](const KeyPart& part) { return has_word(part.whole.tokens, "("); });
     const bool constrains =

@@ -30,6 +30,7 @@ struct Draft {
   Values values;
   Value checks = Value::array();  // how the script spelled the rules that the shape now has
   bool is_required = false;
+  bool is_row_id = false;
   std::string choice{};
 };
 using Drafts = std::unordered_map<ColumnId, Draft>;

@@ -3,6 +3,7 @@
 #include <array>
 
 #include "core/model/bounds.hpp"
+#include "core/text/json.hpp"
 #include "core/text/strings.hpp"
 
 namespace coremodels::sql {
@@ -183,6 +184,11 @@ class RuleReader {
     if (constants.empty() || values_.labels) return false;
     const auto truths = std::count_if(allowed.items().begin(), allowed.items().end(), std::mem_fn(&Value::is_true));
     if (truths > 0 && truths < std::ssize(allowed.items())) return true;  // both booleans
+    if (!dialect_.has_booleans() && shape.is(Primitive::Integer) && shape.facts.empty() &&
+        compact_json(allowed) == "[0,1]") {
+      shape.scalar = {Primitive::Boolean};
+      return true;
+    }
     if (!shape.is(Primitive::String) || has(shape.facts, Feature::NativeType))
       return add(shape, Feature::AllowedValues, allowed);
     values_.labels = allowed.texts();

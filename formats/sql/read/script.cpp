@@ -59,7 +59,7 @@ class Runner {
       return run_string(cursor) || call_procedure(catalog_, cursor);
     }
     if (grammar_.has(Lexeme::AtVariables) && cursor.at("set|declare @")) set_variable(cursor);
-    return choose_schema(cursor) || verb.is(kIdleVerbs);
+    return choose_schema(cursor) || verb.is(kIdleVerbs) || verb.is(grammar_.dialect->words.idle_verbs);
   }
 
   static bool includes_file(const Token& command) {
@@ -215,7 +215,7 @@ class Runner {
     cursor.accept("concurrently");
     cursor.accept("if exists");
     for (Cursor& item : cursor.items()) {
-      if (!item.peek().is_name() && !item.peek().text.starts_with('"')) continue;
+      if (!item.at_name()) continue;
       const QualifiedName name = item.qualified_name();
       if (kind().is("index")) {
         drop_index(name, item);

@@ -82,7 +82,7 @@ ColumnType TypeChooser::text_type(std::optional<std::int64_t> length, std::int64
   const std::int64_t longest = needs_bound ? key_length : limits_.varchar;
   if (needs_bound) length = std::min(length.value_or(kPlainLength), longest);
   if (!length && is_portable()) length = kPlainLength;
-  if (!length || *length > longest) return {.name = std::string(types_.text), .is_large = true};
+  if (!length || *length > longest || longest == 0) return {.name = std::string(types_.text), .is_large = true};
   length = std::max<std::int64_t>(*length, 1);
   return {.name = fmt::format("{}({})", types_.varchar, *length), .length = length};
 }
@@ -96,7 +96,8 @@ ColumnType TypeChooser::bytes_type(std::optional<std::int64_t> length, std::int6
 }
 
 ColumnType TypeChooser::integer_type(const Scalar& scalar) const {
-  if (is_portable() && scalar.bits > 0 && scalar.bits <= 32) return named("INTEGER", Scalar::integer(32));
+  if (is_portable() && !types_.integers.empty() && scalar.bits > 0 && scalar.bits <= 32)
+    return named("INTEGER", Scalar::integer(32));
   for (const Types::Integer& row : types_.integers) {
     const bool is_wide_enough = scalar.bits > 0 && (row.holds.bits == 0 || row.holds.bits >= scalar.bits);
     if (is_portable() || !is_wide_enough) continue;
@@ -106,6 +107,7 @@ ColumnType TypeChooser::integer_type(const Scalar& scalar) const {
 }
 
 ColumnType TypeChooser::fractional_type(const Scalar& scalar) const {
+  if (types_.decimal.empty()) return named(types_.float64, Scalar::floating(64));
   const auto decimal = [&](int precision, int scale) {
     return named(fmt::format("{}({},{})", types_.decimal, precision, scale), Scalar::decimal(precision, scale));
   };
@@ -123,7 +125,7 @@ ColumnType TypeChooser::fractional_type(const Scalar& scalar) const {
 
 ColumnType TypeChooser::temporal_type(const Scalar& scalar) const {
   const bool is_time = scalar.kind == Primitive::Time;
-  if (scalar.kind == Primitive::Date && !is_portable()) return named("DATE", scalar);
+  if (scalar.kind == Primitive::Date && !is_portable()) return named(types_.date, scalar);
   const std::string_view zoned_name = is_time ? types_.zoned_time : types_.zoned_timestamp;
   const bool zoned = scalar.zoned && !is_portable() && !zoned_name.empty();
   std::string name(zoned ? zoned_name : is_time ? types_.time : types_.timestamp);

@@ -71,7 +71,8 @@ class ColumnWriter {
     const bool is_required = column_.element != nullptr && is_not_null(*column_.element);
     if (!is_required) return stated != nullptr ? " NULL" : "";
     // Its domain or its key says so, and a computed column may not.
-    const bool is_implied = column_.own_type == "" || layout_.schema.target_of(shape_, Type::Kind::Alias) != nullptr;
+    const bool is_implied = column_.own_type == "" || (column_.own_type && layout_.dialect.has(Syntax::RowIds)) ||
+                            layout_.schema.target_of(shape_, Type::Kind::Alias) != nullptr;
     return is_implied ? "" : " NOT NULL";
   }
 
@@ -83,6 +84,7 @@ class ColumnWriter {
     }
     if (!column_.is_counter) return column_.element != nullptr ? default_clause() : "";
     tally_.keep(*generated);
+    if (defaults_.counters == Defaults::Counters::LoneKey) return "";
     // Identity columns are integers that are never null.
     const bool is_identity = column_.type.holds.kind == Primitive::Integer && is_not_null(*column_.element);
     if (defaults_.counters == Defaults::Counters::Integers && !is_identity)
@@ -183,6 +185,11 @@ void choose_counters(const Layout& layout, Table& table) {
     if (!layout.is_exact() || element == nullptr || !has(element->facts, Feature::Generated)) continue;
     const bool counts = counters == Numbers ? column.type.holds.is_numeric() : element->shape.is(Primitive::Integer);
     column.is_counter = counts && element->choice.empty() && (counters != OneInteger || is_not_null(*element));
+    if (counters == LoneKey) {
+      const Fact* key = find(table.type->facts, Feature::PrimaryKey);
+      column.is_counter &= key != nullptr && key->value.texts() == std::vector{element->name};
+      if (column.is_counter) column.type.name = layout.dialect.defaults.counter;
+    }
     if (column.is_counter && counters == OneInteger) return;
   }
 }

@@ -61,6 +61,7 @@ std::string comment_for(const Layout& layout, const Facts& facts, std::string_vi
 }  // namespace
 
 std::string comment_on(const Layout& layout, const Table& table, const Column* column) {
+  if (layout.dialect.ddl.comment == nullptr) return "";
   const Facts& facts = column != nullptr ? column->element->facts : table.type->facts;
   const std::string& name = column != nullptr ? column->plain_name : table.plain_name;
   const std::string& unfolded = column != nullptr ? column->element->name : table.type->name;

@@ -70,7 +70,8 @@ class Enforcer {
       if (range.greatest && range.greatest == stated.greatest) add(compare("<=", range.greatest->canonical()));
       enforced = scalar;
     }
-    if (scalar.kind == Primitive::Boolean) add(on_column(words_.is_boolean));
+    if (scalar.kind == Primitive::Boolean && !add(on_column(words_.is_boolean)) && !dialect_.has_booleans())
+      enforced = dialect_.types.any_integer.holds;
     if (scalar.kind == Primitive::Uuid && enforced != scalar && add(matches(kUuidPattern))) {
       enforced = scalar;
     }
@@ -107,6 +108,7 @@ class Enforcer {
       case Feature::ExclusiveMaximum: return compare("<", *number);
       case Feature::MultipleOf:
         if (type_.is_array || type_.holds.kind == Primitive::Float || *number == "0") return std::nullopt;
+        if (dialect_.types.decimal.empty() && !fact.value.integer()) return std::nullopt;  // its remainders are whole
         return fmt::format("{} % {} = 0", name_, *number);
       default: return std::nullopt;
     }
@@ -164,6 +166,7 @@ class Enforcer {
 
   void enforce_json() {
     walk(values_, [&](const Shape& inner) { tally_.keep(inner); });
+    const bool is_json = dialect_.has(Ability::JsonType) || add(on_column(words_.is_json));
     bool is_exact = values_.is(Shape::Kind::Any);
     if (values_.is_container()) {
       const bool is_list = values_.is(Shape::Kind::List);
@@ -172,7 +175,7 @@ class Enforcer {
       is_exact = (type_has_it || add(on_column(is_list ? words_.is_array : words_.is_object))) &&
                  values_.item().is(Shape::Kind::Any);
     }
-    if (is_exact && dialect_.has(Ability::JsonType)) return;
+    if (is_exact && is_json) return;
     tally_.note(
         values_, Cause::TypeApproximated,
         fmt::format("The {} is {}, which does not check what is in it.", abbreviate(schema_.describe(values_), 80),

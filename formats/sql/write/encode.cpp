@@ -63,7 +63,12 @@ class Encoder {
       sections.push_back(create(*table) + (table->is_table ? "" : end_of_batch()));
       sections.push_back(std::exchange(afterwards_, {}));
     }
-    for (const Table* table : order) sections.push_back(table->is_table ? keys_.foreign_keys_of(*table) : "");
+    for (std::size_t at = 0; at < order.size(); ++at) {
+      std::string keys = order[at]->is_table ? keys_.foreign_keys_of(*order[at]) : "";
+      if (dialect_.alter.add.empty() && !keys.empty())
+        sections[2 * at].insert(sections[2 * at].rfind("\n)"), std::exchange(keys, {}));
+      sections.push_back(std::move(keys));
+    }
     sections.push_back(join(pieces_.ownerships, ""));
     sections.insert(sections.begin(), {create_schemas(), prerequisites(), join(pieces_.creations, "")});
     std::erase(sections, "");
@@ -189,7 +194,7 @@ class Encoder {
   std::pair<std::string, std::string> storage_of(const Table& table) {
     const Fact* options = layout_.own(table.type->facts, native::kOptions);
     const auto sql = options != nullptr ? pieces_.text(native::Clause{options->value}.sql(), table) : std::nullopt;
-    if (!sql) return {spaced(table.kind), ""};
+    if (!sql) return {spaced(table.kind), layout_.is_native ? "" : spaced(std::string(dialect_.ddl.table_options))};
     tally_.keep(*options);
     add_partitions(table);
     return {spaced(native::Clause{options->value}.lead()), spaced(*sql)};

@@ -110,6 +110,7 @@ std::string KeyWriter::foreign_keys_of(const Table& table) {
     if (const std::optional<std::string> clause = foreign_key(table, key)) clauses.push_back(*clause);
   }
   if (clauses.empty()) return "";
+  if (dialect_.alter.add.empty()) return ",\n  " + join(clauses, ",\n  ");
   const std::string add = spell(dialect_.alter.add, table.name);
   const std::string_view another = dialect_.alter.add_another;
   return add + join(clauses, another.empty() ? ";\n" + add : std::string(another)) + ";\n";

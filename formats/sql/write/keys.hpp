@@ -21,7 +21,7 @@ class KeyWriter {
 
   // The primary key, the unique keys and the indexes.
   KeyTexts keys_of(const Table& table);
-  // Statements; only once every table has its keys.
+  // Statements, or lines of CREATE TABLE that each follow a comma; only once every table has its keys.
   std::string foreign_keys_of(const Table& table);
 
  private:

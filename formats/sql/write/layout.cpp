@@ -165,8 +165,9 @@ NameRules Layout::name_rules(bool of_tables) const {
 
 // Only a database's schemas are schemas again: a package or a namespace IRI is no place for tables.
 std::string Layout::scope_of(const Type& type) const {
-  const Fact* stated =
-      is_native || (is_from_sql && dialect.has(Ability::Schemas)) ? find(type.facts, Feature::Namespace) : nullptr;
+  const Fact* stated = (is_native ? !dialect.ddl.create_schema.empty() : is_from_sql && dialect.has(Ability::Schemas))
+                           ? find(type.facts, Feature::Namespace)
+                           : nullptr;
   if (stated == nullptr) return "";
   const std::string& wanted = stated->value.text();
   const std::string lower = lower_case(wanted);
@@ -268,7 +269,8 @@ std::optional<std::string> Layout::own_type_of(const Shape& shape, const Facts& 
   if (spelled == nullptr) return std::nullopt;
   if (const Value* type = native::ColumnSpelling{spelled->value}.type()) {
     // A computed column of SQL Server needs a type once a plan has taken its formula.
-    const bool is_bare = type->text().empty() && find(facts, Feature::NativeConstraint, native::kClause) == nullptr;
+    const bool is_bare = type->text().empty() && !dialect.has(Syntax::FreeTypeNames) &&
+                         find(facts, Feature::NativeConstraint, native::kClause) == nullptr;
     return is_bare ? std::nullopt : std::optional(type->text());
   }
   const bool is_array = shape.is(Shape::Kind::List);

@@ -11,7 +11,7 @@ Rule choice_rule(Layout& layout, const Table& table, const Choice& choice, const
   constexpr std::size_t kMostArguments = 100;
   layout.tally.keep(choice);
   if (columns.size() < (choice.required ? 1 : 2)) return std::nullopt;
-  if (!layout.has_checks()) {
+  if (!layout.has_checks() || columns.size() > layout.dialect.limits.operands) {
     layout.tally.note(choice, Cause::ExclusivityDropped, "Several of the alternatives' columns may be set.");
     return std::nullopt;
   }
@@ -33,7 +33,12 @@ Rule portable_check(Layout& layout, Pieces& pieces, Table& table, const Fact& ch
   for (const Value& piece : condition.items()) {
     if (const Value& name = native::Piece{piece}.column(); !name.is_null()) tested.push_back(table.column(name.text()));
   }
-  const auto is_untestable = [&](const Column* column) { return column == nullptr || !layout.can_check(*column); };
+  const auto is_untestable = [&](const Column* column) {
+    if (column == nullptr || !layout.can_check(*column)) return true;
+    // As text, one moment has several spellings.
+    const Shape& shape = column->element->shape;
+    return (shape.is(Primitive::Time) || shape.is(Primitive::Timestamp)) && column->type.holds == kText;
+  };
   if (tested.empty() || std::any_of(tested.begin(), tested.end(), is_untestable)) return std::nullopt;
   for (Column* column : tested) column->is_checked = true;
   return layout.check(table, check, native::Clause{check.value}.name(), pieces.text(condition, table).value());
