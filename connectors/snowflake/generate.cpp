@@ -1,4 +1,5 @@
 #include "connectors/snowflake/snowflake.hpp"
+#include "core/model/facts/keys.hpp"
 #include "core/transform/pipeline.hpp"
 #include "formats/sql/write/script.hpp"
 
@@ -27,9 +28,7 @@ void lower(Schema& schema, const EncodeOptions& /*options*/, Tally& tally) {
   sql::lower(schema, target_for(schema), tally);
   for (Type& type : schema.types) {
     for (Fact& fact : type.facts) {
-      if (fact.feature == Feature::PrimaryKey || fact.feature == Feature::UniqueKey ||
-          fact.feature == Feature::ForeignKey)
-        fact.key.clear();  // Snowflake names them
+      if (is_key(fact.feature)) fact.key.clear();  // Snowflake names them
     }
     const Fact* place = find(type.facts, Feature::Mixin, kPlace);
     if (place == nullptr || !type.is(Type::Kind::Record)) continue;

@@ -7,6 +7,7 @@
 
 #include "connectors/snowflake/account.hpp"
 #include "connectors/snowflake/snowflake.hpp"
+#include "core/model/facts/keys.hpp"
 
 namespace coremodels::snowflake {
 namespace {
@@ -90,9 +91,9 @@ void read_foreign_keys(Account& account) {
     for (const Part& part : in_order(parts)) {
       const std::size_t key = uses[part.target_column]++;
       if (key == keys.size())
-        keys.emplace_back(Feature::ForeignKey, Value::object({{"dataset", names[1]}}), part.where);
-      keys[key].value.slot("from").push(part.column);
-      keys[key].value.slot("to").push(part.target_column);
+        ForeignKey(keys.emplace_back(Feature::ForeignKey, Value(), part.where)).refer_to(names[1]);
+      ForeignKey(keys[key]).edit_from().push(part.column);
+      ForeignKey(keys[key]).edit_to().push(part.target_column);
     }
     Type& table = *account.find_table(names[0]);
     append(table.facts, std::move(keys));

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
 
 #include "core/text/csv.hpp"
 #include "core/text/error.hpp"
@@ -211,10 +210,7 @@ std::string plain_digits(std::string_view text) {
 
 std::optional<int> Row::number(std::size_t cell) const {
   if (trim(cells[cell]).empty()) return std::nullopt;
-  const std::string digits = plain_digits(trim(cells[cell]));
-  int value = 0;
-  const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), value);
-  if (error == std::errc() && end == digits.data() + digits.size() && value >= 0) return value;
+  if (const std::optional<int> value = parse_integer<int>(plain_digits(trim(cells[cell]))); value >= 0) return value;
   throw InputError(where, fmt::format("{} must be a whole number in plain digits, not '{}'.", query.headings[cell],
                                       abbreviate(cells[cell], 40)));
 }

@@ -42,8 +42,7 @@ std::string spell(std::string_view spelling, std::string_view first, std::string
 }
 
 bool has_control_but(std::string_view text, std::string_view allowed) {
-  return std::any_of(text.begin(), text.end(),
-                     [&](char c) { return is_control(c) && allowed.find(c) == std::string_view::npos; });
+  return std::any_of(text.begin(), text.end(), [&](char c) { return is_control(c) && !is_among(c, allowed); });
 }
 
 }  // namespace coremodels::sql

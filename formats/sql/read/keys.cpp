@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "core/model/facts/keys.hpp"
 #include "core/text/strings.hpp"
 #include "core/text/unicode.hpp"
 #include "formats/sql/native.hpp"
@@ -187,9 +188,7 @@ class KeyReader {
     const auto to = target_columns(*target);
     if (!to || to->size() != from.items().size())
       return report(fmt::format("'{}' has no such columns to refer to", target->name));
-    Fact& key = facts_.emplace_back(Feature::ForeignKey, Value::object({{"from", from}, {"to", Value::strings(*to)}}),
-                                    key_.where, key_.name);
-    key.shapes.push_back(Shape::reference(*id, key_.where));
+    facts_.emplace_back(make_foreign_key(from, *id, Value::strings(*to), key_.where)).key = key_.name;
     add_layout(from);
     for (const Action& action : key_.actions) {
       const Value columns = Value::strings(names_of(action.columns, table_).value_or(std::vector<std::string>()));

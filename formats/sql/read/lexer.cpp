@@ -48,7 +48,7 @@ bool marks_migration(std::string_view line, std::string_view direction) {
 // The next line break that `start` follows.
 std::size_t break_before(std::string_view text, std::string_view start, std::size_t from = 0) {
   std::size_t at = text.find(start, from + 1);
-  while (at != kNone && text[at - 1] != '\n' && text[at - 1] != '\r') at = text.find(start, at + 1);
+  while (at != kNone && !is_line_break(text[at - 1])) at = text.find(start, at + 1);
   return at == kNone ? kNone : at - 1;
 }
 
@@ -171,7 +171,7 @@ std::string_view Lexer::text_before() const {
 
 bool Lexer::starts_line() const {
   const std::string_view before = text_before();
-  return before.empty() || before.back() == '\n' || before.back() == '\r';
+  return before.empty() || is_line_break(before.back());
 }
 
 std::optional<Token> Lexer::client_line() {

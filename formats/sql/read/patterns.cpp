@@ -1,101 +1,57 @@
-#include <array>
-#include <charconv>
-
-#include "core/text/strings.hpp"
+#include "core/model/regex.hpp"
 #include "core/text/unicode.hpp"
 #include "formats/sql/read/values.hpp"
 
 namespace coremodels::sql {
 namespace {
 
-constexpr std::string_view kSyntax = "^$\\.*+?()[]{}|/";
+using Spelling = std::optional<std::string>;
 
-struct Respelling {
-  std::string_view from;
-  std::string_view to;
-};
-constexpr auto kOutsideClass = std::to_array<Respelling>({
-    {"[^\\n\\r]", "."},
-    {"\\A", "^"},
-    {"\\z", "$"},
-    {"\\Z", "$"},
-    {"\\y", "\\b"},
-    {"(?:", "(?:"},
-    {"(?=", "(?="},
-    {"(?!", "(?!"},
-    {"(?<", "(?<"},
-});
-constexpr auto kInsideClass = std::to_array<Respelling>({
-    {"[:digit:]", "0-9"},
-    {"[:xdigit:]", "0-9A-Fa-f"},
-    {"[:space:]", "\\s"},
-    {"\\-", "\\-"},
-});
+bool is_syntax(char c) { return is_among(c, "^$\\.*+?()[]{}|/"); }
 
-bool is_syntax(char c) { return kSyntax.find(c) != std::string_view::npos; }
-
-class Respeller {
- public:
-  Respeller(std::string_view regex, const Dialect& dialect) : rest_(regex), engine_(dialect.regex) {}
-
-  std::optional<std::string> run() {
-    while (!rest_.empty()) {
-      if (!respell(in_class_ ? std::span<const Respelling>(kInsideClass) : kOutsideClass) && !step())
-        return std::nullopt;
-    }
-    return in_class_ ? std::nullopt : std::optional(out_);
+Spelling escape(const regex::Token& token, const Regex& engine) {
+  const char letter = token.escaped();
+  if (!token.in_class && is_among(letter, "AzZy")) return letter == 'A' ? "^" : letter == 'y' ? "\\b" : "$";
+  if (letter == 'U' && token.code > 0xFFFF && token.code <= kLastCharacter) {
+    std::string character;
+    append_code_point(character, token.code);
+    return character;
   }
+  if (is_letter(letter) || is_digit(letter))
+    return is_among(letter, engine.escapes) ? Spelling(token.text) : std::nullopt;
+  return std::string(token.text.substr(is_syntax(letter) || (token.in_class && letter == '-') ? 0 : 1));
+}
 
- private:
-  bool respell(std::span<const Respelling> rows) {
-    const auto row =
-        std::find_if(rows.begin(), rows.end(), [&](const Respelling& one) { return rest_.starts_with(one.from); });
-    return row != rows.end() && put(row->to, row->from.size());
-  }
-
-  bool put(std::string_view text, std::size_t in_place_of) {
-    out_ += text;
-    rest_.remove_prefix(in_place_of);
-    return true;
-  }
-  bool copy(std::size_t size) { return put(rest_.substr(0, size), size); }
-
-  bool step() {
-    const std::string_view two = rest_.substr(0, 2);
-    if (rest_[0] == '\\') return rest_.size() > 1 && escape(rest_[1]);
-    if (in_class_) {
-      in_class_ = rest_[0] != ']';
-      const bool is_set = engine_.nests_classes ? rest_[0] == '[' || two == "&&" : is_one_of(two, {"[:", "[.", "[="});
-      return !is_set && copy(1);
-    }
-    if (rest_[0] != '[') return !is_one_of(two, {"(?", "**", "*+", "++", "?+", "}+"}) && copy(1);
-    in_class_ = true;
-    copy(two == "[^" ? 2 : 1);
-    return !rest_.starts_with(']') || put("\\]", 1);
-  }
-
-  bool escape(char letter) {
-    if (letter == 'U' && rest_.size() >= 10) {
-      unsigned code = 0;
-      std::from_chars(&rest_[2], &rest_[2] + 8, code, 16);
-      if (code <= 0xFFFF || code > 0x10FFFF) return false;
-      append_code_point(out_, code);
-      return put("", 10);
-    }
-    if (!is_letter(letter) && !is_digit(letter)) return is_syntax(letter) ? copy(2) : put(rest_.substr(1, 1), 2);
-    return engine_.escapes.find(letter) != std::string_view::npos && copy(2);
-  }
-
-  std::string_view rest_;
-  const Regex& engine_;
-  bool in_class_ = false;
-  std::string out_;
-};
+// `rest` starts with the token.
+Spelling spelling_of(const regex::Token& token, std::string_view rest, const Regex& engine) {
+  using enum regex::Token::Kind;
+  if (token.escaped() != '\0') return escape(token, engine);
+  if (token.text == "[:digit:]") return "0-9";
+  if (token.text == "[:xdigit:]") return "0-9A-Fa-f";
+  if (token.text == "[:space:]") return "\\s";
+  const bool is_possessive = (token.is(Quantifier) && rest.substr(token.text.size()).starts_with('+')) ||
+                             (!token.in_class && is_one_of(rest.substr(0, 2), {"**", "}+"}));
+  const bool is_set = token.in_class && matches_any(rest, engine.nests_classes ? "[*|&&*" : "[:*|[.*|[=*");
+  if (is_possessive || is_set || token.is(OtherGroup) || token.is(Malformed)) return std::nullopt;
+  return std::string(token.in_class && token.text == "]" ? "\\]" : token.text);
+}
 
 }  // namespace
 
 std::optional<std::string> pattern_of_regex(std::string_view regex, const Dialect& dialect) {
-  return Respeller(regex, dialect).run();
+  constexpr std::string_view kDot = "[^\\n\\r]";
+  std::string pattern;
+  std::size_t done = 0;
+  for (const regex::Token& token : regex::scan(regex, regex::Syntax::Posix)) {
+    const auto at = static_cast<std::size_t>(token.text.data() - regex.data());
+    if (at < done) continue;
+    const bool is_dot = !token.in_class && regex.substr(at).starts_with(kDot);
+    const Spelling spelling = is_dot ? "." : spelling_of(token, regex.substr(at), dialect.regex);
+    if (!spelling) return std::nullopt;
+    pattern += *spelling;
+    done = at + (is_dot ? kDot : token.text).size();
+  }
+  return pattern;
 }
 
 std::optional<std::string> pattern_of_like(std::string_view like, const Dialect& dialect) {

@@ -1,7 +1,5 @@
 #include "formats/sql/read/values.hpp"
 
-#include <charconv>
-
 #include "core/text/base64.hpp"
 #include "core/text/calendar.hpp"
 #include "core/text/error.hpp"
@@ -46,11 +44,8 @@ Constant bytes_of(const Expression& constant) {
   hex = hex.substr(2, hex.size() - (hex.starts_with('x') ? 3 : 2));
   if (hex.size() % 2 != 0 || !std::all_of(hex.begin(), hex.end(), is_hex_digit)) return std::nullopt;
   std::string bytes;
-  for (std::size_t at = 0; at < hex.size(); at += 2) {
-    unsigned byte = 0;
-    std::from_chars(&hex[at], &hex[at] + 2, byte, 16);
-    bytes += static_cast<char>(byte);
-  }
+  for (std::size_t at = 0; at < hex.size(); at += 2)
+    bytes += static_cast<char>(parse_integer(hex.substr(at, 2), 16).value());
   return Value(to_base64(bytes));
 }
 

@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "core/model/facts/keys.hpp"
 #include "core/text/strings.hpp"
 #include "core/text/unicode.hpp"
 #include "formats/sql/write/keys.hpp"
@@ -69,8 +70,8 @@ std::string KeyWriter::actions_after(const Fact& key, const Table& table, const 
   for (const Fact* next = &key + 1; layout_.is_from_sql && next <= &facts.back(); ++next) {
     if (native::is(*next, native::kLayout)) continue;
     const native::Action action{next->value};
-    if (!native::is(*next, native::kAction) || action.of().texts() != key.value["from"].texts()) break;
-    if (!takes_action(action, table, from, key.shapes.front().target)) continue;
+    if (!native::is(*next, native::kAction) || action.of().texts() != ForeignKey(key).from().texts()) break;
+    if (!takes_action(action, table, from, ForeignKey(key).target())) continue;
     layout_.tally.keep(*next);
     // A server with no word for it checks at once anyway.
     if (!dialect_.has(Ability::Restrict) && action.effect() == "RESTRICT") continue;
@@ -81,22 +82,22 @@ std::string KeyWriter::actions_after(const Fact& key, const Table& table, const 
 }
 
 std::optional<std::string> KeyWriter::foreign_key(const Table& table, const Fact& key) {
-  const Table& other = layout_.tables[key.shapes.front().target];
+  const Table& other = layout_.tables[ForeignKey(key).target()];
   if (other.type == nullptr) return std::nullopt;
-  Columns from = table.columns_for(key.value["from"]);
-  Columns to = other.columns_for(key.value["to"]);
+  Columns from = table.columns_for(ForeignKey(key).from());
+  Columns to = other.columns_for(ForeignKey(key).to());
   std::optional<std::string> reason = obstacle(table, from, layout_.is_native);
   if (!reason) reason = match_to_key(from, to, other);
   layout_.tally.keep(key);
   if (reason) {
     layout_.tally.note(key, Cause::KeyDropped,
                        fmt::format("The reference from ({}) to {} is no foreign key: {}.",
-                                   join(key.value["from"].texts(), ", "), other.plain_name, *reason));
+                                   join(ForeignKey(key).from().texts(), ", "), other.plain_name, *reason));
     return std::nullopt;
   }
   note_if_unenforced(key, dialect_.keys.unenforced_references);
   ++written_for(table).count;
-  const Form form = form_after(key, key.value["from"], table).value_or(Form{});
+  const Form form = form_after(key, ForeignKey(key).from(), table).value_or(Form{});
   const std::string body =
       fmt::format("FOREIGN KEY ({}) REFERENCES {} ({}){}{}{}", list_of(from), other.name, list_of(to),
                   spaced(form.head), actions_after(key, table, from), spaced(form.tail));

@@ -7,7 +7,6 @@
 #include "core/model/facts/keys.hpp"
 #include "core/text/strings.hpp"
 #include "core/text/unicode.hpp"
-#include "core/transform/lowering/passes.hpp"
 #include "formats/sql/sql.hpp"
 
 namespace coremodels::sql {
@@ -290,8 +289,8 @@ void Layout::give_references_the_type_of_their_key() {
     if (!table.is_table) continue;
     for (const Fact& key : table.type->facts) {
       if (key.feature != Feature::ForeignKey) continue;
-      const std::vector<Value>& from = key.value["from"].items();
-      const std::vector<const Column*> to = tables[key.shapes.front().target].columns_for(key.value["to"]);
+      const std::vector<Value>& from = ForeignKey(key).from().items();
+      const std::vector<const Column*> to = tables[ForeignKey(key).target()].columns_for(ForeignKey(key).to());
       for (std::size_t at = 0; at < to.size() && to.size() == from.size(); ++at) {
         const Column* column = table.column(from[at].text());
         const bool may_follow = column != nullptr && !column->own_type && holds_same_kind(column->type, to[at]->type);

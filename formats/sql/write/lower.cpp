@@ -20,10 +20,10 @@ void note_references_to_parents(const Schema& schema, Tally& tally) {
   }
   for (const Type& type : schema.types) {
     for (const Fact& key : type.facts) {
-      if (key.feature != Feature::ForeignKey || !has_heirs[key.shapes.front().target]) continue;
+      if (key.feature != Feature::ForeignKey || !has_heirs[ForeignKey(key).target()]) continue;
       tally.note(key, Cause::ConstraintAdded,
                  fmt::format("A foreign key finds only the rows of {0}, so an heir of {0} needs a row there too.",
-                             schema.types[key.shapes.front().target].name));
+                             schema.types[ForeignKey(key).target()].name));
     }
   }
 }
@@ -41,17 +41,15 @@ void require_primary_keys(Schema& schema, Tally& tally) {
   for (Type& type : schema.types) {
     const Fact* key = find(type.facts, Feature::PrimaryKey);
     if (key == nullptr) continue;
-    const std::vector<std::string> names = key->value.texts();
-    std::set<std::string_view> wanted(names.begin(), names.end());
-    std::vector<Element*> parts;
+    std::set<std::string_view> names;
+    for (const Value& name : key_parts(*key)) names.insert(name.text());
+    const auto is_part = [&](const Element& element) { return names.contains(element.name); };
+    if (std::count_if(type.elements.begin(), type.elements.end(), is_part) != std::ssize(key_parts(*key))) continue;
     for (Element& element : type.elements) {
-      if (wanted.contains(element.name)) parts.push_back(&element);
-    }
-    for (Element* part : parts) {
-      if (parts.size() != names.size() || is_not_null(*part)) continue;
-      tally.note(*part, Cause::ConstraintAdded, "A column of the primary key is NOT NULL.");
-      part->required = true;
-      part->shape.nullable = false;
+      if (!is_part(element) || is_not_null(element)) continue;
+      tally.note(element, Cause::ConstraintAdded, "A column of the primary key is NOT NULL.");
+      element.required = true;
+      element.shape.nullable = false;
     }
   }
 }
@@ -82,10 +80,10 @@ class KeyTyper {
 
   void give_types(TypeId id, const Fact& key) {
     const std::vector<Value>& names = key_parts(key);
-    const std::vector<Value>& referred = key.value["to"].items();
+    const std::vector<Value>& referred = ForeignKey(key).to().items();
     for (std::size_t at = 0; at < names.size(); ++at) {
       Shape* shape = shape_of(id, names[at]);
-      const Shape* model = at < referred.size() ? shape_of(key.shapes.front().target, referred[at]) : nullptr;
+      const Shape* model = at < referred.size() ? shape_of(ForeignKey(key).target(), referred[at]) : nullptr;
       const bool has_model = model != nullptr && model->is(Shape::Kind::Scalar);
       if (shape == nullptr) continue;
       if (shape->is(Shape::Kind::Any)) {
