@@ -5,7 +5,7 @@ namespace coremodels {
 std::vector<Option> with_target_options(std::vector<Option> own) {
   own.insert(own.begin(),
              {required("--to", "FORMAT", "The target format; `coremodels formats` lists them"),
-              {"--vendor,--dialect", "postgres|mysql|sqlserver", "For --to sql (default: postgres)"},
+              {"--vendor,--dialect", "postgres|mysql|sqlserver|sqlite", "For --to sql (default: postgres)"},
               choice("--style", {"exact", "portable"}, "Lose the least (the default), or keep to the plainest types"),
               {"--target-version", "VERSION", "Another version of the target, such as draft-07"},
               {"--synapse-org", "NAME", "For --to synapse: the organisation in $id"},

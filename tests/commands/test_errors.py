@@ -64,7 +64,7 @@ def test_the_source_line_is_shown_with_a_caret(cli):
         (["trnsform"], "Did you mean 'transform'?"),
         (["transform", "a.proto"], "--to is required"),
         (["transform", "a.proto", "--to", "avr"], "Did you mean 'avro'?"),
-        (["transform", "a.proto", "--to", "sql", "--vendor", "oracle"], "postgres | mysql | sqlserver"),
+        (["transform", "a.proto", "--to", "sql", "--vendor", "oracle"], "postgres | mysql | sqlserver | sqlite"),
         (["transform", "a.proto", "--to", "sql", "--stile", "exact"], "Did you mean '--style'?"),
         (["transform", "a.proto", "--to", "sql", "--root", "Pte"], "Did you mean 'Pet'?"),
         (["transform", "a.proto", "--to", "sql", "--check"], "--check needs -o"),

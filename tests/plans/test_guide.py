@@ -6,7 +6,7 @@ from support.oracles import compile_proto
 from support.product import proto, record
 
 RENAME_AND_DROP = {"fieldMappings": [mapping("Person.first", "Person.given")], "drops": ["PersonNick"]}
-READ_AND_WRITTEN = ["jsonschema", "avro", "protobuf", "postgres", "mysql", "sqlserver", "linkml", "odcs", "osi", "osi-json", "shex", "owl", "jsonld"]
+READ_AND_WRITTEN = ["jsonschema", "avro", "protobuf", "postgres", "mysql", "sqlserver", "sqlite", "linkml", "odcs", "osi", "osi-json", "shex", "owl", "jsonld"]
 
 
 @pytest.mark.parametrize("form", READ_AND_WRITTEN)

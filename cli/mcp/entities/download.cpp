@@ -31,7 +31,7 @@ Value parameters(const Entity& entity) {
   return closed({{"id", text("The dataset. With neither id nor subject, the whole estate.")},
                  {"subject", text()},
                  {"format", text("Any target format (default jsonschema).")},
-                 {"vendor", text("sql only: postgres (default) | mysql | sqlserver.")},
+                 {"vendor", text("sql only: postgres (default) | mysql | sqlserver | sqlite.")},
                  {"style", one_of({"exact", "portable"}, {})}});
 }
 

@@ -23,7 +23,9 @@ Member style_argument() {
   return {"style", one_of({"exact", "portable"}, "Lose the least (the default), or keep to the plainest types.")};
 }
 
-Member dialect_argument() { return {"vendor", text("sql output only: postgres (default) | mysql | sqlserver.")}; }
+Member dialect_argument() {
+  return {"vendor", text("sql output only: postgres (default) | mysql | sqlserver | sqlite.")};
+}
 Member version_argument() { return {"targetVersion", text("Another version of the target, such as draft-07.")}; }
 
 std::vector<Member> target_arguments() {

@@ -235,11 +235,11 @@ struct Dialect {
 
 // The meanings that names of types have wherever a row says no other. It stands for a system that is not known.
 extern const Dialect kStandard;
-extern const Dialect kPostgres, kMySql, kSqlServer, kOracle, kSnowflake, kBigQuery, kDatabricks;
+extern const Dialect kPostgres, kMySql, kSqlServer, kOracle, kSnowflake, kBigQuery, kDatabricks, kSqlite;
 
 // Graphs store a row's place in this table, so a new one goes last.
-inline constexpr std::array kDialects{&kStandard, &kPostgres,  &kMySql,    &kSqlServer,
-                                      &kOracle,   &kSnowflake, &kBigQuery, &kDatabricks};
+inline constexpr std::array kDialects{&kStandard,  &kPostgres, &kMySql,      &kSqlServer, &kOracle,
+                                      &kSnowflake, &kBigQuery, &kDatabricks, &kSqlite};
 
 // The first is the default.
 std::span<const Dialect* const> listed_dialects();
