@@ -31,7 +31,7 @@ Spelling set(const Token& token) {
 
 Spelling spelling_of(const std::vector<Token>& tokens, std::size_t at, const Regex& engine) {
   const Token& token = tokens[at];
-  const std::string text(token.text);
+  std::string text(token.text);
   const std::string_view in_class = engine.nests_classes ? "\\[]^-&:{}$" : "\\[]^-";
   switch (token.kind) {
     case Character:
