@@ -6,9 +6,9 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 build_packages=(g++ ccache cmake ninja-build pkgconf libcli11-dev nlohmann-json3-dev libfmt-dev libyaml-dev libsqlite3-dev
   libutf8proc-dev libxxhash-dev liburiparser-dev libexpat1-dev libserd-dev libsimdjson-dev libmd-dev
   libcurl4-openssl-dev libpcre2-dev libcsv-dev libjemalloc-dev libboost1.81-dev libcjose-dev)
-test_packages=(doctest-dev git python3-pytest python3-jsonschema python3-avro python3-psycopg2 python3-yaml python3-rdflib
-  python3-pyld python3-jwt python3-cryptography raptor2-utils openssl postgresql protobuf-compiler libprotobuf-dev
-  dpkg-dev file groff-base zsh fish)
+test_packages=(doctest-dev git python3-pytest python3-pytest-xdist strace python3-jsonschema python3-avro python3-psycopg2
+  python3-yaml python3-rdflib python3-pyld python3-jwt python3-cryptography raptor2-utils openssl postgresql
+  protobuf-compiler libprotobuf-dev dpkg-dev file groff-base zsh fish)
 
 # Installs those of the Debian packages that are missing.
 install_packages() {
@@ -24,6 +24,25 @@ install_packages() {
     </dev/null >&2
 }
 
+require_programs() {
+  local program
+  for program in "$@"; do
+    command -v "$program" >/dev/null || { echo "This needs $program, which is not on PATH." >&2 && exit 1; }
+  done
+}
+
+# install_conda FOLDER/bin/PROGRAM PACKAGE...: makes that environment, unless the program is there.
+install_conda() {
+  [[ ! -x $1 ]] || return 0
+  require_programs micromamba
+  micromamba create -y -q -p "${1%/bin/*}" -c conda-forge "${@:2}" >&2
+}
+
+# install_npm FOLDER ENTRY PACKAGE...: installs them there, unless its node_modules has that entry.
+install_npm() {
+  [[ -e $1/node_modules/$2 ]] || npm install --prefix "$1" --no-audit --no-fund --loglevel=error "${@:3}" >&2
+}
+
 configure() {
   cmake -S "$root" -B "$root/build" -G Ninja --log-level=WARNING "$@" </dev/null >&2
 }
@@ -37,7 +56,8 @@ build() {
 
 # Debian's own Python, which is the one that sees Debian's packages.
 run_pytest() {
-  (cd "$root" && PYTHONDONTWRITEBYTECODE=1 /usr/bin/python3 -m pytest -q -rs -p no:cacheprovider "$@")
+  (cd "$root" && PYTHONDONTWRITEBYTECODE=1 /usr/bin/python3 -m pytest -q -rs -p no:cacheprovider \
+    --numprocesses "$(nproc)" --dist loadfile "$@")
 }
 
 build_sanitized() {

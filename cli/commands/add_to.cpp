@@ -6,6 +6,7 @@
 #include "cli/commands/program.hpp"
 #include "core/text/files.hpp"
 #include "core/text/json.hpp"
+#include "core/text/output.hpp"
 #include "core/text/strings.hpp"
 #include "core/text/unicode.hpp"
 

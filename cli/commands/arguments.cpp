@@ -9,6 +9,7 @@
 #include "cli/commands/setting.hpp"
 #include "core/text/strings.hpp"
 #include "core/text/suggestions.hpp"
+#include "core/text/unicode.hpp"
 
 namespace coremodels {
 namespace {
@@ -99,6 +100,12 @@ ExitCode run_command_line(int argc, char** argv, Console& console) {
   for (const Option& option : with_graph_options({quiet_option()})) declare(app, option, arguments);
 
   const std::vector<std::string> words(argv + 1, argv + argc);
+  for (const std::string& word : words) {
+    if (is_utf8(word)) continue;
+    if (asks_for_json(words)) console.format = "json";
+    throw InputError(
+        fmt::format("The argument '{}' is not UTF-8. Set the terminal's encoding to UTF-8.", printable(word)));
+  }
   const Commands commands = all_commands();
   std::vector<const CLI::App*> parsers;
   for (const Command& command : commands) {

@@ -4,13 +4,16 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <csignal>
 #include <cstdio>
 #include <cstdlib>
+#include <list>
 #include <system_error>
 
 #include "cli/commands/progress.hpp"
-#include "core/text/files.hpp"
+#include "cli/operations/write.hpp"
 #include "core/text/json.hpp"
+#include "core/text/output.hpp"
 #include "core/text/strings.hpp"
 #include "core/text/unicode.hpp"
 
@@ -20,6 +23,12 @@ namespace {
 bool write_to(std::FILE* stream, std::string_view text) {
   const std::unique_lock room = ProgressBar::make_room();
   return std::fwrite(text.data(), 1, text.size(), stream) == text.size() && std::fflush(stream) == 0;
+}
+
+std::string text_of(const Report& report, const std::string& format) {
+  if (format == "json") return pretty_json(report.json);
+  return report.in_other_format && !is_one_of(format, {"", "markdown"}) ? report.in_other_format(format)
+                                                                        : report.markdown;
 }
 
 std::string render(const InputError& error) {
@@ -44,14 +53,49 @@ void print(std::string_view text) {
 
 void print_to_stderr(std::string_view text) { write_to(stderr, text); }
 
+void write_outputs(const Files& files) {
+  std::list<StagedFile> drafts;
+  for (const auto& [path, text] : files) {
+    if (path == "-") continue;
+    if (is_graph_file(path)) protect(path, "a graph");
+    claim_output(path);
+    drafts.emplace_back(path, text);
+  }
+  // A stream can still fail, so streams go first.
+  for (StagedFile& draft : drafts) {
+    if (draft.is_for_stream()) draft.publish();
+  }
+  for (const auto& [path, text] : files) {
+    if (path == "-") print(text);
+  }
+  for (StagedFile& draft : drafts) {
+    if (!draft.is_for_stream()) draft.publish();
+  }
+}
+
 void Console::write_result(std::string_view text) const {
-  has_output_file() ? write_atomically(output, text) : print(text);
+  write_outputs({{has_output_file() ? output : "-", std::string(text)}});
 }
 
 ExitCode Console::write_report(const Report& report) const {
-  const bool is_other = report.in_other_format && !is_one_of(format, {"", "markdown"});
-  write_result(wants_json() ? pretty_json(report.json) : is_other ? report.in_other_format(format) : report.markdown);
+  Files files;
+  for (const auto& [its_format, path] : further_reports) files.emplace_back(path, text_of(report, its_format));
+  files.emplace_back(has_output_file() ? output : "-", text_of(report, format));
+  write_outputs(files);
   return report.gate_held ? kGateHeld : kGateFailed;
+}
+
+ExitCode Console::write_report(Write write) const {
+  if (!write.changes_graph()) return write_report(write.report());
+  std::signal(SIGPIPE, SIG_IGN);  // else `| head` would end the process with no word that nothing was stored
+  ExitCode code = kGateHeld;
+  try {
+    code = write_report(write.report());
+  } catch (const InputError& error) {
+    throw error.prefixed("The graph is unchanged. ");
+  }
+  write.commit();
+  return code;
 }
 
 void Console::inform(std::string_view text) const {

@@ -3,7 +3,6 @@
 #include "cli/commands/submissions.hpp"
 #include "cli/operations/govern.hpp"
 #include "core/report/ledger_report.hpp"
-#include "core/text/files.hpp"
 #include "core/text/json.hpp"
 
 namespace coremodels {
@@ -50,13 +49,15 @@ ExitCode run_generate(const Arguments& arguments, const Console& console) {
   const Generated generated =
       generate_for(workspace_of(arguments).graph, arguments.text("VENDOR"), arguments.text("--from"));
   if (console.has_output_file()) std::filesystem::create_directories(console.output);
+  Files files;
   for (const GeneratedFile& file : generated.files) {
     if (console.has_output_file()) {
-      write_atomically((std::filesystem::path(console.output) / file.name).string(), file.text);
+      files.emplace_back(std::filesystem::path(console.output) / file.name, file.text);
     } else if (!console.wants_json()) {
-      print(file.text);
+      files.emplace_back("-", file.text);
     }
   }
+  write_outputs(files);
   console.wants_json() ? print(pretty_json(to_json(generated, arguments.text("VENDOR"))))
                        : console.inform(ledger_summary(generated.lossiness));
   return kGateHeld;

@@ -4,7 +4,6 @@
 
 #include "cli/commands/submissions.hpp"
 #include "cli/commands/versions.hpp"
-#include "core/text/files.hpp"
 #include "core/text/strings.hpp"
 
 namespace coremodels {
@@ -22,31 +21,19 @@ std::vector<Option> with_gate_options(std::vector<Option> own) {
   return own;
 }
 
-// Checks --report before the work, and writes each report after it.
-class Reporter {
- public:
-  Reporter(const Arguments& arguments, const Console& console) : console_(console) {
-    const std::vector<std::string> formats = report_formats();
-    for (const std::string& report : arguments.list("--report")) {
-      const std::size_t equals = report.find('=');
-      const std::string format = lower_case(report.substr(0, equals));
-      if (equals == std::string::npos || equals + 1 == report.size() ||
-          std::find(formats.begin(), formats.end(), format) == formats.end())
-        throw InputError(
-            fmt::format("--report takes FORMAT=PATH, with one of {}, not '{}'.", join(formats, " | "), report));
-      files_.emplace_back(format, report.substr(equals + 1));
-    }
+Console with_reports(Console console, const Arguments& arguments) {
+  const std::vector<std::string> formats = report_formats();
+  for (const std::string& report : arguments.list("--report")) {
+    const std::size_t equals = report.find('=');
+    const std::string format = lower_case(report.substr(0, equals));
+    if (equals == std::string::npos || equals + 1 == report.size() ||
+        std::find(formats.begin(), formats.end(), format) == formats.end())
+      throw InputError(
+          fmt::format("--report takes FORMAT=PATH, with one of {}, not '{}'.", join(formats, " | "), report));
+    console.further_reports.emplace_back(format, report.substr(equals + 1));
   }
-
-  ExitCode deliver(const Report& report) const {
-    for (const auto& [format, path] : files_) Console{format, path}.write_report(report);
-    return console_.write_report(report);
-  }
-
- private:
-  const Console& console_;
-  std::vector<std::pair<std::string, std::string>> files_;
-};
+  return console;
+}
 
 Gate gate_of(const Arguments& arguments, const Workspace& workspace) {
   const std::string level = arguments.text("--fail-on", "error");
@@ -62,27 +49,28 @@ AuditRequest request_of(const Arguments& arguments, const Workspace& workspace) 
 }
 
 ExitCode run_audit(const Arguments& arguments, const Console& console) {
-  const Reporter reporter(arguments, console);
+  const Console reporter = with_reports(console, arguments);
   const Workspace workspace = workspace_of(arguments);
   Submissions submissions(arguments, workspace.configuration);
   const AuditRequest request = request_of(arguments, workspace);
-  return reporter.deliver(arguments.has("ESTATE") ? audit_estate(workspace.graph, submissions.named(), request)
-                                                  : audit_estates(workspace.graph, submissions.configured(), request));
+  return reporter.write_report(arguments.has("ESTATE")
+                                   ? audit_estate(workspace.graph, submissions.named(), request)
+                                   : audit_estates(workspace.graph, submissions.configured(), request));
 }
 
 ExitCode run_reaudit(const Arguments& arguments, const Console& console) {
-  const Reporter reporter(arguments, console);
+  const Console reporter = with_reports(console, arguments);
   const Workspace workspace = workspace_of(arguments);
-  return reporter.deliver(reaudit_estate(workspace.graph,
-                                         Submissions(arguments, workspace.configuration).named_without_artifacts(),
-                                         request_of(arguments, workspace)));
+  return reporter.write_report(reaudit_estate(workspace.graph,
+                                              Submissions(arguments, workspace.configuration).named_without_artifacts(),
+                                              request_of(arguments, workspace)));
 }
 
 ExitCode run_diff(const Arguments& arguments, const Console& console) {
-  const Reporter reporter(arguments, console);
+  const Console reporter = with_reports(console, arguments);
   const Gate gate = gate_of(arguments, workspace_of(arguments));
   const VersionPairs versions(arguments);
-  return reporter.deliver(
+  return reporter.write_report(
       diff_schemas(versions.title(), versions.pairs(), compatibility_named(arguments.text("--mode")), gate));
 }
 

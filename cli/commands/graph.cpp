@@ -27,8 +27,10 @@ Commands graph_commands() {
       {"graph copy",
        "Copy a graph, between the .db and .jsonl forms too",
        "graph copy coremodels.db baseline.jsonl",
-       {required("FROM", "", "The graph to read"), required("TO", "", "The graph to write or replace")},
+       {required("FROM", "", "The graph to read"),
+        required("TO", "", "The graph to write; it keeps the projects that FROM lacks")},
        [](const Arguments& arguments, const Console& console) {
+         protect_graph(arguments.text("TO"));
          return console.write_report(copy_graph(arguments.text("FROM"), arguments.text("TO")));
        }},
   };

@@ -3,6 +3,8 @@
 #include <cstdlib>
 #include <filesystem>
 
+#include "core/text/output.hpp"
+
 namespace coremodels {
 
 Option config_option() { return {"--config", "PATH", "The configuration (default: coremodels.yaml, here or above)"}; }
@@ -16,6 +18,10 @@ std::vector<Option> with_graph_options(std::vector<Option> own) {
   return own;
 }
 
+void protect_graph(const std::string& path) {
+  for (const char* companion : {"", "-journal", "-wal", "-shm"}) protect(path + companion, "the graph");
+}
+
 Workspace workspace_of(const Arguments& arguments) {
   Configuration configuration = read_configuration(arguments.find("--config"));
   GraphChoice graph;
@@ -24,6 +30,7 @@ Workspace workspace_of(const Arguments& arguments) {
   graph.is_named = arguments.has("--graph") || !unflagged.empty();
   if (graph.is_named) graph.path = arguments.text("--graph", unflagged);
   if (graph.path.empty()) throw InputError("--graph was given an empty path.");
+  protect_graph(graph.path);
   graph.project = arguments.text("--project", configuration.project.empty() ? kDefaultProject : configuration.project);
   graph.spaces = arguments.list("--space");
   return {std::move(configuration), std::move(graph)};
@@ -39,6 +46,7 @@ std::vector<Option> with_trust_options(std::vector<Option> own) {
 http::Trust trust_of(const Arguments& arguments) {
   const std::optional<std::string> ca_file = arguments.find("--ca-file");
   if (ca_file && !std::filesystem::exists(*ca_file)) throw InputError::in_file(*ca_file, "--ca-file names no file.");
+  if (ca_file) protect(*ca_file, kInputRole);
   return {arguments.list("--allow-host"), ca_file.value_or("")};
 }
 

@@ -12,6 +12,8 @@ namespace coremodels {
 std::vector<Option> with_graph_options(std::vector<Option> own);
 Option config_option();
 
+void protect_graph(const std::string& path);
+
 // What the flags, the environment and the configuration say together. Flags win.
 Workspace workspace_of(const Arguments& arguments);
 

@@ -34,10 +34,12 @@ TransformRequest request_of(const Arguments& arguments, const Console& console) 
   }
   const auto read = [&](const char* option) -> std::optional<Text> {
     if (!arguments.has(option)) return std::nullopt;
-    const std::unique_ptr<Source> source = read_source(arguments.text(option));
+    // A hint may be the output's previous version.
+    const auto open = std::string_view(option) == "--hint" ? peek_source : read_source;
+    const std::unique_ptr<Source> source = open(arguments.text(option));
     return Text{source->name(), source->bytes()};
   };
-  TransformRequest request = target_of(arguments, read_configuration(arguments.find("--config")));
+  TransformRequest request = target_of(arguments, workspace_of(arguments).configuration);
   request.from = arguments.text("--from");
   request.source_vendor = arguments.text("--source-vendor");
   request.roots = arguments.list("--root");
@@ -72,7 +74,7 @@ class Run {
     if (transformer_.calls_out()) print_to_stderr("The schema leaves this machine: it is sent to the Anthropic API.\n");
     const auto [jobs, passed_over] =
         is_batch_ ? batch_jobs(inputs, console_.output, transformer_.source(), extension())
-                  : Batch{{{inputs.front(), console_.has_output_file() ? console_.output : ""}}, {}};
+                  : Batch{{{inputs.front(), console_.has_output_file() ? console_.output : "-"}}, {}};
     for (const std::string& file : passed_over) {
       console_.inform(fmt::format("{} is passed over: it holds no schema that can be recognised.\n", printable(file)));
     }
@@ -111,8 +113,9 @@ class Run {
     std::vector<Outcome> outcomes(jobs.size());
     std::atomic<std::size_t> next = 0;
     const auto work = [&] {
+      const auto imports = std::make_shared<Imports>();
       for (std::size_t at = next++; at < jobs.size(); at = next++) {
-        outcomes[at] = attempt(jobs[at]);
+        outcomes[at] = attempt(jobs[at], imports);
         if (is_batch_) ProgressBar::advance(jobs.size());
       }
     };
@@ -125,9 +128,9 @@ class Run {
   }
 
   // One bad file does not stop the rest.
-  Outcome attempt(const Job& job) const {
+  Outcome attempt(const Job& job, const std::shared_ptr<Imports>& imports) const {
     try {
-      return convert_file(job);
+      return convert_file(job, imports);
     } catch (InputError& error) {
       if (error.position.file.empty() && is_batch_) error.position.file = job.input;
       return {.error = error};
@@ -136,10 +139,10 @@ class Run {
     }
   }
 
-  Outcome convert_file(const Job& job) const {
+  Outcome convert_file(const Job& job, const std::shared_ptr<Imports>& imports) const {
     const std::unique_ptr<Source> source = read_source(job.input);
-    const Conversion conversion =
-        transformer_.run(*source, import_folders(arguments_.list("--include"), job.folder_given.string(), job.input));
+    const Conversion conversion = transformer_.run(
+        *source, import_folders(arguments_.list("--include"), job.folder_given.string(), job.input), imports);
 
     Outcome outcome;
     std::string text;
@@ -152,24 +155,30 @@ class Run {
       outcome.summary = ledger_summary(conversion.ledger);
     }
     if (!conversion.source_has_types) outcome.summary += "The source defines no types, so the output is empty.\n";
+    Files files;
     if (arguments_.has("--save-plan"))
-      outcome.verdict = deliver(pretty_json(conversion.saved_plan), arguments_.text("--save-plan"));
-    outcome.verdict += deliver(text, job.output);
+      files.emplace_back(arguments_.text("--save-plan"), pretty_json(conversion.saved_plan));
+    files.emplace_back(job.output, std::move(text));
+    if (arguments_.has("--check")) {
+      outcome.verdict = out_of_date(files);
+    } else {
+      if (is_batch_) fs::create_directories(fs::path(job.output).parent_path());
+      write_outputs(files);
+    }
     outcome.verdict += judge_losses(conversion.ledger, *source);
     return outcome;
   }
 
-  std::string deliver(const std::string& text, const std::string& path) const {
-    if (arguments_.has("--check")) {
+  static std::string out_of_date(const Files& files) {
+    std::string verdict;
+    for (const auto& [path, text] : files) {
       // A checkout may have turned line ends into CRLF.
       const std::optional<std::string> present = read_bytes_if_present(path);
-      if (present && replace_all(*present, "\r\n", "\n") == text) return "";
-      return fmt::format("{} is {}. Run the command without --check to write it.\n", printable(path),
-                         present ? "out of date" : "missing");
+      if (present && replace_all(*present, "\r\n", "\n") == text) continue;
+      verdict += fmt::format("{} is {}. Run the command without --check to write it.\n", printable(path),
+                             present ? "out of date" : "missing");
     }
-    if (is_batch_) fs::create_directories(fs::path(path).parent_path());
-    path.empty() ? print(text) : write_atomically(path, text);
-    return "";
+    return verdict;
   }
 
   std::string judge_losses(const Ledger& ledger, const Source& source) const {

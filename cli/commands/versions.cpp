@@ -8,6 +8,7 @@
 
 #include "cli/operations/folders.hpp"
 #include "core/text/files.hpp"
+#include "core/text/output.hpp"
 #include "core/text/strings.hpp"
 #include "formats/registry.hpp"
 
@@ -75,8 +76,10 @@ void VersionPairs::add_folders(const Side& before, const Side& after) {
     Versions pair{path_in(after), open(before, path_in(before), true), open(after, path_in(after), true)};
     // A file that was a schema and no longer looks like one is an error, not a file to pass over.
     if (pair.before != nullptr && !is_schema(*pair.before->source, format())) pair.before = nullptr;
-    if (pair.before != nullptr || (pair.after != nullptr && is_schema(*pair.after->source, format())))
+    if (pair.before != nullptr || (pair.after != nullptr && is_schema(*pair.after->source, format()))) {
+      for (const Side* side : {&before, &after}) protect(path_in(*side), kInputRole);
       pairs_.push_back(std::move(pair));
+    }
   }
   if (pairs_.size() == known) throw InputError::in_file(after.root, "The folder holds no schema file, and held none.");
 }
@@ -84,6 +87,7 @@ void VersionPairs::add_folders(const Side& before, const Side& after) {
 const Artifact* VersionPairs::open(const Side& side, const std::string& path, bool may_be_absent) {
   DecodeContext& context = contexts_.emplace_back();
   context.vendor = vendor_;
+  context.imports = side.commit != nullptr ? committed_imports_ : imports_;
   context.folders = import_folders(includes_, side.root, path);
   if (side.commit != nullptr) {
     context.read_file = [commit = side.commit](const fs::path& file) { return commit->read(file.string()); };
@@ -92,7 +96,7 @@ const Artifact* VersionPairs::open(const Side& side, const std::string& path, bo
     sources_.push_back(source_from_bytes(path, *bytes));
   } else {
     if (may_be_absent && !fs::exists(path)) return nullptr;
-    sources_.push_back(read_source(path));
+    sources_.push_back(side.root.empty() ? read_source(path) : peek_source(path));
   }
   return &artifacts_.emplace_back(Artifact{"schema", sources_.back().get(), &context, format_});
 }

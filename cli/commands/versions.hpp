@@ -39,6 +39,8 @@ class VersionPairs {
   std::optional<Commit> commit_;
   std::string reference_;
   std::string title_;
+  std::shared_ptr<Imports> imports_ = std::make_shared<Imports>();
+  std::shared_ptr<Imports> committed_imports_ = std::make_shared<Imports>();
   std::vector<std::unique_ptr<Source>> sources_;
   std::deque<DecodeContext> contexts_;
   std::deque<Artifact> artifacts_;

@@ -28,7 +28,7 @@ AuditRequest audit_request(const Call& call) {
 
 Value audit(const Call& call) {
   const AuditRequest request = audit_request(call);
-  return audit_estate(call.graph(), mcp::gather_artifacts(call)->submission(), request).json;
+  return audit_estate(call.graph(), mcp::gather_artifacts(call)->submission(), request).commit().json;
 }
 
 Value reaudit(const Call& call) {
@@ -37,6 +37,7 @@ Value reaudit(const Call& call) {
              call.graph(),
              {.estate = EstateName(estate.name), .mode = compatibility_named(call.text("mode", estate.mode))},
              audit_request(call))
+      .commit()
       .json;
 }
 

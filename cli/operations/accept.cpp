@@ -9,6 +9,7 @@
 #include "core/report/markdown.hpp"
 #include "core/text/calendar.hpp"
 #include "core/text/error.hpp"
+#include "core/text/passwords.hpp"
 #include "core/text/strings.hpp"
 
 namespace coremodels {
@@ -26,7 +27,9 @@ void add_to_history(const std::vector<Finding>& settled, const std::string& reas
 
 }  // namespace
 
-Report accept_changes(const GraphChoice& graph, const Submission& submission, const Acceptance& acceptance) {
+Write accept_changes(const GraphChoice& graph, const Submission& submission, Acceptance acceptance) {
+  hide_passwords(acceptance.reason);
+  for (std::string& subject : acceptance.subjects) hide_passwords(subject);
   if (trim(acceptance.reason).empty()) throw InputError("The reason is empty. Say why the change is intended.");
   Reading fresh = submission.read();
   Project project(graph, acceptance.dry_run ? Store::Access::Read : Store::Access::Write);
@@ -36,13 +39,13 @@ Report accept_changes(const GraphChoice& graph, const Submission& submission, co
   Estate governed = stored.load();
   const std::vector<Finding> settled =
       accept(submission.estate.connector, governed, std::move(fresh.estate), acceptance.subjects);
-  if (!acceptance.dry_run && !settled.empty()) {
+  const bool has_changed = !acceptance.dry_run && !settled.empty();
+  if (has_changed) {
     stored.save(governed);
     add_to_history(settled, acceptance.reason, stored);
     for (const Finding& finding : settled) {
       for (const std::string& space : project.chosen_spaces()) stored.put_in_space(finding.dataset, space);
     }
-    project.commit();
   }
 
   Value accepted = Value::array();
@@ -60,7 +63,7 @@ Report accept_changes(const GraphChoice& graph, const Submission& submission, co
   report.markdown = fmt::format("# {} Accept — {}\n\n{} {} change(s).\n{}", record.vendor, markdown::text(record.name),
                                 acceptance.dry_run ? "Dry run: would accept" : "Accepted", settled.size(),
                                 settled.empty() ? "" : "\n" + table);
-  return report;
+  return project.finish(std::move(report), has_changed);
 }
 
 }  // namespace coremodels

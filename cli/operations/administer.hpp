@@ -15,10 +15,10 @@ using Visibility = std::function<bool(const std::string&)>;
 Report list_projects(const GraphChoice& graph, const Visibility& is_visible = nullptr);
 // Those with an estate in any project.
 std::set<std::string> imported_vendors(const GraphChoice& graph, const Visibility& is_visible);
-Report create_project(const GraphChoice& graph, const std::string& name, const std::string& id);
+Write create_project(const GraphChoice& graph, const std::string& name, const std::string& id);
 Report list_spaces(const GraphChoice& graph);
-Report create_space(const GraphChoice& graph, const std::string& name);
-// What was at `to` is replaced, if it is a graph.
-Report copy_graph(const std::string& from, const std::string& to);
+Write create_space(const GraphChoice& graph, const std::string& name);
+// Each project of `from` takes the place of its namesake in `to`, which keeps its others.
+Write copy_graph(const std::string& from, const std::string& to);
 
 }  // namespace coremodels

@@ -8,6 +8,9 @@ namespace coremodels {
 namespace {
 
 constexpr std::size_t kMostImpacted = 200;
+// Once the findings of a run have named this many subjects in all, each further one names only the nearest few.
+constexpr std::size_t kImpactBudget = 200'000;
+constexpr std::size_t kFewImpacted = 3;
 
 bool is_large(const Submission& submission) {
   constexpr std::size_t kWorthAThread = 1U << 18U;
@@ -54,7 +57,7 @@ class Auditor {
     records_.push_back(record);
   }
 
-  Report finish(bool is_one_estate) {
+  Write finish(bool is_one_estate) {
     const std::string now = current_timestamp();
     std::set<std::string> audited;
     for (const EstateRecord& record : records_) {
@@ -70,8 +73,7 @@ class Auditor {
                                      {"infoCount", result.count(Severity::Info)},
                                      {"fingerprint", result.fingerprint}})});
     }
-    if (request_.record) project_.commit();
-    return request_.gate.report_on(std::move(audits_), is_one_estate);
+    return project_.finish(request_.gate.report_on(std::move(audits_), is_one_estate), request_.record);
   }
 
  private:
@@ -90,23 +92,25 @@ class Auditor {
     for (Finding& finding : result.findings) {
       if (finding.section != Section::Drift) continue;
       if (!network_) network_ = project_.network();
-      finding.impact =
-          network_->knows(record.key(), finding.dataset)
-              ? std::make_shared<const Reach>(network_->walk(record.key(), finding.dataset, finding.field,
-                                                             Network::Direction::Downstream, kMostImpacted))
-              : nothing;
+      finding.impact = nothing;
+      if (!network_->knows(record.key(), finding.dataset)) continue;
+      finding.impact = std::make_shared<const Reach>(
+          network_->walk(record.key(), finding.dataset, finding.field, Network::Direction::Downstream,
+                         impacted_ < kImpactBudget ? kMostImpacted : kFewImpacted));
+      impacted_ += finding.impact->nodes.size();
     }
   }
 
   const AuditRequest& request_;
   Project project_;
   std::optional<Network> network_;
+  std::size_t impacted_ = 0;
   std::vector<EstateRecord> records_;
   std::vector<Audit> audits_;
 };
 
-Report audit_all(const GraphChoice& graph, std::span<const Submission> submissions, const AuditRequest& request,
-                 bool is_one_estate) {
+Write audit_all(const GraphChoice& graph, std::span<const Submission> submissions, const AuditRequest& request,
+                bool is_one_estate) {
   Auditor auditor(graph, request);
   for (const Submission& submission : submissions) auditor.add(submission);
   return auditor.finish(is_one_estate);
@@ -114,16 +118,15 @@ Report audit_all(const GraphChoice& graph, std::span<const Submission> submissio
 
 }  // namespace
 
-Report audit_estate(const GraphChoice& graph, const Submission& submission, const AuditRequest& request) {
+Write audit_estate(const GraphChoice& graph, const Submission& submission, const AuditRequest& request) {
   return audit_all(graph, {&submission, 1}, request, true);
 }
 
-Report audit_estates(const GraphChoice& graph, const std::vector<Submission>& submissions,
-                     const AuditRequest& request) {
+Write audit_estates(const GraphChoice& graph, const std::vector<Submission>& submissions, const AuditRequest& request) {
   return audit_all(graph, submissions, request, false);
 }
 
-Report reaudit_estate(const GraphChoice& graph, const Submission& submission, const AuditRequest& request) {
+Write reaudit_estate(const GraphChoice& graph, const Submission& submission, const AuditRequest& request) {
   using enum StoredEstate::Snapshot;
   Auditor auditor(graph, request);
   const EstateRecord record = auditor.project().find_imported(submission.estate);

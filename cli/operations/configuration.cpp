@@ -10,6 +10,7 @@
 #include "core/text/calendar.hpp"
 #include "core/text/error.hpp"
 #include "core/text/files.hpp"
+#include "core/text/output.hpp"
 #include "core/text/strings.hpp"
 #include "core/text/suggestions.hpp"
 #include "core/text/yaml.hpp"
@@ -188,6 +189,7 @@ Configuration::Estate Configuration::estate_named(const std::string& name, bool 
 Configuration read_configuration(const std::optional<std::string>& path) {
   Configuration configuration{path ? *path : nearest_file()};
   if (!path && configuration.file.empty()) return configuration;
+  protect(configuration.file, "the configuration");
   const std::unique_ptr<Source> source = read_source(configuration.file);
   const std::vector<std::string> lines = lines_of(source->text());
   if (std::all_of(lines.begin(), lines.end(),

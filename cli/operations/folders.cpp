@@ -4,6 +4,7 @@
 
 #include "core/text/error.hpp"
 #include "core/text/files.hpp"
+#include "core/text/unicode.hpp"
 #include "formats/registry.hpp"
 
 namespace coremodels {
@@ -18,7 +19,8 @@ std::vector<std::string> files_with_source_extension(const std::string& folder, 
     if (entry->path().filename().string().starts_with('.') || fs::equivalent(entry->path(), except, ignored)) {
       entry.disable_recursion_pending();
     } else if (entry->is_regular_file(ignored) && has_source_extension(entry->path().string(), only)) {
-      files.push_back(entry->path().string());
+      if (!is_utf8(files.emplace_back(entry->path().string())))
+        throw InputError::in_file(printable(files.back()), "The file's name is not UTF-8. Rename it.");
     }
   }
   std::sort(files.begin(), files.end());
@@ -38,7 +40,7 @@ std::vector<std::string> schema_files_in(const std::string& folder, const Format
   std::vector<std::string> files = files_with_source_extension(folder, only, except);
   std::erase_if(files, [&](const std::string& file) {
     try {
-      if (!may_be_unrelated(file, only) || is_schema(*read_source(file), only)) return false;
+      if (!may_be_unrelated(file, only) || is_schema(*peek_source(file), only)) return false;
     } catch (const InputError&) {
       return false;  // it is reported where it is read
     }

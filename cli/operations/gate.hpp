@@ -38,10 +38,10 @@ struct AuditRequest {
   bool record = false;
 };
 
-Report audit_estate(const GraphChoice& graph, const Submission& submission, const AuditRequest& request);
-Report audit_estates(const GraphChoice& graph, const std::vector<Submission>& submissions, const AuditRequest& request);
+Write audit_estate(const GraphChoice& graph, const Submission& submission, const AuditRequest& request);
+Write audit_estates(const GraphChoice& graph, const std::vector<Submission>& submissions, const AuditRequest& request);
 // The last recorded reading, else the last imported, against the graph as it is now.
-Report reaudit_estate(const GraphChoice& graph, const Submission& submission, const AuditRequest& request);
+Write reaudit_estate(const GraphChoice& graph, const Submission& submission, const AuditRequest& request);
 
 // Two versions of a file. One that is not there is null.
 struct Versions {

@@ -8,17 +8,17 @@
 // The operations on estates as wholes.
 namespace coremodels {
 
-Report import_estate(GraphChoice graph, const Submission& submission, bool dry_run);
+Write import_estate(GraphChoice graph, const Submission& submission, bool dry_run);
 
 struct Acceptance {
   std::vector<std::string> subjects;  // none: all that differ
   std::string reason;
   bool dry_run = false;
 };
-Report accept_changes(const GraphChoice& graph, const Submission& submission, const Acceptance& acceptance);
+Write accept_changes(const GraphChoice& graph, const Submission& submission, Acceptance acceptance);
 
-Report reconcile_estates(const GraphChoice& graph, const EstateName& a, const EstateName& b,
-                         const std::vector<PrefixMap>& maps, bool dry_run);
+Write reconcile_estates(const GraphChoice& graph, const EstateName& a, const EstateName& b,
+                        const std::vector<PrefixMap>& maps, bool dry_run);
 
 // `from` names an estate, or is empty.
 Generated generate_for(const GraphChoice& graph, const std::string& vendor, const std::string& from);

@@ -46,7 +46,7 @@ EstateRecord record_for(const Project& project, EstateName wanted, const std::st
 
 }  // namespace
 
-Report import_estate(GraphChoice graph, const Submission& submission, bool dry_run) {
+Write import_estate(GraphChoice graph, const Submission& submission, bool dry_run) {
   const Reading fresh = submission.read();  // before the graph is opened, so bad input leaves no file
   graph.is_named = false;                   // a dry run may be of the first import
   Project project(graph, dry_run ? Store::Access::Read : Store::Access::Write, !dry_run);
@@ -55,7 +55,7 @@ Report import_estate(GraphChoice graph, const Submission& submission, bool dry_r
   const ImportCounts counts = add_what_is_new(submission.estate.connector, governed, fresh.estate);
   Report report = report_on(record, counts, fresh.lossiness, dry_run);
   report.json.add("fetchProblems", Value::strings(submission.fetch_problems));
-  if (dry_run) return report;
+  if (dry_run) return Write(std::move(report));
 
   StoredEstate stored = project.open(record);
   bool has_changed = counts.adds_anything() || !record.is_stored();
@@ -74,8 +74,7 @@ Report import_estate(GraphChoice graph, const Submission& submission, bool dry_r
     for (const Dataset& dataset : fresh.estate.datasets)
       has_changed |= stored.put_in_space(fresh.estate.type_of(dataset).path, space);
   }
-  if (has_changed) project.commit();
-  return report;
+  return project.finish(std::move(report), has_changed);
 }
 
 }  // namespace coremodels

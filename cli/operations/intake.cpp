@@ -96,6 +96,7 @@ std::string_view Intake::known_name(std::string_view name) const {
 void Intake::add(std::string_view name, std::unique_ptr<Source> source,
                  std::vector<std::filesystem::path> import_folders) {
   DecodeContext& context = contexts_.emplace_back();
+  context.imports = contexts_.front().imports;
   context.vendor = source_vendor_;
   context.folders = std::move(import_folders);
   context.read_file = access_.import_reader();

@@ -38,6 +38,6 @@ struct Annotation {
   std::optional<std::string> maps_to;
   std::optional<std::string> owner;
 };
-Report annotate(const Scope& scope, const std::string& subject, const Annotation& annotation);
+Write annotate(const Scope& scope, const std::string& subject, const Annotation& annotation);
 
 }  // namespace coremodels

@@ -6,6 +6,7 @@
 #include <array>
 
 #include "core/text/error.hpp"
+#include "core/text/passwords.hpp"
 #include "core/text/strings.hpp"
 #include "core/text/suggestions.hpp"
 
@@ -29,7 +30,8 @@ std::string Nodes::id_of(const Found& node) const {
   return node_id({project_, node.governed->record.key(), node.subject});
 }
 
-Nodes::Found Nodes::find(const std::string& wanted) {
+Nodes::Found Nodes::find(std::string wanted) {
+  hide_passwords(wanted);
   constexpr std::size_t kIdLength = 32;
   constexpr std::size_t kMostListed = 10;
   const std::string folded = lower_case(wanted);

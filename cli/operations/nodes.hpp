@@ -27,7 +27,7 @@ class Nodes {
   std::deque<GovernedEstate>& estates() { return estates_; }
   void for_each(const std::function<void(const Found&)>& visit);
   // By subject or id; failing that, by a dataset's short name or in another letter case. It has to be the only one.
-  Found find(const std::string& wanted);
+  Found find(std::string wanted);
   std::string id_of(const Found& node) const;
 
  private:

@@ -44,11 +44,10 @@ EstateName::EstateName(const std::string& text) : connector(connector_named(text
   if (name.empty()) throw InputError(fmt::format("The estate '{}' has no name after its colon.", text));
 }
 
-std::optional<Store> open_store(const GraphChoice& choice, Store::Access access, bool may_create) {
+std::unique_ptr<Store> open_store(const GraphChoice& choice, Store::Access access, bool may_create) {
   std::error_code ignored;
-  if (may_create || std::filesystem::exists(choice.path, ignored))
-    return std::optional<Store>(std::in_place, choice.path, access);
-  if (!choice.is_named) return std::nullopt;
+  if (may_create || std::filesystem::exists(choice.path, ignored)) return std::make_unique<Store>(choice.path, access);
+  if (!choice.is_named) return nullptr;
   throw InputError::in_file(choice.path,
                             "The graph does not exist. Check the path, or create it with `coremodels import`.");
 }
@@ -109,7 +108,7 @@ Named Project::add_space(const std::string& name) {
   if (find_named(all_spaces(), name) != nullptr)
     throw InputError(fmt::format("The project has a space '{}' already.", name));
   Named space{node_id({identity_.name, "space", name}), name};
-  store_.value().put({identity_.name, "", "", "space", name, "", compact_json(Value::object({{"id", space.id}}))});
+  store_->put({identity_.name, "", "", "space", name, "", compact_json(Value::object({{"id", space.id}}))});
   return space;
 }
 
@@ -141,7 +140,7 @@ EstateRecord Project::find_imported(const EstateName& wanted) const {
   return record;
 }
 
-StoredEstate Project::open(const EstateRecord& record) { return {store_.value(), identity_.name, record.key()}; }
+StoredEstate Project::open(const EstateRecord& record) { return {*store_, identity_.name, record.key()}; }
 
 Estate Project::load_chosen(const EstateRecord& record) {
   if (!record.is_stored()) return {};
@@ -153,6 +152,10 @@ Estate Project::load_chosen(const EstateRecord& record) {
                 [&](const Dataset& dataset) { return !inside.contains(estate.type_of(dataset).path); });
   std::erase_if(estate.lineage, [&](const Edge& edge) { return !inside.contains(edge.to); });
   return estate;
+}
+
+Write Project::finish(Report report, bool has_changed) {
+  return Write(std::move(report), has_changed ? std::move(store_) : nullptr);
 }
 
 Network Project::network() {

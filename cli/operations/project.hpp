@@ -4,11 +4,14 @@
 #include <string>
 #include <vector>
 
+#include "cli/operations/write.hpp"
 #include "core/audit/connector.hpp"
 #include "core/graph/network.hpp"
 #include "core/graph/stored_estate.hpp"
 
 namespace coremodels {
+
+class Network;
 
 constexpr const char* kDefaultProject = "default";
 
@@ -33,8 +36,8 @@ struct Named {
   std::string name;
 };
 
-// None where there is no file, unless that is an error or `may_create`.
-std::optional<Store> open_store(const GraphChoice& choice, Store::Access access, bool may_create);
+// Null where there is no file, unless that is an error or `may_create`.
+std::unique_ptr<Store> open_store(const GraphChoice& choice, Store::Access access, bool may_create);
 std::vector<Named> projects_in(Store& store);
 Named add_project(Store& store, const std::string& name, std::string id = {});
 
@@ -59,11 +62,12 @@ class Project {
   // Its datasets are those in the chosen spaces.
   Estate load_chosen(const EstateRecord& record);
   Network network();
-  Store* store() { return store_ ? &*store_ : nullptr; }
-  void commit() { store_.value().commit(); }
+  Store* store() { return store_.get(); }
+  // Ends the use of the project.
+  Write finish(Report report, bool has_changed = true);
 
  private:
-  std::optional<Store> store_;
+  std::unique_ptr<Store> store_;
   Named identity_;
   std::vector<std::string> spaces_;
   std::vector<EstateRecord> estates_;

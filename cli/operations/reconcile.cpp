@@ -94,8 +94,8 @@ Report report_on(const EstateRecord& a, const EstateRecord& b, const Reconciliat
 
 }  // namespace
 
-Report reconcile_estates(const GraphChoice& graph, const EstateName& a, const EstateName& b,
-                         const std::vector<PrefixMap>& maps, bool dry_run) {
+Write reconcile_estates(const GraphChoice& graph, const EstateName& a, const EstateName& b,
+                        const std::vector<PrefixMap>& maps, bool dry_run) {
   Project project(graph, dry_run ? Store::Access::Read : Store::Access::Write);
   const EstateRecord record_a = project.find_imported(a);
   const EstateRecord record_b = project.find_imported(b);
@@ -107,12 +107,14 @@ Report reconcile_estates(const GraphChoice& graph, const EstateName& a, const Es
   const std::vector<Link> stored_links = stored_a.links();
   const LinksByEnds before = by_ends(stored_links, record_b.key());
   const LinksByEnds after = by_ends(found.links, "");
-  if (!dry_run && before != after) {
+  const bool has_changed = !dry_run && before != after;
+  if (has_changed) {
     stored_a.replace_links(record_b.key(), found.links);
     stored_b.replace_links(record_a.key(), reversed(found.links));
-    project.commit();
   }
-  return report_on(record_a, record_b, found, count_missing_from(before, after), count_missing_from(after, before));
+  return project.finish(
+      report_on(record_a, record_b, found, count_missing_from(before, after), count_missing_from(after, before)),
+      has_changed);
 }
 
 }  // namespace coremodels

@@ -15,8 +15,6 @@
 namespace coremodels {
 namespace {
 
-using enum Store::Access;
-
 constexpr std::string_view kTokenPrefix = "cm_";
 constexpr std::size_t kIdDigits = 12;
 
@@ -56,38 +54,36 @@ Caller caller_in(Store& store, Roster& roster, const std::string& subject) {
 
 }  // namespace
 
-Report add_member(const GraphChoice& graph, const std::string& subject, MemberRole role) {
+Write add_member(const GraphChoice& graph, const std::string& subject, MemberRole role) {
   require_subject(subject);
-  Project project(graph, Write, true);
+  Project project(graph, Store::Access::Write, true);
   const Named& identity = project.identity();
-  Roster(*project.store(), Write).put(Membership{identity.id, subject, role});
-  project.commit();
-  return {Value::object({{"success", true},
-                         {"subject", subject},
-                         {"role", name_of(role)},
-                         {"project", identity.name},
-                         {"projectId", identity.id}}),
-          fmt::format("{} has the role {} in the project {}, whose id is {}.\n", markdown::text(subject), name_of(role),
-                      markdown::text(identity.name), identity.id)};
+  Roster(*project.store(), Store::Access::Write).put(Membership{identity.id, subject, role});
+  return project.finish({Value::object({{"success", true},
+                                        {"subject", subject},
+                                        {"role", name_of(role)},
+                                        {"project", identity.name},
+                                        {"projectId", identity.id}}),
+                         fmt::format("{} has the role {} in the project {}, whose id is {}.\n", markdown::text(subject),
+                                     name_of(role), markdown::text(identity.name), identity.id)});
 }
 
-Report remove_member(const GraphChoice& graph, const std::string& subject) {
-  Project project(graph, Write);
+Write remove_member(const GraphChoice& graph, const std::string& subject) {
+  Project project(graph, Store::Access::Write);
   const Named& identity = project.identity();
-  if (project.store() == nullptr || !Roster(*project.store(), Write).remove_member(identity.id, subject))
+  if (project.store() == nullptr || !Roster(*project.store(), Store::Access::Write).remove_member(identity.id, subject))
     throw InputError(fmt::format("The project '{}' has no member '{}'.", identity.name, subject));
-  project.commit();
-  return {
-      Value::object({{"success", true}, {"subject", subject}, {"project", identity.name}, {"projectId", identity.id}}),
-      fmt::format("Removed {} from the project {}.\n", markdown::text(subject), markdown::text(identity.name))};
+  return project.finish(
+      {Value::object({{"success", true}, {"subject", subject}, {"project", identity.name}, {"projectId", identity.id}}),
+       fmt::format("Removed {} from the project {}.\n", markdown::text(subject), markdown::text(identity.name))});
 }
 
 Report list_members(const GraphChoice& graph) {
-  Project project(graph, Read);
+  Project project(graph, Store::Access::Read);
   Value list = Value::array();
   std::string table = markdown::table_head({"Subject", "Role"});
   if (project.store() != nullptr) {
-    for (const Membership& member : Roster(*project.store(), Read).members_of(project.identity().id)) {
+    for (const Membership& member : Roster(*project.store(), Store::Access::Read).members_of(project.identity().id)) {
       list.push(Value::object({{"subject", member.subject}, {"role", name_of(member.role)}}));
       table += markdown::row({member.subject, name_of(member.role)});
     }
@@ -97,22 +93,22 @@ Report list_members(const GraphChoice& graph) {
       list.items().empty() ? "There are no members.\n" : table};
 }
 
-Report create_token(const GraphChoice& graph, const std::string& subject) {
+Write create_token(const GraphChoice& graph, const std::string& subject) {
   require_subject(subject);
   const std::string token = new_token();
   const StoredToken stored{hash_of(token), subject, current_timestamp()};
-  Store store(graph.path, Write);
-  Roster(store, Write).put(stored);
-  store.commit();
-  return {Value::object({{"success", true}, {"id", id_of(stored)}, {"subject", subject}, {"token", token}}),
-          token + "\n"};
+  auto store = std::make_unique<Store>(graph.path, Store::Access::Write);
+  Roster(*store, Store::Access::Write).put(stored);
+  return Write(
+      {Value::object({{"success", true}, {"id", id_of(stored)}, {"subject", subject}, {"token", token}}), token + "\n"},
+      std::move(store));
 }
 
-Report revoke_tokens(const GraphChoice& graph, const std::string& which) {
+Write revoke_tokens(const GraphChoice& graph, const std::string& which) {
   Value revoked = Value::array();
-  std::optional<Store> store = open_store(graph, Write, false);
+  std::unique_ptr<Store> store = open_store(graph, Store::Access::Write, false);
   if (store) {
-    Roster roster(*store, Write);
+    Roster roster(*store, Store::Access::Write);
     for (const StoredToken& token : roster.tokens()) {
       if (id_of(token) != which && token.subject != which && token.hash != hash_of(which)) continue;
       roster.remove_token(token.hash);
@@ -121,16 +117,16 @@ Report revoke_tokens(const GraphChoice& graph, const std::string& which) {
   }
   // It may be a secret, so it is not repeated.
   if (revoked.items().empty()) throw InputError("No token has that id, subject or text. See `coremodels token list`.");
-  store->commit();
-  return {Value::object({{"success", true}, {"revoked", revoked}}),
-          fmt::format("Revoked {} token(s).\n", revoked.items().size())};
+  return Write({Value::object({{"success", true}, {"revoked", revoked}}),
+                fmt::format("Revoked {} token(s).\n", revoked.items().size())},
+               std::move(store));
 }
 
 Report list_tokens(const GraphChoice& graph) {
-  std::optional<Store> store = open_store(graph, Read, false);
+  const std::unique_ptr<Store> store = open_store(graph, Store::Access::Read, false);
   Value list = Value::array();
   std::string table = markdown::table_head({"Id", "Subject", "Created"});
-  for (const StoredToken& token : store ? Roster(*store, Read).tokens() : std::vector<StoredToken>()) {
+  for (const StoredToken& token : store ? Roster(*store, Store::Access::Read).tokens() : std::vector<StoredToken>()) {
     list.push(to_json(token));
     table += markdown::row({id_of(token), token.subject, token.created_at});
   }
@@ -138,23 +134,23 @@ Report list_tokens(const GraphChoice& graph) {
 }
 
 void prepare_to_serve(const GraphChoice& graph) {
-  Store store(graph.path, Write);
-  const Roster roster(store, Write);
+  Store store(graph.path, Store::Access::Write);
+  const Roster roster(store, Store::Access::Write);
   store.commit();
 }
 
 bool looks_like_own_token(std::string_view token) { return token.starts_with(kTokenPrefix); }
 
 std::optional<Caller> caller_with_token(const GraphChoice& graph, const std::string& token) {
-  Store store(graph.path, Read);
-  Roster roster(store, Read);
+  Store store(graph.path, Store::Access::Read);
+  Roster roster(store, Store::Access::Read);
   const std::optional<std::string> subject = roster.subject_of_token(hash_of(token));
   return subject ? std::optional(caller_in(store, roster, *subject)) : std::nullopt;
 }
 
 Caller caller_named(const GraphChoice& graph, const std::string& subject) {
-  Store store(graph.path, Read);
-  Roster roster(store, Read);
+  Store store(graph.path, Store::Access::Read);
+  Roster roster(store, Store::Access::Read);
   return caller_in(store, roster, subject);
 }
 

@@ -12,14 +12,14 @@
 namespace coremodels {
 
 // A member who is there already gets the new role.
-Report add_member(const GraphChoice& graph, const std::string& subject, MemberRole role);
-Report remove_member(const GraphChoice& graph, const std::string& subject);
+Write add_member(const GraphChoice& graph, const std::string& subject, MemberRole role);
+Write remove_member(const GraphChoice& graph, const std::string& subject);
 Report list_members(const GraphChoice& graph);
 
 // The markdown is the token alone.
-Report create_token(const GraphChoice& graph, const std::string& subject);
+Write create_token(const GraphChoice& graph, const std::string& subject);
 // `which` is a token, its id, or a subject, who loses all of theirs.
-Report revoke_tokens(const GraphChoice& graph, const std::string& which);
+Write revoke_tokens(const GraphChoice& graph, const std::string& which);
 Report list_tokens(const GraphChoice& graph);
 
 // Makes the graph if there is none, and refuses one that cannot be served.

@@ -71,12 +71,14 @@ Transformer::Transformer(TransformRequest request)
   }
 }
 
-Conversion Transformer::run(const Source& source, std::vector<std::filesystem::path> folders) const {
+Conversion Transformer::run(const Source& source, std::vector<std::filesystem::path> folders,
+                            std::shared_ptr<Imports> imports) const {
   const Format& format = source_ != nullptr ? *source_ : detect_format(source);
   DecodeContext context;
   context.style = options_.style;
   context.vendor = request_.source_vendor.empty() ? "" : checked_vendor(format, request_.source_vendor);
   context.folders = folders;
+  context.imports = std::move(imports);
   context.read_file = request_.read_import;
   Schema schema = decode(format, source, context);
 

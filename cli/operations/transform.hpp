@@ -46,7 +46,8 @@ class Transformer {
   explicit Transformer(TransformRequest request);
 
   // Imports are looked for in `folders`, the last of which is the source's own.
-  Conversion run(const Source& source, std::vector<std::filesystem::path> folders) const;
+  Conversion run(const Source& source, std::vector<std::filesystem::path> folders,
+                 std::shared_ptr<Imports> imports = std::make_shared<Imports>()) const;
   Conversion run(Schema schema) const { return convert(std::move(schema), target_, options_); }
   // The records that trip --fail-on-loss.
   Ledger forbidden_losses(const Ledger& ledger) const;

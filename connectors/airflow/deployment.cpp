@@ -8,6 +8,7 @@
 #include "connectors/airflow/airflow.hpp"
 #include "connectors/airflow/replies.hpp"
 #include "core/text/error.hpp"
+#include "core/text/passwords.hpp"
 #include "core/text/strings.hpp"
 #include "core/text/unicode.hpp"
 
@@ -192,7 +193,8 @@ class Reader {
 
   void add_assets(const std::vector<Row>& rows) {
     std::map<std::string, Asset> assets;
-    for (const Row& row : rows) assets[row.value["uri"].text()].add(row);
+    // Two URIs that differ in their passwords alone are one asset.
+    for (const Row& row : rows) assets[without_passwords(row.value["uri"].text())].add(row);
     Names dag_ids = dags_;
     for (const auto& [uri, asset] : assets) {
       dag_ids.insert(asset.producers.begin(), asset.producers.end());

@@ -4,8 +4,10 @@
 
 #include <algorithm>
 
+#include "core/model/passwords.hpp"
 #include "core/model/verify.hpp"
 #include "core/text/error.hpp"
+#include "core/text/passwords.hpp"
 
 namespace coremodels {
 
@@ -17,6 +19,13 @@ Reading read_estate(const Connector& connector, const std::vector<Artifact>& art
         fmt::format("{} needs the artifact '{}': {}.", connector.title, required.name, required.description));
   }
   Reading reading = connector.read(artifacts);
+  hide_passwords(reading.estate);
+  hide_passwords(reading.facts);
+  hide_passwords(reading.name);
+  for (Loss& loss : reading.lossiness) {
+    hide_passwords(loss.path);
+    hide_passwords(loss.explanation);
+  }
   verify_after("reading the artifacts", reading.estate.schema);
   return reading;
 }

@@ -87,7 +87,7 @@ struct Connector {
   std::vector<Finding> (*judge)(const Estate& governed, const Estate& fresh, Compatibility mode) = nullptr;
 };
 
-// Refuses a set that lacks the required artifact.
+// Refuses a set that lacks the required artifact. The reading holds no password of a URI.
 Reading read_estate(const Connector& connector, const std::vector<Artifact>& artifacts);
 
 }  // namespace coremodels

@@ -3,8 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
+#include <unordered_map>
 
 #include "core/model/subjects.hpp"
+#include "core/text/passwords.hpp"
 #include "core/text/strings.hpp"
 
 namespace coremodels {
@@ -26,42 +29,88 @@ bool is_for(const Waiver& waiver, const Audit& audit) {
   return is_one_of(waiver.estate, {"", audit.vendor, audit.vendor + ":" + audit.estate});
 }
 
-// Whether it matched any finding.
-bool waive(const Waiver& waiver, Audit& audit) {
-  const std::vector<std::string> pieces = split_subject(waiver.subject, '*');
-  const auto is_covered = [&](const Finding& finding) {
-    return finding.code == waiver.code && matches(pieces, finding.subject());
+// Finds the waivers of a finding without trying each. A pattern is filed under its longest piece of plain text, and is
+// tried only on the subjects that hold that clue.
+class WaiverIndex {
+ public:
+  void add(const Waiver& waiver, std::size_t number) {
+    std::vector<std::string> pieces = split_subject(without_passwords(waiver.subject), '*');
+    if (pieces.size() == 1) return exact_[waiver.code + ' ' + pieces.front()].push_back(number);
+    const std::string clue = *std::max_element(
+        pieces.begin(), pieces.end(), [](const std::string& a, const std::string& b) { return a.size() < b.size(); });
+    clue_sizes_.insert(clue.size());
+    patterns_[clue].push_back({number, waiver.code, std::move(pieces)});
+  }
+
+  // In the order of the configuration.
+  std::set<std::size_t> covering(std::string_view code, const std::string& subject) const {
+    std::set<std::size_t> numbers;
+    if (const auto named = exact_.find(std::string(code) + ' ' + subject); named != exact_.end())
+      numbers.insert(named->second.begin(), named->second.end());
+    for (const std::size_t size : clue_sizes_) {
+      for (std::size_t at = 0; at + size <= subject.size() && (size > 0 || at == 0); ++at) {
+        const auto filed = patterns_.find(subject.substr(at, size));
+        if (filed == patterns_.end()) continue;
+        for (const Pattern& pattern : filed->second) {
+          if (pattern.code == code && matches(pattern.pieces, subject)) numbers.insert(pattern.number);
+        }
+      }
+    }
+    return numbers;
+  }
+
+ private:
+  struct Pattern {
+    std::size_t number;
+    std::string code;
+    std::vector<std::string> pieces;
   };
+
+  std::unordered_map<std::string, std::vector<std::size_t>> exact_;
+  std::unordered_map<std::string, std::vector<Pattern>> patterns_;
+  std::set<std::size_t> clue_sizes_;
+};
+
+bool has_expired(const Waiver& waiver, const std::string& today) {
+  return !waiver.until.empty() && waiver.until < today;
+}
+
+void waive(const std::vector<Waiver>& waivers, const std::string& today, Audit& audit, std::vector<bool>& is_used) {
+  WaiverIndex index;
+  for (std::size_t at = 0; at < waivers.size(); ++at) {
+    if (is_for(waivers[at], audit) && !has_expired(waivers[at], today)) index.add(waivers[at], at);
+  }
   std::erase_if(audit.findings, [&](const Finding& finding) {
-    if (!is_covered(finding)) return false;
-    audit.waived.push_back({finding, waiver.reason, waiver.until});
+    const std::set<std::size_t> covering = index.covering(finding.code, finding.subject());
+    for (const std::size_t number : covering) is_used[number] = true;
+    if (covering.empty()) return false;
+    const Waiver& first = waivers[*covering.begin()];
+    audit.waived.push_back({finding, without_passwords(first.reason), first.until});
     return true;
   });
-  return std::any_of(audit.waived.rbegin(), audit.waived.rend(),
-                     [&](const Waived& waived) { return is_covered(waived.finding); });
 }
 
 }  // namespace
 
 void Policy::apply(std::vector<Audit>& audits, const std::string& today, bool are_all_estates) const {
-  for (const Waiver& waiver : waivers) {
+  std::vector<bool> is_used(waivers.size());
+  for (Audit& audit : audits) waive(waivers, today, audit, is_used);
+  for (std::size_t at = 0; at < waivers.size(); ++at) {
+    const Waiver& waiver = waivers[at];
     const auto first =
         std::find_if(audits.begin(), audits.end(), [&](const Audit& audit) { return is_for(waiver, audit); });
     if (first == audits.end()) continue;
     const auto flag = [&](std::string_view code, std::string message) {
-      first->findings.push_back({Section::Coverage, Severity::Warning, code, waiver.subject, "", std::move(message),
-                                 waiver.reason, waiver.position});
+      first->findings.push_back({Section::Coverage, Severity::Warning, code, without_passwords(waiver.subject), "",
+                                 std::move(message), without_passwords(waiver.reason), waiver.position});
     };
-    if (!waiver.until.empty() && waiver.until < today) {
-      flag("waiver-expired", fmt::format("The waiver of {} ended on {}.", waiver.code, waiver.until));
-      continue;
-    }
-    bool is_used = false;
-    for (Audit& audit : audits) is_used |= is_for(waiver, audit) && waive(waiver, audit);
     // A diff sees only some files, and another run may need the waiver.
     const bool saw_its_estate = first->vendor != kDiffVendor && (are_all_estates || !waiver.estate.empty());
-    if (!is_used && saw_its_estate)
+    if (has_expired(waiver, today)) {
+      flag("waiver-expired", fmt::format("The waiver of {} ended on {}.", waiver.code, waiver.until));
+    } else if (!is_used[at] && saw_its_estate) {
       flag("waiver-unused", fmt::format("The waiver of {} matches no finding. Remove it.", waiver.code));
+    }
   }
   for (Audit& audit : audits) {
     for (Finding& finding : audit.findings) {

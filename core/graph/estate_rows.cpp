@@ -176,7 +176,7 @@ class RowReader {
   Type& type_at(const Row& row) {
     if (row.part.empty() && row.dataset.empty()) return whole_;
     const auto found = types_.find(row.part.empty() ? reference_to(row.dataset) : row.part);
-    if (found == types_.end()) throw InputError(fmt::format("a field of '{}' has no type", row.dataset));
+    if (found == types_.end()) throw InputError(fmt::format("A field of '{}' has no type.", row.dataset));
     return estate_.schema.types[found->second];
   }
 
@@ -218,7 +218,9 @@ class RowReader {
     type.enclosing = named(definition["within"]);
     type.elements.reserve(fields.size());
     for (const Value& name : definition["fields"].items()) {
-      if (auto field = fields.extract(name.text())) type.elements.push_back(std::move(field.mapped()));
+      auto field = fields.extract(name.text());
+      if (!field) throw InputError(fmt::format("It has lost the line of '{}'.", field_subject(type.path, name.text())));
+      type.elements.push_back(std::move(field.mapped()));
     }
     for (auto& [name, element] : fields) type.elements.push_back(std::move(element));
     if (!row.part.empty()) return;

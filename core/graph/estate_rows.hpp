@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "core/graph/text_form.hpp"
+#include "core/graph/row.hpp"
 #include "core/model/estate.hpp"
 
 // An estate as rows. Each dataset's rows hold all the nested types that it uses, so a change to one dataset touches

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "core/graph/sqlite.hpp"
+#include "core/graph/text_form.hpp"
 #include "core/text/error.hpp"
 #include "core/text/strings.hpp"
 

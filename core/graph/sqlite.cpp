@@ -11,8 +11,7 @@ namespace coremodels {
 Database::Database(std::string path, Place place) : path_(std::move(path)), connection_(nullptr, sqlite3_close_v2) {
   constexpr int kQueueMilliseconds = 120'000;
   // A reader opens for writing where it may, only so that it can roll back after a writer that was killed.
-  const int flags =
-      SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX | (place == Place::ExistingFile ? 0 : SQLITE_OPEN_CREATE);
+  const int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX;
   // SQLite gives `:memory:` and `file:` a meaning of their own.
   const std::string file = place == Place::Memory ? ":memory:" : path_.starts_with('/') ? path_ : "./" + path_;
   sqlite3* connection = nullptr;
@@ -20,10 +19,24 @@ Database::Database(std::string path, Place place) : path_(std::move(path)), conn
   connection_.reset(connection);
   if (status != SQLITE_OK) fail();
   sqlite3_busy_timeout(connection, kQueueMilliseconds);
+  execute("PRAGMA temp_store = MEMORY");  // a checkout may be read-only, and have no folder for temporary files
 }
 
-void Database::execute(const char* script) {
-  if (sqlite3_exec(connection_.get(), script, nullptr, nullptr, nullptr) != SQLITE_OK) fail();
+void Database::execute(const std::string& script) {
+  if (sqlite3_exec(connection_.get(), script.c_str(), nullptr, nullptr, nullptr) != SQLITE_OK) fail();
+}
+
+void Database::flush() {
+  if (const int status = sqlite3_db_cacheflush(connection_.get()); status != SQLITE_OK)
+    refuse(fmt::format("Cannot use the graph: {}.", sqlite3_errstr(status)));
+}
+
+void Database::serialise(const std::function<void(std::string_view)>& take) {
+  sqlite3_int64 size = 0;
+  const std::unique_ptr<unsigned char, void (*)(void*)> bytes(sqlite3_serialize(connection_.get(), "main", &size, 0),
+                                                              sqlite3_free);
+  if (!bytes) throw std::bad_alloc();
+  take({reinterpret_cast<const char*>(bytes.get()), static_cast<std::size_t>(size)});
 }
 
 std::int64_t Database::number(const char* query) {
@@ -33,6 +46,8 @@ std::int64_t Database::number(const char* query) {
 
 void Database::fail() const {
   if (sqlite3_errcode(connection_.get()) == SQLITE_NOTADB) refuse("The file is not a coremodels graph.");
+  if (sqlite3_errcode(connection_.get()) == SQLITE_CORRUPT)
+    refuse("The graph is cut short or damaged. Restore it, or download it again.");
   refuse(fmt::format("Cannot use the graph: {}.", sqlite3_errmsg(connection_.get())));
 }
 

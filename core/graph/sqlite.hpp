@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <initializer_list>
 #include <memory>
 #include <string>
@@ -14,12 +15,16 @@ namespace coremodels {
 // Every failure is an InputError that names the file.
 class Database {
  public:
-  enum class Place : std::uint8_t { ExistingFile, NewOrExistingFile, Memory };
+  enum class Place : std::uint8_t { ExistingFile, Memory };
 
   // Errors name `path`, wherever the database is.
   Database(std::string path, Place place);
 
-  void execute(const char* script);
+  void execute(const std::string& script);
+  // Writes the open transaction's pages, so that a full disk shows before the commit.
+  void flush();
+  // Gives the bytes of a file that holds the database.
+  void serialise(const std::function<void(std::string_view)>& take);
   std::int64_t number(const char* query);
   [[noreturn]] void fail() const;
   [[noreturn]] void refuse(const std::string& cause) const;

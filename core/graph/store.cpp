@@ -3,19 +3,30 @@
 #include <fmt/core.h>
 
 #include <array>
+#include <filesystem>
+#include <fstream>
+#include <map>
+#include <optional>
 
+#include "core/graph/folder_lock.hpp"
+#include "core/graph/sqlite.hpp"
+#include "core/graph/text_form.hpp"
+#include "core/text/error.hpp"
 #include "core/text/files.hpp"
+#include "core/text/limits.hpp"
+#include "core/text/output.hpp"
 
 namespace coremodels {
 namespace {
 
+namespace fs = std::filesystem;
+
 constexpr std::int64_t kApplicationId = 0x434D444C;  // "CMDL"
 
-constexpr const char* kTables = R"sql(
-CREATE TABLE records (
+constexpr const char* kRecords = R"sql(records (
   project TEXT NOT NULL, kind TEXT NOT NULL, estate TEXT NOT NULL, dataset TEXT NOT NULL, part TEXT NOT NULL,
-  name TEXT NOT NULL, value TEXT NOT NULL, PRIMARY KEY (project, kind, estate, dataset, part, name)) WITHOUT ROWID;
-)sql";
+  name TEXT NOT NULL, value TEXT NOT NULL, PRIMARY KEY (project, kind, estate, dataset, part, name)) WITHOUT ROWID)sql";
+constexpr const char* kSelect = "SELECT project, estate, dataset, kind, part, name, value";
 
 std::string matching(Store::Prefix prefix) {
   constexpr std::array kColumns{"project", "kind", "estate", "dataset", "part", "name"};
@@ -24,49 +35,91 @@ std::string matching(Store::Prefix prefix) {
   return condition;
 }
 
-Database::Place place_of(const std::string& path, Store::Access access) {
-  if (is_text_form(path)) return Database::Place::Memory;
-  return access == Store::Access::Write ? Database::Place::NewOrExistingFile : Database::Place::ExistingFile;
+Row row_at(const Statement& query) {
+  const auto text = [&](int column) { return std::string(query.text(column)); };
+  return {text(0), text(1), text(2), text(3), text(4), text(5), text(6)};
+}
+
+// 0 for a file that is not there.
+std::uintmax_t size_of(const std::string& path) {
+  std::error_code fault;
+  const std::uintmax_t size = fs::file_size(path, fault);
+  return fault == std::errc::no_such_file_or_directory ? 0 : size;
 }
 
 }  // namespace
 
-Store::Store(const std::string& path, Access access) : path_(path), database_(path, place_of(path, access)) {
-  if (!is_text_form(path)) {
-    database_.execute(access == Access::Write ? "BEGIN IMMEDIATE" : "PRAGMA query_only = ON; BEGIN");
-    check_header(access);
+// The text form, and a .db that is new, are held in memory and written whole.
+struct Store::Session {
+  Statement& prepared(const std::string& sql) {
+    return statements.try_emplace(sql, *database, sql.c_str()).first->second;
+  }
+
+  std::optional<FolderLock> lock;  // of a writer, where the file is written whole
+  std::optional<Database> database;
+  std::map<std::string, Statement> statements;
+  ReadBack read_back;
+  std::optional<StagedFile> draft;
+  bool had_passwords = false;
+};
+
+Store::Store(const std::string& path, Access access) : path_(path), session_(std::make_unique<Session>()) {
+  const bool is_text = is_text_form(path);
+  if (access == Access::Write && (is_text || size_of(path) == 0)) session_->lock.emplace(path);
+  const bool is_new = size_of(path) == 0;  // asked again, because another writer may have come first
+  if (is_new && access == Access::Read)
+    refuse("The graph is an empty file. Restore it, or create it with `coremodels import`.");
+  if (!is_new && !is_text) {
+    session_->lock.reset();
+    open_file(access);
     return;
   }
-  if (access == Access::Write) lock_.emplace(path);
-  database_.execute("BEGIN");
-  database_.execute(kTables);
-  if (const std::optional<std::string> bytes = read_bytes_if_present(path))
-    read_text_form(*source_from_bytes(path, *bytes), [this](const Row& row) { put(row); });
+  session_->database.emplace(path, Database::Place::Memory);
+  database().execute(fmt::format("BEGIN; PRAGMA application_id = {}; PRAGMA user_version = {}; CREATE TABLE {}",
+                                 kApplicationId, kGraphVersion, kRecords));
+  if (!is_new) read_text_form(*peek_source(path), [this](const Row& row) { insert(row); });
 }
 
-void Store::check_header(Access access) {
-  const std::int64_t application = database_.number("PRAGMA application_id");
-  const std::int64_t version = database_.number("PRAGMA user_version");
-  is_blank_ = application == 0 && version == 0 && database_.number("SELECT count(*) FROM sqlite_schema") == 0;
-  if (!is_blank_ && application != kApplicationId) refuse("The file is not a coremodels graph.");
+Store::~Store() = default;
+
+void Store::open_file(Access access) {
+  Database& file = session_->database.emplace(path_, Database::Place::ExistingFile);
+  file.execute(access == Access::Write ? "BEGIN IMMEDIATE" : "BEGIN");
+  if (file.number("PRAGMA application_id") != kApplicationId) refuse("The file is not a coremodels graph.");
+  const std::int64_t version = file.number("PRAGMA user_version");
   if (version > kGraphVersion) refuse(newer_version_message(version));
-  if (!is_blank_ || access == Access::Read) return;
-  database_.execute(
-      fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {};{}", kApplicationId, kGraphVersion, kTables)
-          .c_str());
-  is_blank_ = false;
+  // SQLite refuses a file that lacks a page, but reads the lost end of one as zeros.
+  if (size_of(path_) % static_cast<std::uintmax_t>(file.number("PRAGMA page_size")) != 0)
+    refuse("The graph is cut short. Restore it, or download it again.");
+  if (version < kGraphVersion) migrate_rows(access);
+  if (access == Access::Read) file.execute("PRAGMA query_only = ON");
 }
 
-Statement& Store::prepared(const std::string& sql) {
-  return statements_.try_emplace(sql, database_, sql.c_str()).first->second;
+void Store::migrate_rows(Access access) {
+  std::vector<std::pair<Row, Row>> changes;
+  const std::string with_uris = kSelect + matching({}) + " AND instr(dataset || part || name || value, '://')";
+  for (Statement query(database(), with_uris.c_str()); query.next_row();) {
+    Row row = row_at(query);
+    if (migrate(row)) changes.emplace_back(row_at(query), std::move(row));
+  }
+  if (access == Access::Write) {
+    database().execute(fmt::format("PRAGMA secure_delete = ON; PRAGMA user_version = {}", kGraphVersion));
+  } else if (!changes.empty()) {
+    // A reader changes no file, so a copy takes the table's name.
+    database().execute(
+        fmt::format("CREATE TEMP TABLE {}; INSERT INTO temp.records SELECT * FROM main.records", kRecords));
+  }
+  for (const auto& [was, now] : changes) {
+    erase({was.project, was.kind, was.estate, was.dataset, was.part, was.name});
+    insert(now);
+  }
+  session_->had_passwords = !changes.empty();
 }
 
 void Store::scan(Prefix prefix, const std::function<void(Row)>& visit) {
-  if (is_blank_) return;
-  Statement& query = prepared("SELECT project, estate, dataset, kind, part, name, value" + matching(prefix) +
-                              " ORDER BY project, kind, estate, dataset, part, name");
-  const auto text = [&](int column) { return std::string(query.text(column)); };
-  for (query.start(prefix); query.next_row();) visit({text(0), text(1), text(2), text(3), text(4), text(5), text(6)});
+  Statement& query =
+      session_->prepared(kSelect + matching(prefix) + " ORDER BY project, kind, estate, dataset, part, name");
+  for (query.start(prefix); query.next_row();) visit(row_at(query));
 }
 
 std::vector<Row> Store::find(Prefix prefix) {
@@ -76,15 +129,53 @@ std::vector<Row> Store::find(Prefix prefix) {
 }
 
 void Store::put(const Row& row) {
-  static const std::string sql = "INSERT OR REPLACE INTO records VALUES (?, ?, ?, ?, ?, ?, ?)";
-  prepared(sql).run({row.project, row.kind, row.estate, row.dataset, row.part, row.name, row.value});
+  session_->read_back.check(row);
+  insert(row);
 }
 
-void Store::erase(Prefix prefix) { prepared("DELETE" + matching(prefix)).run(prefix); }
+void Store::insert(const Row& row) {
+  static const std::string sql = "INSERT OR REPLACE INTO records VALUES (?, ?, ?, ?, ?, ?, ?)";
+  session_->prepared(sql).run({row.project, row.kind, row.estate, row.dataset, row.part, row.name, row.value});
+}
+
+void Store::erase(Prefix prefix) { session_->prepared("DELETE" + matching(prefix)).run(prefix); }
+
+void Store::prepare() {
+  if (!session_->lock) return database().flush();
+  if (session_->draft) return;
+  if (!is_text_form(path_)) {
+    database().execute("COMMIT");
+    database().serialise([&](std::string_view bytes) { session_->draft.emplace(path_, bytes); });
+    return;
+  }
+  const std::string text = text_form_of(find({}));
+  if (text.size() > kMaxInputBytes)
+    refuse(fmt::format("The graph would be over the limit of {} MB for a .jsonl. Use a .db.", kMaxInputBytes >> 20U));
+  session_->draft.emplace(path_, text);
+}
 
 void Store::commit() {
-  if (is_text_form(path_)) return write_atomically(path_, text_form_of(find({})));
-  database_.execute("COMMIT");
+  prepare();
+  if (session_->draft) return session_->draft->publish();
+  database().execute("COMMIT");
+  try {
+    // Old bytes stay in the unused parts of pages.
+    if (session_->had_passwords) database().execute("VACUUM");
+  } catch (const InputError&) {  // NOLINT(bugprone-empty-catch): the write is done, and must not be told as failed
+  }
+}
+
+Database& Store::database() { return *session_->database; }
+
+void Store::refuse(const std::string& cause) const { throw InputError::in_file(path_, cause); }
+
+bool is_graph_file(const std::string& path) {
+  constexpr std::size_t kApplicationIdAt = 68;
+  std::error_code ignored;
+  if (!fs::is_regular_file(path, ignored)) return false;
+  std::string head(kApplicationIdAt + 4, '\0');
+  std::ifstream(path, std::ios::binary).read(head.data(), static_cast<std::streamsize>(head.size()));
+  return head.find(R"({"coremodels":"graph")") <= 3 || (head.starts_with("SQLite") && head.ends_with("CMDL"));
 }
 
 }  // namespace coremodels

@@ -1,45 +1,57 @@
 #pragma once
 
 #include <functional>
-#include <map>
-#include <optional>
+#include <initializer_list>
+#include <memory>
 #include <string>
+#include <string_view>
 #include <vector>
 
-#include "core/graph/sqlite.hpp"
-#include "core/graph/text_form.hpp"
+#include "core/graph/row.hpp"
 
 namespace coremodels {
 
+class Database;
+
 // The rows of a graph file, in either of its forms, for the length of one transaction: a reader sees one whole graph,
-// and a writer's changes appear all at once at `commit`, or never. A foreign or newer file is refused untouched.
+// and a writer's changes appear all at once at `commit`, or never. A file that is foreign, newer or not whole is
+// refused untouched. An older one is read as today's version, and becomes that at a commit.
 class Store {
  public:
   enum class Access : std::uint8_t { Read, Write };
   // The first parts of a key, in this order: project, kind, estate, dataset, part, name.
-  using Prefix = Statement::Arguments;
+  using Prefix = std::initializer_list<std::string_view>;
 
   Store(const std::string& path, Access access);
+  ~Store();
+  Store(const Store&) = delete;
+  Store& operator=(const Store&) = delete;
 
   // In the order of their keys. `visit` must not use the store.
   void scan(Prefix prefix, const std::function<void(Row)>& visit);
   std::vector<Row> find(Prefix prefix);
   void put(const Row& row);
   void erase(Prefix prefix);
+  // Writes the changes to the disk, where nobody sees them yet, so that little is left that can fail.
+  void prepare();
   void commit();
+
   const std::string& path() const { return path_; }
-  Database& database() { return database_; }  // for tables beside the records, in the same transaction
-  [[noreturn]] void refuse(const std::string& cause) const { database_.refuse(cause); }
+  Database& database();  // for tables beside the records, in the same transaction
+  [[noreturn]] void refuse(const std::string& cause) const;
 
  private:
-  void check_header(Access access);
-  Statement& prepared(const std::string& sql);
+  struct Session;
+
+  void open_file(Access access);
+  void migrate_rows(Access access);
+  void insert(const Row& row);
 
   std::string path_;
-  std::optional<FolderLock> lock_;  // for a writer of the text form, which SQLite does not guard
-  Database database_;
-  std::map<std::string, Statement> statements_;
-  bool is_blank_ = false;  // an empty file, as a first import that was killed leaves it
+  std::unique_ptr<Session> session_;
 };
+
+// Whether the file starts as a graph of either form does.
+bool is_graph_file(const std::string& path);
 
 }  // namespace coremodels

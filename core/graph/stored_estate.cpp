@@ -93,7 +93,7 @@ Estate StoredEstate::assemble(const EstateRows& rows, const FieldScan& scan_fiel
   try {
     return estate_of(rows, order, scan_fields);
   } catch (const InputError& error) {
-    store_.refuse(fmt::format("The graph is damaged: {}", error.what()));
+    store_.refuse(fmt::format("The graph is damaged. {}", error.what()));
   }
 }
 

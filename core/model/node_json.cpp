@@ -57,7 +57,7 @@ class Writer {
 };
 
 [[noreturn]] void unknown(std::string_view what, const Value& name) {
-  throw InputError(fmt::format("it has an unknown {} '{}'", what, name.text()));
+  throw InputError(fmt::format("It has an unknown {} '{}'.", what, name.text()));
 }
 
 template <class Kind, class Names>
@@ -65,6 +65,13 @@ Kind kind_named(const Names& names, const Value& name) {
   const auto* found = std::find(names.begin(), names.end(), name.text());
   if (found == names.end()) unknown("type", name);
   return static_cast<Kind>(found - names.begin());
+}
+
+// One branch may start to use a type that another removes, and git merges the two.
+Shape unresolved(const std::string& reference) {
+  Shape shape = Shape::any({});
+  shape.facts.emplace_back(Feature::Unresolved, reference.substr(reference.find(':') + 1), Span{});
+  return shape;
 }
 
 class Reader {
@@ -80,7 +87,7 @@ class Reader {
     shape.defines_target = object["defines"].is_true();
     if (shape.is(Shape::Kind::Reference)) {
       const auto target = types_.find(object["to"].text());
-      if (target == types_.end()) unknown("node", object["to"]);
+      if (target == types_.end()) return unresolved(object["to"].text());
       shape.target = target->second;
     }
     for (const Value& member : object["of"].items()) shape.members.push_back(read_shape(member));

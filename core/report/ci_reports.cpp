@@ -17,14 +17,36 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// CI systems want a path from the checkout, which is where they run a step.
-Position place_of(const Audit& audit, const Finding& finding) {
-  const Position place = finding.position.file.empty() ? Position{audit.file} : finding.position;
-  const fs::path inside = fs::path(place.file).lexically_relative(fs::current_path());
-  const bool is_inside = fs::path(place.file).is_absolute() && !inside.empty() && *inside.begin() != "..";
-  return {(is_inside ? inside : fs::path(place.file).lexically_normal()).string(), std::max(place.line, 1U),
-          std::max(place.column, 1U)};
+// With no repository around it, the working directory.
+fs::path repository_root() {
+  std::error_code ignored;
+  for (fs::path folder = fs::current_path();; folder = folder.parent_path()) {
+    if (fs::exists(folder / ".git", ignored)) return folder;
+    if (folder == folder.root_path()) return fs::current_path();
+  }
 }
+
+// CI systems look for a file from the root of the repository, wherever the step ran.
+class Places {
+ public:
+  Position of(const Audit& audit, const Finding& finding) {
+    const Position place = finding.position.file.empty() ? Position{audit.file} : finding.position;
+    const auto [entry, is_new] = paths_.try_emplace(place.file);
+    if (is_new) entry->second = from_root(place.file);
+    return {entry->second, std::max(place.line, 1U), std::max(place.column, 1U)};
+  }
+
+ private:
+  std::string from_root(const std::string& file) const {
+    if (file.empty() || file.starts_with('<') || file.find("://") != std::string::npos) return file;
+    std::error_code ignored;
+    const fs::path inside = fs::weakly_canonical(fs::absolute(file), ignored).lexically_relative(root_);
+    return !inside.empty() && *inside.begin() != ".." ? inside : fs::path(file).lexically_normal();
+  }
+
+  fs::path root_ = repository_root();
+  std::map<std::string, std::string> paths_;
+};
 
 std::string text_of(const Finding& finding) {
   constexpr std::size_t kMostNamed = 10;
@@ -42,9 +64,8 @@ std::string text_of(const Finding& finding) {
 // The same from run to run wherever the lines move, and different for each finding.
 class Identities {
  public:
-  std::string of(const Audit& audit, const Finding& finding) {
-    const std::string key =
-        compact_json(Value::array({audit.vendor, place_of(audit, finding).file, finding.code, finding.subject()}));
+  std::string of(const Audit& audit, const Finding& finding, const Position& place) {
+    const std::string key = compact_json(Value::array({audit.vendor, place.file, finding.code, finding.subject()}));
     return digest32(key + std::to_string(seen_[key]++));
   }
 
@@ -63,13 +84,13 @@ const char* by_severity(Severity severity, const char* error, const char* warnin
   return severity == Severity::Error ? error : severity == Severity::Warning ? warning : info;
 }
 
-Value sarif_result(const Audit& audit, const Finding& finding, Identities& identities) {
-  const Position place = place_of(audit, finding);
+Value sarif_result(const Audit& audit, const Finding& finding, const Position& place, Identities& identities) {
   const std::string uri = percent_encoded(place.file, [](char letter) {
     return is_word_character(letter) || std::string_view("/.-~").find(letter) != std::string_view::npos;
   });
   // Square brackets would open a link there, and braces a placeholder.
-  std::string message = text_of(finding);
+  constexpr std::size_t kLongestMessage = 1000;  // so that the most results, compressed, stay under GitHub's 10 MB
+  std::string message = abbreviate(text_of(finding), kLongestMessage);
   for (const auto& [from, to] : {std::pair{"\\", "\\\\"}, {"[", "\\["}, {"]", "\\]"}, {"{", "{{"}, {"}", "}}"}})
     message = replace_all(message, from, to);
   const Value location = Value::object(
@@ -77,15 +98,15 @@ Value sarif_result(const Audit& audit, const Finding& finding, Identities& ident
         Value::object({{"artifactLocation", Value::object({{"uri", uri}})},
                        {"region", Value::object({{"startLine", place.line}, {"startColumn", place.column}})}})},
        {"logicalLocations", Value::array({Value::object({{"fullyQualifiedName", finding.subject()}})})}});
-  return Value::object({{"ruleId", finding.code},
-                        {"level", by_severity(finding.severity, "error", "warning", "note")},
-                        {"message", Value::object({{"text", message}})},
-                        {"locations", Value::array({location})},
-                        {"partialFingerprints", Value::object({{"coremodels/v1", identities.of(audit, finding)}})}});
+  return Value::object(
+      {{"ruleId", finding.code},
+       {"level", by_severity(finding.severity, "error", "warning", "note")},
+       {"message", Value::object({{"text", message}})},
+       {"locations", Value::array({location})},
+       {"partialFingerprints", Value::object({{"coremodels/v1", identities.of(audit, finding, place)}})}});
 }
 
-std::string junit_case(const Audit& audit, const Finding& finding, const std::string& outcome) {
-  const Position place = place_of(audit, finding);
+std::string junit_case(const Finding& finding, const Position& place, const std::string& outcome) {
   return fmt::format("    <testcase classname=\"{}\" name=\"{}\" file=\"{}\" line=\"{}\">{}</testcase>\n", finding.code,
                      xml_text(finding.subject()), xml_text(place.file), place.line, outcome);
 }
@@ -93,13 +114,23 @@ std::string junit_case(const Audit& audit, const Finding& finding, const std::st
 }  // namespace
 
 std::string sarif_report(const std::vector<Audit>& audits) {
+  constexpr std::size_t kMostResults = 25'000;  // GitHub refuses a run with more
+  Places places;
   Identities identities;
   std::map<std::string_view, Section> codes;
   Value results = Value::array();
-  for (const Audit& audit : audits) {
-    for (const Finding& finding : audit.findings) {
-      codes.emplace(finding.code, finding.section);
-      results.push(sarif_result(audit, finding, identities));
+  std::size_t left_out = 0;
+  for (const Severity severity : {Severity::Error, Severity::Warning, Severity::Info}) {
+    for (const Audit& audit : audits) {
+      for (const Finding& finding : audit.findings) {
+        if (finding.severity != severity) continue;
+        if (results.items().size() == kMostResults) {
+          ++left_out;
+          continue;
+        }
+        codes.emplace(finding.code, finding.section);
+        results.push(sarif_result(audit, finding, places.of(audit, finding), identities));
+      }
     }
   }
   Value rules = Value::array();
@@ -112,6 +143,14 @@ std::string sarif_report(const std::vector<Audit>& audits) {
   Value run = Value::object(
       {{"tool", Value::object({{"driver", Value::object({{"name", "coremodels"}, {"rules", std::move(rules)}})}})},
        {"columnKind", "unicodeCodePoints"}});
+  if (left_out > 0) {
+    const std::string notice =
+        fmt::format("{} more finding(s) were left out to fit; `--format json` has all.", left_out);
+    run.slot("invocations")
+        .push(Value::object({{"executionSuccessful", true},
+                             {"toolExecutionNotifications",
+                              Value::array({Value::object({{"message", Value::object({{"text", notice}})}})})}}));
+  }
   run.add("results", std::move(results));
   Value log = Value::object({{"$schema", "https://json.schemastore.org/sarif-2.1.0.json"}, {"version", "2.1.0"}});
   log.slot("runs").push(std::move(run));
@@ -119,6 +158,7 @@ std::string sarif_report(const std::vector<Audit>& audits) {
 }
 
 std::string junit_report(const std::vector<Audit>& audits, std::optional<Severity> fail_on) {
+  Places places;
   std::string suites;
   std::size_t all_tests = 0;
   std::size_t all_failures = 0;
@@ -130,12 +170,13 @@ std::string junit_report(const std::vector<Audit>& audits, std::optional<Severit
       failures += fails ? 1U : 0U;
       const std::string text = xml_text(text_of(finding));
       cases += junit_case(
-          audit, finding,
+          finding, places.of(audit, finding),
           fails ? fmt::format(R"(<failure type="{}" message="{}">{}</failure>)", name_of(finding.severity), text, text)
                 : fmt::format("<system-out>{}: {}</system-out>", name_of(finding.severity), text));
     }
     for (const Waived& waived : audit.waived)
-      cases += junit_case(audit, waived.finding, fmt::format(R"(<skipped message="{}"/>)", xml_text(waived.reason)));
+      cases += junit_case(waived.finding, places.of(audit, waived.finding),
+                          fmt::format(R"(<skipped message="{}"/>)", xml_text(waived.reason)));
     // Some readers take a report with no test for a failed run.
     if (cases.empty()) cases = "    <testcase classname=\"coremodels\" name=\"no findings\"/>\n";
     const std::size_t tests = std::max<std::size_t>(audit.findings.size() + audit.waived.size(), 1);
@@ -152,10 +193,11 @@ std::string junit_report(const std::vector<Audit>& audits, std::optional<Severit
 }
 
 std::string github_annotations(const std::vector<Audit>& audits) {
+  Places places;
   std::string text;
   for (const Audit& audit : audits) {
     for (const Finding& finding : audit.findings) {
-      const Position place = place_of(audit, finding);
+      const Position place = places.of(audit, finding);
       text += fmt::format("::{} file={},line={},col={},title={}::{}\n",
                           by_severity(finding.severity, "error", "warning", "notice"),
                           percent_encoded(printable(place.file),
@@ -167,15 +209,16 @@ std::string github_annotations(const std::vector<Audit>& audits) {
 }
 
 std::string gitlab_code_quality(const std::vector<Audit>& audits) {
+  Places places;
   Identities identities;
   Value issues = Value::array();
   for (const Audit& audit : audits) {
     for (const Finding& finding : audit.findings) {
-      const Position place = place_of(audit, finding);
+      const Position place = places.of(audit, finding);
       issues.push(Value::object(
           {{"description", text_of(finding)},
            {"check_name", finding.code},
-           {"fingerprint", identities.of(audit, finding)},
+           {"fingerprint", identities.of(audit, finding, place)},
            {"severity", by_severity(finding.severity, "critical", "minor", "info")},
            {"location", Value::object({{"path", place.file}, {"lines", Value::object({{"begin", place.line}})}})}}));
     }

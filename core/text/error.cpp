@@ -2,12 +2,14 @@
 
 #include <algorithm>
 
+#include "core/text/passwords.hpp"
 #include "core/text/strings.hpp"
 #include "core/text/unicode.hpp"
 
 namespace coremodels {
 namespace {
 constexpr std::size_t kExcerptReach = 70;
+constexpr std::size_t kLongestUri = 2000;
 
 // What comes along with pasted text, and does not show as a cause in the excerpt.
 std::string_view paste_hint(Span where) {
@@ -20,8 +22,10 @@ std::string_view paste_hint(Span where) {
 }
 }  // namespace
 
+InputError::InputError(const std::string& message) : std::runtime_error(without_passwords(message)) {}
+
 InputError::InputError(Span where, const std::string& message)
-    : std::runtime_error(message + std::string(paste_hint(where))), position(where.position()) {
+    : std::runtime_error(without_passwords(message) + std::string(paste_hint(where))), position(where.position()) {
   if (where.source == nullptr) return;
   const std::string_view text = where.source->bytes();
   const std::size_t fault = std::min(where.offset, text.size());
@@ -38,6 +42,12 @@ InputError::InputError(Span where, const std::string& message)
   const auto shown = [&](std::size_t from, std::size_t to) {
     return printable(replace_all(text.substr(from, to - from), "\t", " "));
   };
+  // The excerpt may start or end inside a URI, so more of the line is looked at. The position tells the place.
+  const std::size_t around = begin - std::min(begin, kLongestUri);
+  std::string nearby(text.substr(around, end - around + kLongestUri));
+  nearby.erase(std::min(nearby.find_first_of("\r\n", end - around), nearby.size()));
+  if (begin > around) nearby.erase(0, nearby.find_last_of("\r\n", begin - around - 1) + 1);
+  if (hide_passwords(nearby)) return;
   excerpt = shown(begin, end);
   caret_at = count_characters(shown(begin, fault));
 }

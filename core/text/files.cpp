@@ -1,10 +1,8 @@
 #include "core/text/files.hpp"
 
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <array>
-#include <atomic>
 #include <cerrno>
 #include <cstdio>
 #include <cstdlib>
@@ -13,6 +11,7 @@
 #include "core/text/encoding.hpp"
 #include "core/text/error.hpp"
 #include "core/text/limits.hpp"
+#include "core/text/output.hpp"
 
 namespace coremodels {
 namespace {
@@ -49,12 +48,6 @@ std::string read_all(std::FILE* file, const std::string& name) {
   return bytes;
 }
 
-bool write_all(const fs::path& path, const char* mode, std::string_view bytes) {
-  File file(std::fopen(path.c_str(), mode), &std::fclose);
-  return file && std::fwrite(bytes.data(), 1, bytes.size(), file.get()) == bytes.size() &&
-         std::fclose(file.release()) == 0;
-}
-
 // `valid` is the text up to the first byte that is not valid in the encoding.
 std::exception_ptr fault_of(const Source& valid, const char* encoding) {
   const std::size_t zero = valid.text().find('\0');
@@ -88,29 +81,15 @@ std::optional<std::string> read_bytes_if_present(const std::string& path) {
 }
 
 std::unique_ptr<Source> read_source(const std::string& path) {
+  protect(path == "-" ? "/dev/stdin" : path, kInputRole);
+  return peek_source(path);
+}
+
+std::unique_ptr<Source> peek_source(const std::string& path) {
   if (path == "-") return source_from_bytes("<stdin>", read_all(stdin, "<stdin>"));
   const auto bytes = read_bytes_if_present(path);
   if (!bytes) fail(path, "read", ENOENT);
   return source_from_bytes(path, *bytes);
-}
-
-void write_atomically(const std::string& path, std::string_view bytes) {
-  std::error_code ignored;
-  const fs::file_status old = fs::status(path, ignored);
-  if (fs::exists(old) && !fs::is_regular_file(old)) {  // a pipe or a device cannot be replaced
-    if (!write_all(path, "wb", bytes)) fail(path, "write", errno);
-    return;
-  }
-  static std::atomic<unsigned> drafts = 0;
-  const fs::path target = fs::exists(old) ? fs::canonical(path) : fs::path(path);
-  const fs::path draft = target.parent_path() / fmt::format(".coremodels-{}-{}.tmp", getpid(), drafts++);
-  const bool written = write_all(draft, "wbx", bytes);
-  if (written && fs::exists(old)) fs::permissions(draft, old.permissions(), ignored);
-  if (!written || std::rename(draft.c_str(), target.c_str()) != 0) {
-    const int cause = errno;
-    fs::remove(draft, ignored);
-    fail(path, "write", cause);
-  }
 }
 
 fs::path real_path_of(const fs::path& path) {

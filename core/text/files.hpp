@@ -13,11 +13,11 @@ namespace coremodels {
 // Bytes become text here alone: UTF-8, or the encoding that a byte-order mark declares. A file with no mark that
 // is not UTF-8 is refused once its text is asked for.
 std::unique_ptr<Source> source_from_bytes(std::string name, std::string_view bytes);
-// `-` is standard input.
+// `-` is standard input. The file is then protected from being an output.
 std::unique_ptr<Source> read_source(const std::string& path);
+// The same for a file that may yet be an output: a hint, or one that is only looked at to see what it is.
+std::unique_ptr<Source> peek_source(const std::string& path);
 std::optional<std::string> read_bytes_if_present(const std::string& path);
-// The file holds either its old bytes or all of the new ones.
-void write_atomically(const std::string& path, std::string_view bytes);
 
 // The same however the file is reached, and it need not exist. Empty where it cannot be told.
 std::filesystem::path real_path_of(const std::filesystem::path& path);

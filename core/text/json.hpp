@@ -9,8 +9,9 @@ namespace coremodels {
 Value parse_json(const Source& source, RepeatedKeys* repeated = nullptr);
 // Reads the bytes from `begin` to `end` alone: one line of a log, say.
 Value parse_json(const Source& source, std::size_t begin, std::size_t end, RepeatedKeys* repeated = nullptr);
-// For text that this program wrote; the values have no location.
+// For text that this program wrote, which may be nested deeper than an input. The first gives no locations.
 Value parse_stored_json(std::string_view text);
+Value parse_stored_json(const Source& source, std::size_t begin, std::size_t end);
 
 std::string pretty_json(const Value& value);  // ends with a line break
 std::string compact_json(const Value& value);

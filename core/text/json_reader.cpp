@@ -26,11 +26,15 @@ class TreeBuilder {
   TreeBuilder(std::string_view text, Span start, RepeatedKeys* repeated, const JsonSelection* is_wanted = nullptr)
       : text_(text), start_(start), repeated_(repeated), is_wanted_(is_wanted) {}
 
-  Value build() {
+  Value build(int most_levels = kMaxDepth) {
+    depth_ = kMaxDepth - most_levels;
     // The library needs room after the text. Inside brackets, a root of any kind is read as other values are.
     padded_.reserve(text_.size() + 2 + simdjson::SIMDJSON_PADDING);
     padded_.append("[").append(text_).append("]").append(simdjson::SIMDJSON_PADDING, ' ');
     ondemand::parser parser;
+    if (parser.allocate(padded_.size(), std::min<std::size_t>(padded_.size(), kMaxStoredDepth) + 4) !=
+        simdjson::SUCCESS)
+      throw std::bad_alloc();
     ondemand::document document = checked(parser.iterate(padded_.data(), text_.size() + 2, padded_.size()));
     Value roots = read_items(checked(document.get_array()));
     const bool is_at_end = document.current_location().error() == simdjson::OUT_OF_BOUNDS;
@@ -119,6 +123,11 @@ Value parse_json(const Source& source, const JsonSelection& is_wanted) {
   return TreeBuilder(source.text(), {&source, 0}, nullptr, &is_wanted).build();
 }
 
-Value parse_stored_json(std::string_view text) { return TreeBuilder(text, {}, nullptr).build(); }
+Value parse_stored_json(std::string_view text) { return TreeBuilder(text, {}, nullptr).build(kMaxStoredDepth); }
+
+Value parse_stored_json(const Source& source, std::size_t begin, std::size_t end) {
+  return TreeBuilder(std::string_view(source.text()).substr(begin, end - begin), {&source, begin}, nullptr)
+      .build(kMaxStoredDepth);
+}
 
 }  // namespace coremodels

@@ -8,6 +8,8 @@ namespace coremodels {
 
 constexpr std::size_t kMaxInputBytes = std::size_t{512} << 20U;
 constexpr int kMaxDepth = 1000;
+// A level of a schema takes up to four in the JSON that the graph stores.
+constexpr int kMaxStoredDepth = 4 * kMaxDepth + 10;
 // How many nodes YAML aliases, or flattening a schema, may add to what the file spells out.
 constexpr std::size_t kMaxGrowth = 2'000'000;
 

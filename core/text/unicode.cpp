@@ -28,6 +28,15 @@ bool all_ascii(std::string_view text) { return std::all_of(text.begin(), text.en
 
 }  // namespace
 
+bool is_utf8(std::string_view text) {
+  for (utf8proc_int32_t code = 0; !text.empty();) {
+    const auto size = utf8proc_iterate(bytes_of(text), static_cast<utf8proc_ssize_t>(text.size()), &code);
+    if (size <= 0) return false;
+    text.remove_prefix(static_cast<std::size_t>(size));
+  }
+  return true;
+}
+
 std::size_t count_characters(std::string_view text) {
   return text.size() - static_cast<std::size_t>(std::count_if(text.begin(), text.end(), is_continuation_byte));
 }

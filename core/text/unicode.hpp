@@ -6,6 +6,7 @@
 // UTF-8 text by its characters.
 namespace coremodels {
 
+bool is_utf8(std::string_view text);
 std::size_t count_characters(std::string_view text);
 std::string_view first_characters(std::string_view text, std::size_t count);
 std::string_view first_bytes(std::string_view text, std::size_t count);  // never cuts a character

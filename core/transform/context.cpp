@@ -1,6 +1,7 @@
 #include "core/transform/context.hpp"
 
 #include "core/text/files.hpp"
+#include "core/text/output.hpp"
 
 namespace coremodels {
 
@@ -10,10 +11,18 @@ namespace {
 
 std::optional<std::string> read_from_disk(const fs::path& path) {
   std::error_code ignored;
-  return fs::is_regular_file(path, ignored) ? read_bytes_if_present(path.string()) : std::nullopt;
+  if (!fs::is_regular_file(path, ignored)) return std::nullopt;
+  protect(path, kInputRole);
+  return read_bytes_if_present(path.string());
 }
 
 }  // namespace
+
+const Source* Imports::open(const fs::path& file, const std::function<std::optional<std::string>()>& read) {
+  if (const auto known = sources_.find(file); known != sources_.end()) return known->second.get();
+  const std::optional<std::string> bytes = read();
+  return sources_.emplace(file, bytes ? source_from_bytes(file.string(), *bytes) : nullptr).first->second.get();
+}
 
 void DecodeContext::start_from(const Source& input) {
   if (!folders.empty()) by_path_[real_path_of(input.name())] = &input;
@@ -26,10 +35,7 @@ const Source* DecodeContext::open_import(const std::string& path, const Source* 
   for (const fs::path& folder : candidates) {
     const fs::path file = (folder / path).lexically_normal();
     const auto [entry, is_new] = by_path_.try_emplace(real_path_of(file));
-    const std::optional<std::string> bytes = !is_new     ? std::nullopt
-                                             : read_file ? read_file(file)
-                                                         : read_from_disk(file);
-    if (bytes) entry->second = opened_.emplace_back(source_from_bytes(file.string(), *bytes)).get();
+    if (is_new) entry->second = imports->open(file, [&] { return read_file ? read_file(file) : read_from_disk(file); });
     if (entry->second != nullptr) return entry->second;
   }
   return nullptr;

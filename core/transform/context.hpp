@@ -7,6 +7,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <typeindex>
 #include <vector>
 
 #include "core/text/source.hpp"
@@ -32,6 +33,25 @@ struct EncodeOptions {
   const Schema* previous = nullptr;  // the last output, for a format that follows it
 };
 
+// The files that the inputs of one thread import, each read and parsed once however many import it.
+class Imports {
+ public:
+  // Null for a file that is not there. `read` is asked the first time.
+  const Source* open(const std::filesystem::path& file, const std::function<std::optional<std::string>()>& read);
+
+  // What a format has worked out of them so far: one of each type.
+  template <class Memory>
+  Memory& remembered() {
+    std::shared_ptr<void>& memory = memories_[std::type_index(typeid(Memory))];
+    if (!memory) memory = std::make_shared<Memory>();
+    return *static_cast<Memory*>(memory.get());
+  }
+
+ private:
+  std::map<std::filesystem::path, std::unique_ptr<Source>> sources_;
+  std::map<std::type_index, std::shared_ptr<void>> memories_;
+};
+
 // All that a decoder may know beyond its text, and its only way to another file. It owns the files that it opens,
 // so it outlives the schema.
 class DecodeContext {
@@ -44,6 +64,8 @@ class DecodeContext {
   std::vector<std::filesystem::path> folders;
   // Where it is set, an import is read through it and not from the disk. It gives none for a file that is not there.
   ReadFile read_file;
+  // Contexts that read files in the same way may share it.
+  std::shared_ptr<Imports> imports = std::make_shared<Imports>();
 
   // `input` is the file being decoded: an import of it then gives the same source, not a second one.
   void start_from(const Source& input);
@@ -52,7 +74,6 @@ class DecodeContext {
 
  private:
   std::map<std::filesystem::path, const Source*> by_path_;
-  std::vector<std::unique_ptr<Source>> opened_;
 };
 
 // The file's name without folders and extensions: what a schema with no name of its own is called.

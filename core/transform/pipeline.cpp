@@ -1,5 +1,6 @@
 #include "core/transform/pipeline.hpp"
 
+#include "core/model/passwords.hpp"
 #include "core/model/verify.hpp"
 #include "core/model/walk.hpp"
 #include "core/text/error.hpp"
@@ -38,6 +39,10 @@ Schema decode(const Format& format, const Source& source, DecodeContext& context
     Schema schema = format.decode(source, context);
     schema.format = format.name;
     prune(schema);
+    for (const Span where : hide_passwords(schema)) {
+      schema.facts.emplace_back(Feature::Unread, Value(), where, "password").explanation =
+          "A password in a URI is hidden, and `xxxxx` stands in its place.";
+    }
     verify_after("decoding", schema);
     return schema;
   } catch (const InputError& error) {

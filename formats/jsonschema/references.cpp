@@ -76,6 +76,17 @@ std::vector<std::string> paths_for(const std::string& address) {
 
 }  // namespace
 
+// What is the same for each document that imports the file.
+struct References::ImportedFile {
+  Value root;
+  std::unique_ptr<References> scanned;
+};
+
+struct References::Library {
+  std::map<const Source*, ImportedFile> files;
+  Children children;
+};
+
 References::References(const Value& root, DecodeContext* context) : context_(context) {
   add_document(root, context != nullptr ? file_uri(root.where.source) : "file:///");
   if (pending_.empty()) return;
@@ -103,6 +114,21 @@ void References::add_document(const Value& root, const std::string& uri) {
   uri_of_source_[root.where.source] = uri;
   named_.try_emplace(uri, Located{&root, {&document, uri}});
   scan(root, {&document, uri});
+}
+
+// Only the parts that a reference leads to are scanned again, so the work does not grow with the rest of the file.
+void References::add_import(const Source& source) {
+  ImportedFile& file = context_->imports->remembered<Library>().files[&source];
+  if (!file.scanned) {
+    file.root = parse_json_or_yaml(source);
+    file.scanned.reset(new References());  // NOLINT(modernize-make-unique): the constructor is private
+    file.scanned->add_document(file.root, file_uri(&source));
+  }
+  Document& document = documents_.emplace_back(file.scanned->main());
+  uri_of_source_.insert(file.scanned->uri_of_source_.begin(), file.scanned->uri_of_source_.end());
+  bases_.insert(file.scanned->bases_.begin(), file.scanned->bases_.end());
+  for (const auto& [uri, place] : file.scanned->named_)
+    named_.try_emplace(uri, Located{place.schema, {&document, place.scope.base}});
 }
 
 void References::scan(const Value& schema, Scope scope) {
@@ -178,9 +204,7 @@ const References::Located* References::load(const std::string& address, const st
   for (const std::string& path : paths) {
     const Source* source = context_->open_import(path, reference.schema->where.source);
     if (source == nullptr) continue;
-    if (!uri_of_source_.contains(source)) {
-      add_document(loaded_.emplace_back(parse_json_or_yaml(*source)), file_uri(source));
-    }
+    if (!uri_of_source_.contains(source)) add_import(*source);
     // A file found by the end of its path alone must call itself by that URI, or it is only a namesake.
     if (&path == paths.data() && (source != reference.schema->where.source || address == path)) {
       named_.try_emplace(uri, named_.at(uri_of_source_[source]));
@@ -214,7 +238,9 @@ const Value* References::child(const Value& parent, const std::string& step) {
     const std::size_t index = parse_integer<std::size_t>(step).value_or(SIZE_MAX);
     return index < parent.items().size() ? &parent.items()[index] : nullptr;
   }
-  const auto [entry, is_new] = children_.try_emplace(&parent);
+  const bool is_imported = parent.where.source != main().root->where.source && context_ != nullptr;
+  const auto [entry, is_new] =
+      (is_imported ? context_->imports->remembered<Library>().children : children_).try_emplace(&parent);
   if (is_new) {
     for (const Member& member : parent.members()) entry->second[member.key] = &member.value;
   }

@@ -51,7 +51,13 @@ class References {
     Scope scope;
   };
 
+  using Children = std::unordered_map<const Value*, std::unordered_map<std::string_view, const Value*>>;
+  struct ImportedFile;
+  struct Library;
+
+  References() = default;
   void add_document(const Value& root, const std::string& uri);
+  void add_import(const Source& source);
   void scan(const Value& schema, Scope scope);
   void scan_keyword(const Member& member, const Scope& scope);
   void resolve(const Located& reference);
@@ -59,9 +65,8 @@ class References {
   std::optional<Located> descend(Located from, std::string_view pointer, std::string& last_step, std::string& hint);
   const Value* child(const Value& parent, const std::string& step);
 
-  DecodeContext* context_;
+  DecodeContext* context_ = nullptr;
   std::deque<Document> documents_;
-  std::deque<Value> loaded_;
   std::map<const Source*, std::string> uri_of_source_;
   std::unordered_map<std::string, Located> named_;  // by URI, with a fragment for an anchor
   std::unordered_map<const Value*, std::string> bases_;
@@ -71,7 +76,7 @@ class References {
   std::unordered_map<const Value*, const Value*> resolved_;
   std::unordered_map<const Value*, Target> targets_;
   std::unordered_map<const Value*, std::string> broken_;
-  std::unordered_map<const Value*, std::unordered_map<std::string_view, const Value*>> children_;
+  Children children_;
 };
 
 // "a/b" as one step of a JSON pointer in a URI fragment.

@@ -2,14 +2,16 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <set>
+#include <map>
 #include <unordered_map>
 #include <unordered_set>
 
+#include "core/model/walk.hpp"
 #include "core/text/error.hpp"
 #include "core/text/limits.hpp"
 #include "core/text/strings.hpp"
 #include "core/text/suggestions.hpp"
+#include "formats/protobuf/imports.hpp"
 #include "formats/protobuf/names.hpp"
 #include "formats/protobuf/parser.hpp"
 #include "formats/protobuf/protobuf.hpp"
@@ -21,17 +23,20 @@ namespace {
 
 class Decoder {
  public:
-  explicit Decoder(DecodeContext& context) : context_(context) {}
+  explicit Decoder(DecodeContext& context)
+      : context_(context), imported_(context.imports->remembered<ImportedFiles>()) {}
 
   Schema decode(const Source& source) {
-    seen_.insert(&source);
+    own_ = &source;
     ParsedFile file = parse(source, schema_, false);
     schema_.name = stem_of(source.name());
     schema_.facts = std::move(file.facts);
     for (Fact& fact : schema_.facts) {
       if (fact.feature == Feature::Import) settle_import(fact, load(fact));
     }
-    index_symbols();
+    add_scopes(std::string(kWellKnownPackage));
+    index_symbols(0);
+    index_symbols(draw_in_used_types(file.package));
     for (Fact& fact : schema_.facts) link_all(fact, file.package);
     const std::size_t declared = schema_.types.size();
     for (TypeId id = 0; id < declared; ++id) link_type(schema_.types[id], file.package);
@@ -48,16 +53,64 @@ class Decoder {
       return Found::WellKnown;
     }
     const Source* source = context_.open_import(path);
-    if (source == nullptr || !is_proto3(*source)) {
+    if (source == own_) return Found::Yes;
+    const ImportedFiles::File* file = source != nullptr ? imported_.parse_once(*source) : nullptr;
+    if (file == nullptr) {
       has_unresolved_import_ = true;
       return Found::No;
     }
-    if (!seen_.insert(source).second) return Found::Yes;
+    if (!ranks_.try_emplace(file, ranks_.size()).second) return Found::Yes;
+    if (!file->schema.types.empty()) add_scopes(file->parsed.package);
     const DepthGuard guard(depth_, import.where);
-    for (const Fact& fact : parse(*source, schema_, true).facts) {
+    for (const Fact& fact : file->parsed.facts) {
       if (fact.feature == Feature::Import) load(fact);
     }
     return Found::Yes;
+  }
+
+  // Those in the files that this one imports.
+  std::vector<ImportedFiles::Definition> imported_as(const std::string& full_name) const {
+    std::vector<ImportedFiles::Definition> found = imported_.definitions_of(full_name);
+    std::erase_if(found, [&](const ImportedFiles::Definition& one) { return !ranks_.contains(one.file); });
+    return found;
+  }
+
+  // Copies the imported types that are used, and those that clash with one of the file's own, in the order of their
+  // files. So the work does not grow with what else an import defines. Returns the id of the first.
+  TypeId draw_in_used_types(const std::string& package) {
+    std::map<std::pair<std::size_t, TypeId>, const Type*> used;
+    std::vector<const Type*> waiting;
+    const auto draw_in = [&](const std::string& full_name) {
+      for (const auto [file, id] : imported_as(full_name)) {
+        if (used.try_emplace({ranks_.at(file), id}, &file->schema.types[id]).second)
+          waiting.push_back(&file->schema.types[id]);
+      }
+    };
+    const auto draw_in_named = [&](const auto& node, const std::string& scope) {
+      walk(node, [&](const Fact& fact) {
+        if (fact.feature == Feature::Spelling && fact.key == kTypeName && find_built_in(fact.value.text()) == nullptr)
+          draw_in(resolve(fact.value.text(), scope));
+      });
+    };
+    const TypeId first = schema_.types.size();
+    if (ranks_.empty()) return first;
+    for (const Fact& fact : schema_.facts) draw_in_named(fact, package);
+    for (const Type& type : schema_.types) {
+      draw_in(type.qualified_name());
+      waiting.push_back(&type);
+    }
+    while (!waiting.empty()) {
+      const Type& type = *waiting.back();
+      waiting.pop_back();
+      draw_in_named(type, type.qualified_name());
+    }
+    std::map<std::pair<std::size_t, TypeId>, TypeId> copies;
+    for (const auto& [place, type] : used) {
+      Type& copy = schema_.types[copies[place] = schema_.add(*type)];
+      const auto enclosing = copy.enclosing ? copies.find({place.first, *copy.enclosing}) : copies.end();
+      copy.enclosing = enclosing != copies.end() ? std::optional(enclosing->second) : std::nullopt;
+    }
+    return first;
   }
 
   // An import that was understood is drawn in, so another format loses nothing with the statement.
@@ -79,13 +132,13 @@ class Decoder {
     import.key = kImport;
   }
 
-  void index_symbols() {
-    const auto add_scopes = [&](std::string scope) {
-      for (; !scope.empty() && scopes_.insert(scope).second;) scope = outer_scope(scope);
-    };
-    add_scopes(std::string(kWellKnownPackage));
+  void add_scopes(std::string scope) {
+    while (!scope.empty() && scopes_.insert(scope).second) scope = outer_scope(scope);
+  }
+
+  void index_symbols(TypeId first) {
     std::unordered_set<std::string> enum_values;
-    for (TypeId id = 0; id < schema_.types.size(); ++id) {
+    for (TypeId id = first; id < schema_.types.size(); ++id) {
       const Type& type = schema_.types[id];
       validate(type);
       if (!types_.try_emplace(type.qualified_name(), id).second) {
@@ -179,6 +232,10 @@ class Decoder {
       std::vector<std::string> known;
       for (const BuiltIn& built_in : built_ins()) known.emplace_back(built_in.name);
       for (const Type& type : schema_.types) known.push_back(type.name);
+      for (const auto& [file, rank] : ranks_) {
+        for (const Type& type : file->schema.types) known.push_back(type.name);
+      }
+      std::sort(known.begin(), known.end());
       throw InputError(where, fmt::format("The type '{}' is not defined.{}", name, did_you_mean(name, known)));
     }
     Shape unknown = Shape::any(where);
@@ -210,14 +267,16 @@ class Decoder {
       const std::string candidate = inside(scope, first);
       const bool is_there = first == name ? types_.contains(candidate) || as_well_known(candidate) != nullptr
                                           : scopes_.contains(candidate);
-      if (is_there) return inside(scope, name);
+      if (is_there || !imported_as(candidate).empty()) return inside(scope, name);
     }
     return name;
   }
 
   DecodeContext& context_;
+  ImportedFiles& imported_;
   Schema schema_;
-  std::set<const Source*> seen_;
+  const Source* own_ = nullptr;
+  std::map<const ImportedFiles::File*, std::size_t> ranks_;  // of the files that it imports, in their order
   std::unordered_map<std::string, TypeId> types_;
   std::unordered_set<std::string> scopes_;
   std::optional<TypeId> empty_;

@@ -44,9 +44,9 @@ def test_branches_that_accept_changes_to_neighbours_merge(cli, first, second):
 
 @pytest.mark.parametrize(
     "damage, line, cause",
-    [(lambda lines: lines[:3] + ["<<<<<<< HEAD"] + lines[3:], 4, "merge conflict"), (lambda lines: lines[:3] + lines[2:], 4, "twice"),
+    [(lambda lines: lines[:3] + ["<<<<<<< HEAD"] + lines[3:], 4, "merge conflict"), (lambda lines: lines[:5] + lines[4:], 6, "twice"),
      (lambda lines: lines[:2] + [lines[2][:30]], 3, ""), (lambda lines: lines[1:], 1, "not a coremodels graph"),
-     (lambda lines: [lines[0].replace("1", "2")], 1, "Upgrade coremodels")],
+     (lambda lines: [lines[0].replace("2", "3")], 1, "Upgrade coremodels")],
 )  # fmt: skip
 def test_a_damaged_file_is_a_located_error(cli, damage, line, cause):
     govern(cli, catalog(stream()), *GRAPH)
@@ -79,4 +79,6 @@ def test_a_graph_of_version_1_still_opens(cli, graph, members):
     assert cli("audit", "--graph", graph, "--format", "json").json["errorCount"] == 0
     (finding,) = cli("audit", "airbyte", "catalog-next.json", "--graph", graph, "--format", "json").json["findings"]
     assert finding["impact"][-1] == "send_newsletter"
+    assert cli("annotate", "public.orders", "--owner", "data", "--graph", graph).status == 0
+    assert cli("audit", "--graph", graph, "--format", "json").json["errorCount"] == 0
     assert not members or "| ci | editor |" in cli("member", "list", "--graph", graph).stdout.lower()

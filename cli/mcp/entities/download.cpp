@@ -7,6 +7,7 @@
 #include "core/text/error.hpp"
 #include "core/text/files.hpp"
 #include "core/text/json.hpp"
+#include "core/text/output.hpp"
 #include "core/text/strings.hpp"
 #include "formats/registry.hpp"
 

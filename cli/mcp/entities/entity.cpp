@@ -144,7 +144,8 @@ Report last_verdict(const Origin& origin, const EstateRecord& estate) {
   const std::string mode =
       origin.configuration.estate_named(is_listed_by_name ? estate.key() : estate.vendor, true).mode;
   return reaudit_estate(origin.graph, {.estate = EstateName(estate.key()), .mode = compatibility_named(mode)},
-                        {{.policy = origin.configuration.policy}});
+                        {{.policy = origin.configuration.policy}})
+      .commit();
 }
 
 }  // namespace coremodels::mcp

@@ -76,7 +76,9 @@ Tool import_tool() {
                      {"fetchProblems", texts()}},
           .run =
               [](const Call& call) {
-                return import_estate(call.graph(), gather_artifacts(call)->submission(), call["dryRun"].is_true()).json;
+                return import_estate(call.graph(), gather_artifacts(call)->submission(), call["dryRun"].is_true())
+                    .commit()
+                    .json;
               },
           .role = MemberRole::Admin,
           .effect = Tool::Effect::AddsToGraph,
@@ -114,6 +116,7 @@ Tool reconcile_tool() {
                 return reconcile_estates(call.graph(), EstateName(call.estate("vendorA", "projectNameA")),
                                          EstateName(call.estate("vendorB", "projectNameB")), prefix_maps(maps_of(call)),
                                          call["dryRun"].is_true())
+                    .commit()
                     .json;
               },
           .role = MemberRole::Admin,

@@ -39,8 +39,8 @@ Value verdict_of(Report report) {
 
 Value audit(const Call& call) {
   const std::unique_ptr<Intake> intake = gather_artifacts(call);
-  Value verdict =
-      verdict_of(audit_estate(call.graph(), intake->submission(), {gate_of(call), call["allowNoBaseline"].is_true()}));
+  Value verdict = verdict_of(
+      audit_estate(call.graph(), intake->submission(), {gate_of(call), call["allowNoBaseline"].is_true()}).commit());
   verdict.erase("lossiness");
   return verdict;
 }
