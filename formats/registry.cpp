@@ -49,8 +49,8 @@ const Format& find_format(std::string_view name, bool (*serves)(const Format&), 
 
 template <class Extensions = std::initializer_list<std::string_view>>
 bool ends_with_any(std::string_view path, const Extensions& extensions) {
-  return std::any_of(extensions.begin(), extensions.end(),
-                     [name = lower_case(path)](std::string_view end) { return name.ends_with(end); });
+  return std::ranges::any_of(extensions,
+                             [name = lower_case(path)](std::string_view end) { return name.ends_with(end); });
 }
 
 bool has_extension(std::string_view path, const Format& format) { return ends_with_any(path, format.extensions); }
@@ -143,8 +143,7 @@ bool is_recognised(const Source& source, const Format* only) {
 
 std::string checked_vendor(const Format& format, std::string_view vendor) {
   if (format.vendors.empty()) return "";  // ignored, so that one script can serve several targets
-  std::vector<std::string> known;
-  for (const Vendor& row : format.vendors) known.emplace_back(row.name);
+  const auto known = collect<std::string>(format.vendors, &Vendor::name);
   return vendor.empty() ? known.front() : checked_option(vendor, known, "vendor", format);
 }
 

@@ -293,7 +293,7 @@ struct Listener::Sockets {
         return pause.async_wait([this, &state](Error) { accept(state); });
       }
       if (state.open.size() >= places) {
-        const auto idle = std::find_if(state.open.begin(), state.open.end(), std::mem_fn(&Connection::is_idle));
+        const auto idle = std::ranges::find_if(state.open, &Connection::is_idle);
         if (idle != state.open.end()) (*idle)->close();
       }
       if (state.open.size() < places) std::make_shared<Connection>(state, std::move(socket))->read_head();

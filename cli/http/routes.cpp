@@ -100,7 +100,7 @@ std::optional<RouteMatch> match_route(const Route& route, const std::vector<std:
   for (std::size_t at = 0; at < wanted.size(); ++at) {
     if (wanted[at] == "{vendor}" || wanted[at] == "{projectId}") {
       const auto is_plain = [](char c) { return is_word_character(c) || c == '-'; };
-      if (given[at].empty() || !std::all_of(given[at].begin(), given[at].end(), is_plain)) return std::nullopt;
+      if (given[at].empty() || !std::ranges::all_of(given[at], is_plain)) return std::nullopt;
       (wanted[at] == "{vendor}" ? match.vendor : match.project) = lower_case(given[at]);
     } else if (wanted[at] != given[at]) {
       return std::nullopt;
@@ -134,9 +134,9 @@ std::string RouteMatch::logged() const {
   constexpr std::size_t kIdDigits = 32;
   const auto& connectors = all_connectors();
   std::string path = route.pattern;
-  if (std::any_of(connectors.begin(), connectors.end(), [&](const Connector& one) { return one.name == vendor; }))
+  if (std::ranges::any_of(connectors, [&](const Connector& one) { return one.name == vendor; }))
     path = replace_all(path, "{vendor}", vendor);
-  const bool is_id = project.size() == kIdDigits && std::all_of(project.begin(), project.end(), is_hex_digit);
+  const bool is_id = project.size() == kIdDigits && std::ranges::all_of(project, is_hex_digit);
   return is_id ? replace_all(path, "{projectId}", project) : path;
 }
 

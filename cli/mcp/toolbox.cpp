@@ -68,8 +68,7 @@ Value failure(const InputError& error) {
 }
 
 bool takes_project(const Tool& tool) {
-  return std::any_of(tool.arguments.begin(), tool.arguments.end(),
-                     [](const Member& one) { return one.key == "graphProjectId"; });
+  return std::ranges::any_of(tool.arguments, [](const Member& one) { return one.key == "graphProjectId"; });
 }
 
 Outcome run(const Tool& tool, const Host& host, Value arguments) {

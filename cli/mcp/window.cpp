@@ -66,7 +66,7 @@ std::vector<List> take_lists(Value& object, const std::string& prefix = "") {
 
 // The smallest first, so that what one does not need goes to the others.
 void share_room(std::vector<List>& lists, std::size_t room) {
-  std::stable_sort(lists.begin(), lists.end(), [](const List& a, const List& b) { return a.bytes < b.bytes; });
+  std::ranges::stable_sort(lists, [](const List& a, const List& b) { return a.bytes < b.bytes; });
   for (std::size_t at = 0; at < lists.size(); ++at)
     room -= std::min(room, lists[at].refill(room / (lists.size() - at)));
 }

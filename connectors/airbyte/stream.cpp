@@ -85,9 +85,8 @@ Schema read_fields(const Value& json_schema, const std::string& name) {
 // A name for a top-level field, and a list of names for a nested one. Null for no path.
 Value field_path(const Value& path) {
   if (path.is_array() && path.items().size() == 1) return field_path(path.items().front());
-  const bool is_path = path.is_array() ? std::all_of(path.items().begin(), path.items().end(),
-                                                     [](const Value& step) { return step.is_string(); })
-                                       : path.is_string() || path.is_null();
+  const bool is_path =
+      path.is_array() ? std::ranges::all_of(path.items(), &Value::is_string) : path.is_string() || path.is_null();
   if (!is_path) throw InputError(path.where, "A key or cursor must name its fields with strings.");
   return path.text().empty() && path.items().empty() ? Value() : path;
 }

@@ -141,8 +141,8 @@ class Reader {
   Reading read(const std::vector<Artifact>& artifacts) {
     const std::vector<Row> dags = read_dags(artifacts);
     const std::size_t tasks = add_dags(dags, read_tasks(artifacts));
-    const bool has_assets = std::any_of(artifacts.begin(), artifacts.end(),
-                                        [](const Artifact& artifact) { return artifact.name == kAssets; });
+    const bool has_assets =
+        std::ranges::any_of(artifacts, [](const Artifact& artifact) { return artifact.name == kAssets; });
     if (has_assets) add_assets(read_assets(artifacts));
     reading_.facts.add("dags", std::to_string(dags_.size()));
     reading_.facts.add("tasks", std::to_string(tasks));
@@ -158,8 +158,7 @@ class Reader {
   // A rule that could not be checked is not one that held.
   void note_untold(const char* key, const char* what, const char* rule) {
     const std::deque<Type>& dags = reading_.estate.schema.types;
-    const auto count =
-        std::count_if(dags.begin(), dags.end(), [&](const Type& dag) { return metadata_of(dag)[key].is_null(); });
+    const auto count = std::ranges::count_if(dags, [&](const Type& dag) { return metadata_of(dag)[key].is_null(); });
     if (count == 0) return;
     note("dags", {},
          fmt::format("The list has no {} for {} DAG(s), so {} is not checked for them. The REST API gives them.", what,

@@ -41,9 +41,8 @@ void flag_paused_producers(const Estate& estate, const Rule::Flag& flag) {
   for (const Dataset& dataset : estate.datasets) {
     const Value& asset = metadata_of(estate.type_of(dataset));
     const std::vector<std::string> producers = asset["producers"].texts();
-    const bool all_are_paused = std::all_of(producers.begin(), producers.end(), [&](const std::string& dag) {
-      return paused.contains(dag) && paused.at(dag);
-    });
+    const bool all_are_paused =
+        std::ranges::all_of(producers, [&](const std::string& dag) { return paused.contains(dag) && paused.at(dag); });
     std::vector<std::string> active = asset["consumers"].texts();
     std::erase_if(active, [&](const std::string& dag) { return !paused.contains(dag) || paused.at(dag); });
     if (producers.empty() || !all_are_paused || active.empty()) continue;

@@ -79,8 +79,7 @@ class Reader {
       for (const std::string& column : split(list.substr(0, list.find(')')), ',')) columns.emplace_back(trim(column));
     }
     const Resource* target = find_call(table) ? project_.dataset_called(table, dataset) : project_.dataset_at(table);
-    if (target != nullptr && columns.size() == check.columns.size() &&
-        std::all_of(columns.begin(), columns.end(), is_column_name)) {
+    if (target != nullptr && columns.size() == check.columns.size() && std::ranges::all_of(columns, is_column_name)) {
       check = foreign_key(std::move(check.columns), *target, columns, check.where);
     } else {
       // Its schema is left out, as that differs between environments.
@@ -152,7 +151,7 @@ class Reader {
     if (arguments["quote_columns"].is_true()) {
       for (std::string& column : columns) column = enclose(column, '"', '"');
     }
-    if (columns.empty() || !std::all_of(columns.begin(), columns.end(), is_column_name)) return;
+    if (columns.empty() || !std::ranges::all_of(columns, is_column_name)) return;
     check.kind = Kind::Unique;
     check.columns = std::move(columns);
   }

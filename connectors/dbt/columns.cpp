@@ -21,7 +21,7 @@ std::optional<std::string> unquoted(std::string_view written) {
 
 bool is_column_name(std::string_view written) {
   const auto is_plain = [](char c) { return is_word_character(c) || !is_ascii(c) || c == '$' || c == '.'; };
-  return !written.empty() && (std::all_of(written.begin(), written.end(), is_plain) || unquoted(written));
+  return !written.empty() && (std::ranges::all_of(written, is_plain) || unquoted(written));
 }
 
 std::string written_name(const Member& column) {
@@ -35,7 +35,7 @@ std::string name_from_sql(std::string_view written, const sql::Dialect& dialect)
 }
 
 std::string name_from_catalog(std::string_view stored, const sql::Dialect& dialect) {
-  const bool is_folded = stores_upper_case(dialect) && std::none_of(stored.begin(), stored.end(), is_lower);
+  const bool is_folded = stores_upper_case(dialect) && std::ranges::none_of(stored, is_lower);
   return is_folded ? lower_case(stored) : std::string(stored);
 }
 

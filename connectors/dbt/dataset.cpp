@@ -241,8 +241,7 @@ class Builder {
   }
 
   void restrict(Element& column, const Value& values, bool is_typed) {
-    const bool are_texts =
-        std::all_of(values.items().begin(), values.items().end(), [](const Value& value) { return value.is_string(); });
+    const bool are_texts = std::ranges::all_of(values.items(), &Value::is_string);
     if (!are_texts || values.items().empty() || (is_typed && !column.shape.is(Primitive::String))) {
       column.shape.facts.emplace_back(Feature::AllowedValues, values, column.where);
       return;

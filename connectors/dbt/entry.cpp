@@ -31,8 +31,7 @@ std::string legal_column_name(std::string_view name) {
 // dbt refuses a test that is stated twice.
 void add_once(Value& list, Value item) {
   const std::string text = compact_json(item);
-  if (std::none_of(list.items().begin(), list.items().end(),
-                   [&](const Value& other) { return compact_json(other) == text; }))
+  if (std::ranges::none_of(list.items(), [&](const Value& other) { return compact_json(other) == text; }))
     list.push(std::move(item));
 }
 

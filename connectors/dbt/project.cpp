@@ -139,8 +139,7 @@ const Resource* Project::dataset_called(std::string_view jinja, const Resource& 
   if (!call) return nullptr;
   const std::vector<Value>& used = user.value["depends_on"]["nodes"].items();
   const auto rank = [&](const Resource* dataset) {
-    const bool is_used =
-        std::any_of(used.begin(), used.end(), [&](const Value& id) { return id.is_text(dataset->key); });
+    const bool is_used = std::ranges::any_of(used, [&](const Value& id) { return id.is_text(dataset->key); });
     return std::tuple(is_used, package_of(dataset->key) == name_, package_of(dataset->key) == package_of(user.key));
   };
   const Resource* best = nullptr;

@@ -8,7 +8,7 @@ namespace coremodels {
 
 std::string subject_part(std::string_view name) {
   const auto is_mark = [](char c) { return c == '.' || c == '"' || c == '\'' || c == '*'; };
-  const bool is_plain = !name.empty() && std::none_of(name.begin(), name.end(), is_mark);
+  const bool is_plain = !name.empty() && std::ranges::none_of(name, is_mark);
   return is_plain ? std::string(name) : enclose(name, '"', '"');
 }
 

@@ -66,7 +66,7 @@ std::vector<NameRequest> requests_for_flat_types(const Schema& schema, std::stri
 }
 
 bool is_identifier(std::string_view name) {
-  return !name.empty() && !is_digit(name[0]) && std::all_of(name.begin(), name.end(), is_word_character);
+  return !name.empty() && !is_digit(name[0]) && std::ranges::all_of(name, is_word_character);
 }
 
 std::string to_word(std::string_view name) {

@@ -4,7 +4,6 @@
 
 #include <array>
 
-#include "core/text/number.hpp"
 #include "core/text/strings.hpp"
 
 namespace coremodels {

@@ -156,8 +156,8 @@ const Shape& Schema::resolved(const Shape& shape) const {
 }
 
 bool Schema::reaches_record(const Shape& shape) const {
-  return record_of(shape) != nullptr || std::any_of(shape.members.begin(), shape.members.end(),
-                                                    [&](const Shape& member) { return reaches_record(member); });
+  return record_of(shape) != nullptr ||
+         std::ranges::any_of(shape.members, [&](const Shape& member) { return reaches_record(member); });
 }
 
 std::string Schema::describe(const Shape& shape) const {

@@ -106,7 +106,7 @@ void copy_schema_facts(const Estate& from, Estate& into, Graft& graft) {
 
 void adopt_choice(Type& record, const Element& element) {
   const auto is_its_own = [&](const Choice& choice) { return choice.name == element.choice; };
-  if (!element.choice.empty() && std::none_of(record.choices.begin(), record.choices.end(), is_its_own))
+  if (!element.choice.empty() && std::ranges::none_of(record.choices, is_its_own))
     record.choices.push_back({.name = element.choice});
 }
 

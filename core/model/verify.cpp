@@ -92,8 +92,8 @@ class Verifier {
         for (const Element& element : schema_.types[owner].elements) names_[id].insert(element.name);
       }
     }
-    return std::all_of(parts.begin(), parts.end(),
-                       [&](const Value& part) { return part.is_array() || names_[id].contains(part.text()); });
+    return std::ranges::all_of(parts,
+                               [&](const Value& part) { return part.is_array() || names_[id].contains(part.text()); });
   }
 
   void check_keys(TypeId id) {

@@ -58,7 +58,7 @@ constexpr auto kCarriersOfV4 = std::to_array<Range>({
 });
 
 bool is_in_none(std::span<const Range> ranges, Bytes address) {
-  return std::none_of(ranges.begin(), ranges.end(), [&](const Range& range) { return range.holds(address); });
+  return std::ranges::none_of(ranges, [&](const Range& range) { return range.holds(address); });
 }
 
 }  // namespace

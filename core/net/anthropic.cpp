@@ -85,7 +85,7 @@ Settings settings_from_environment() {
   read("ANTHROPIC_API_KEY", settings.key);
   read("ANTHROPIC_BASE_URL", settings.base_url);
   while (settings.base_url.ends_with('/')) settings.base_url.pop_back();
-  if (std::any_of(settings.key.begin(), settings.key.end(), is_control))
+  if (std::ranges::any_of(settings.key, is_control))
     throw InputError("ANTHROPIC_API_KEY holds a line break or another control character.");
   return settings;
 }

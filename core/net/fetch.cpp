@@ -19,7 +19,7 @@ constexpr std::size_t kLongestShownUrl = 500;
 bool is_trusted(const Url& url, const Trust& trust) {
   const std::string host = lower_case(url.host);
   const std::string with_port = host + ":" + (url.port.empty() ? "443" : url.port);
-  return std::any_of(trust.hosts.begin(), trust.hosts.end(), [&](const std::string& given) {
+  return std::ranges::any_of(trust.hosts, [&](const std::string& given) {
     const std::string trusted = lower_case(given);
     return trusted == host || trusted == with_port || "[" + trusted + "]" == host;
   });

@@ -107,8 +107,7 @@ std::shared_ptr<const Issuer::Keys> Issuer::known_keys() {
 
 std::shared_ptr<const Issuer::Keys> Issuer::keys_for(const std::string& key_id) {
   std::shared_ptr<const Keys> keys = known_keys();
-  const bool has_key =
-      keys && std::any_of(keys->all.begin(), keys->all.end(), [&](const Value& key) { return fits(key, key_id); });
+  const bool has_key = keys && std::ranges::any_of(keys->all, [&](const Value& key) { return fits(key, key_id); });
   if (has_key && Clock::now() < keys->fetched_at + kLifeOfKeys) return keys;
   std::unique_lock fetching(fetch_mutex_, std::try_to_lock);
   if (!fetching && has_key) return keys;  // a slow issuer holds up only those who need a new key

@@ -52,8 +52,7 @@ void read_csv(const Source& source, std::size_t begin, char separator, const std
   Parser parser(separator);
   CsvRow& row = parser.row;
   const auto hand_over = [&] {
-    if (std::any_of(row.cells.begin(), row.cells.end(), [](const std::string& cell) { return !cell.empty(); }))
-      visit(row);
+    if (std::ranges::any_of(row.cells, [](const std::string& cell) { return !cell.empty(); })) visit(row);
     row.cells.clear();
   };
   for (std::size_t end = begin; begin < text.size(); begin = end) {

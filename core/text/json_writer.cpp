@@ -75,8 +75,7 @@ class Writer {
 void append_json_string(std::string& out, std::string_view text) {
   out += '"';
   while (true) {
-    const auto* special =
-        std::find_if(text.begin(), text.end(), [](char c) { return c == '"' || c == '\\' || is_control(c); });
+    const auto* special = std::ranges::find_if(text, [](char c) { return c == '"' || c == '\\' || is_control(c); });
     out += text.substr(0, static_cast<std::size_t>(special - text.begin()));
     if (special == text.end()) break;
     switch (*special) {

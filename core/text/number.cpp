@@ -9,7 +9,7 @@
 namespace coremodels {
 namespace {
 
-bool are_digits(std::string_view text) { return std::all_of(text.begin(), text.end(), is_digit); }
+bool are_digits(std::string_view text) { return std::ranges::all_of(text, is_digit); }
 
 std::string_view without_sign(std::string_view text) {
   return text.substr(text.starts_with('+') || text.starts_with('-') ? 1 : 0);

@@ -24,7 +24,7 @@ std::string strip_marks(std::string_view text, unsigned more_options) {
   return size < 0 ? std::string(text) : std::string(mapped, mapped + size);
 }
 
-bool all_ascii(std::string_view text) { return std::all_of(text.begin(), text.end(), is_ascii); }
+bool all_ascii(std::string_view text) { return std::ranges::all_of(text, is_ascii); }
 
 }  // namespace
 
@@ -38,7 +38,7 @@ bool is_utf8(std::string_view text) {
 }
 
 std::size_t count_characters(std::string_view text) {
-  return text.size() - static_cast<std::size_t>(std::count_if(text.begin(), text.end(), is_continuation_byte));
+  return text.size() - static_cast<std::size_t>(std::ranges::count_if(text, is_continuation_byte));
 }
 
 std::string_view first_characters(std::string_view text, std::size_t count) {

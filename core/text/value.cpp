@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <unordered_map>
-#include <utility>
 
 #include "core/text/collections.hpp"
 #include "core/text/number.hpp"

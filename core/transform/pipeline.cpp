@@ -12,10 +12,8 @@ namespace coremodels {
 namespace {
 
 std::string title_of(const Format& format, const EncodeOptions& options) {
-  for (const Vendor& vendor : format.vendors) {
-    if (vendor.name == options.vendor) return std::string(vendor.title);
-  }
-  return std::string(format.title);
+  const auto* found = find_where(format.vendors, [&](const Vendor& vendor) { return vendor.name == options.vendor; });
+  return found != nullptr ? std::string(found->title) : std::string(format.title);
 }
 
 // Few ledgers need ids, so they are worked out at the first call.

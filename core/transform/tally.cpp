@@ -148,8 +148,8 @@ class LedgerCloser {
       if (type.is(Type::Kind::Alias)) visit(type.aliased, type.path);
       for (const Term& term : type.terms) visit(term, type.path + "." + term.name);
       // An enum's values are data, as a field's name is not.
-      if (std::any_of(type.terms.begin(), type.terms.end(),
-                      [&](const Term& term) { return find_note(term, Cause::NameChanged) != nullptr; })) {
+      if (std::ranges::any_of(type.terms,
+                              [&](const Term& term) { return find_note(term, Cause::NameChanged) != nullptr; })) {
         record(type, Cause::EnumRespelled, type.path,
                "Some values have another spelling, so data must be converted too.");
       }
@@ -194,7 +194,7 @@ void Tally::add(NodeId id, Note note) {
   constexpr std::ptrdiff_t kMostOfOneCause = 4;
   const auto same_cause = [&](const Note& other) { return other.cause == note.cause; };
   if (std::find(notes.begin(), notes.end(), note) == notes.end() &&
-      std::count_if(notes.begin(), notes.end(), same_cause) < kMostOfOneCause) {
+      std::ranges::count_if(notes, same_cause) < kMostOfOneCause) {
     notes.push_back(std::move(note));
   }
 }

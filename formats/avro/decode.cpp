@@ -34,8 +34,7 @@ const Value& need(const Value& object, std::string_view key, Value::Kind kind, s
 // An IRI, or IRIs by the prefix of their standard.
 bool is_mapping(const Value& value) {
   const auto names_iri = [](const Member& member) { return !member.key.empty() && member.value.is_string(); };
-  return value.is_string() ||
-         (!value.members().empty() && std::all_of(value.members().begin(), value.members().end(), names_iri));
+  return value.is_string() || (!value.members().empty() && std::ranges::all_of(value.members(), names_iri));
 }
 
 // Every key that is not in `understood` becomes a fact.
@@ -97,9 +96,9 @@ class Decoder {
     const Value root = parse_json(source, &repeated_);
     schema_.name = stem_of(source.name());
     Shape shape = read(root, "");
-    const bool lists_types = root.is_array() && !shape.nullable &&
-                             std::all_of(shape.members.begin(), shape.members.end(),
-                                         [](const Shape& branch) { return branch.is(Shape::Kind::Reference); });
+    const bool lists_types =
+        root.is_array() && !shape.nullable &&
+        std::ranges::all_of(shape.members, [](const Shape& branch) { return branch.is(Shape::Kind::Reference); });
     if (lists_types) {
       schema_.facts.emplace_back(Feature::Spelling, std::move(shape.members), root.where, kTopLevel);
     } else if (shape.is(Shape::Kind::Reference) && !shape.nullable) {

@@ -18,9 +18,9 @@ std::optional<Value> convert_contents(const Shape& container, Value value, Conve
     if (converted) part = std::move(*converted);
     return converted.has_value();
   };
-  const bool done = value.is_array() ? std::all_of(value.edit_items().begin(), value.edit_items().end(), replace)
-                                     : std::all_of(value.edit_members().begin(), value.edit_members().end(),
-                                                   [&](Member& entry) { return replace(entry.value); });
+  const bool done =
+      value.is_array() ? std::ranges::all_of(value.edit_items(), replace)
+                       : std::ranges::all_of(value.edit_members(), [&](Member& entry) { return replace(entry.value); });
   return done ? std::optional(std::move(value)) : std::nullopt;
 }
 

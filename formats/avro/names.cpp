@@ -30,8 +30,7 @@ bool can_keep_namespaces(const Schema& schema, Style style) {
   bool is_stated = false;
   walk(schema, [&](const Fact& fact) { is_stated |= fact.feature == Feature::Namespace; });
   return style == Style::Exact && is_stated &&
-         std::all_of(schema.types.begin(), schema.types.end(),
-                     [](const Type& type) { return type.anonymous || !type.scope.empty(); });
+         std::ranges::all_of(schema.types, [](const Type& type) { return type.anonymous || !type.scope.empty(); });
 }
 
 }  // namespace

@@ -13,7 +13,7 @@ std::vector<TypeId> definition_order(const Schema& schema) {
   std::vector<TypeId> outer_first(schema.types.size());
   std::iota(outer_first.begin(), outer_first.end(), 0);
   const auto rank = [&](TypeId id) { return id == main ? 0 : uses[id] == 0 ? 1 : 2; };
-  std::stable_sort(outer_first.begin(), outer_first.end(), [&](TypeId a, TypeId b) { return rank(a) < rank(b); });
+  std::ranges::stable_sort(outer_first, [&](TypeId a, TypeId b) { return rank(a) < rank(b); });
 
   struct Visit {
     TypeId type;

@@ -65,7 +65,7 @@ class Compactor {
   bool write_types(const Member& member, Value& out) {
     const std::vector<Value>& types = member.value.items();
     const auto is_named = [](const Value& type) { return type.find("@id") != nullptr; };
-    if (member.key != rdf::iri_of(rdf::Word::Type) || !std::all_of(types.begin(), types.end(), is_named)) return false;
+    if (member.key != rdf::iri_of(rdf::Word::Type) || !std::ranges::all_of(types, is_named)) return false;
     Value names;
     for (const Value& type : types) names.push(shortened(type["@id"].text()));
     out.add("@type", types.size() == 1 ? names.items().front() : names);

@@ -65,7 +65,7 @@ class SageReader {
     const auto links = links_.find(id);
     if (links == links_.end()) return false;
     return (!fields_.contains(id) && !values_.contains(id)) ||
-           std::any_of(links->second.begin(), links->second.end(), [&](const Triple* link) {
+           std::ranges::any_of(links->second, [&](const Triple* link) {
              return link->word == Word::DomainIncludes || name_of(link->object) == "Component";
            });
   }

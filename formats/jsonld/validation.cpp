@@ -135,7 +135,7 @@ class Validation {
       return read_definition(*definition->second, schema.where);
     }
     const std::vector<Value>& allowed = schema["enum"].items();
-    if (!allowed.empty() && std::all_of(allowed.begin(), allowed.end(), std::mem_fn(&Value::is_string))) {
+    if (!allowed.empty() && std::ranges::all_of(allowed, &Value::is_string)) {
       note_unread(schema, {"type", "enum"});
       return Shape::reference(add_taxonomy(schema["enum"], name), schema.where);
     }

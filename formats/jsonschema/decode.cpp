@@ -15,8 +15,7 @@ namespace {
 // A root that only holds definitions is no type: what it says is said of the whole schema.
 bool dissolve_empty_root(Schema& schema, TypeId root) {
   Type& type = schema.types[root];
-  const bool constrains =
-      std::any_of(type.aliased.facts.begin(), type.aliased.facts.end(), std::mem_fn(&Fact::is_constraint));
+  const bool constrains = std::ranges::any_of(type.aliased.facts, &Fact::is_constraint);
   if (!type.is(Type::Kind::Alias) || !type.aliased.is(Shape::Kind::Any) || constrains) return false;
   if (count_references(schema)[root] > 0) return false;
   append(schema.facts, std::exchange(type.facts, {}));

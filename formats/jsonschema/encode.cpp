@@ -22,7 +22,7 @@ Value null_schema() { return Value::object({{"type", "null"}}); }
 // Whether the branches can share one `type` list.
 bool are_plain_scalars(const std::vector<Shape>& branches) {
   std::set<std::string_view> names;
-  return std::all_of(branches.begin(), branches.end(), [&](const Shape& branch) {
+  return std::ranges::all_of(branches, [&](const Shape& branch) {
     return branch.is(Shape::Kind::Scalar) && branch.facts.empty() && format_of(branch.scalar).empty() &&
            names.insert(type_name_of(branch.scalar)).second;
   });
@@ -199,7 +199,7 @@ void Writer::fill_choices(const Type& record, Object& out) {
 }
 
 void Writer::fill_taxonomy(const Type& taxonomy, bool nullable, Object& out) {
-  const bool is_described = std::any_of(taxonomy.terms.begin(), taxonomy.terms.end(), [](const Term& term) {
+  const bool is_described = std::ranges::any_of(taxonomy.terms, [](const Term& term) {
     return has(term.facts, Feature::Description) || has(term.facts, Feature::Mapping);
   });
   Value values = Value::array();

@@ -11,17 +11,16 @@ namespace {
 bool is_dependency_keyword(std::string_view name) { return name.starts_with("dependen"); }
 
 bool validates_beside_reference(const Value& keywords) {
-  return keywords.find("$ref") != nullptr &&
-         std::any_of(keywords.members().begin(), keywords.members().end(),
-                     [](const Member& member) { return member.key != "$ref" && validates(find_keyword(member.key)); });
+  return keywords.find("$ref") != nullptr && std::ranges::any_of(keywords.members(), [](const Member& member) {
+           return member.key != "$ref" && validates(find_keyword(member.key));
+         });
 }
 
 Value in_order_of(const Value& spelled, Value names) {
   std::unordered_map<std::string_view, std::size_t> rank;
   for (const Value& name : spelled.items()) rank.try_emplace(name.text(), rank.size());
   const auto rank_of = [&](const Value& name) { return rank.contains(name.text()) ? rank[name.text()] : SIZE_MAX; };
-  std::stable_sort(names.edit_items().begin(), names.edit_items().end(),
-                   [&](const Value& a, const Value& b) { return rank_of(a) < rank_of(b); });
+  std::ranges::stable_sort(names.edit_items(), [&](const Value& a, const Value& b) { return rank_of(a) < rank_of(b); });
   return names;
 }
 

@@ -24,10 +24,7 @@ bool is_type_name(const Value& value) {
   return value.is_string() && std::count(type_names().begin(), type_names().end(), value.text()) > 0;
 }
 
-bool is_names(const Value& value) {
-  return value.is_array() &&
-         std::all_of(value.items().begin(), value.items().end(), [](const Value& item) { return item.is_string(); });
-}
+bool is_names(const Value& value) { return value.is_array() && std::ranges::all_of(value.items(), &Value::is_string); }
 
 // Each of these returns the value at fault, if any.
 const Value* unless(bool is_right, const Value& value) { return is_right ? nullptr : &value; }
@@ -117,12 +114,12 @@ Keywords::Keywords(const Value& schema, Draft draft, bool lenient, Facts& flaws)
 }
 
 const Value* Keywords::peek(std::string_view name) const {
-  const auto found = std::find_if(unread_.begin(), unread_.end(), [&](const Member* m) { return m->key == name; });
+  const auto found = std::ranges::find_if(unread_, [&](const Member* m) { return m->key == name; });
   return found != unread_.end() ? &(*found)->value : nullptr;
 }
 
 const Member* Keywords::take(std::string_view name) {
-  const auto found = std::find_if(unread_.begin(), unread_.end(), [&](const Member* m) { return m->key == name; });
+  const auto found = std::ranges::find_if(unread_, [&](const Member* m) { return m->key == name; });
   if (found == unread_.end()) return nullptr;
   const Member* member = *found;
   unread_.erase(found);

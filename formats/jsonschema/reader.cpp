@@ -38,7 +38,7 @@ void read_mappings(const Member& member, Facts& facts) {
   if (member.value.is_string()) {
     facts.emplace_back(Feature::Mapping, member.value, member.where);
   } else if (!entries.empty() &&
-             std::all_of(entries.begin(), entries.end(), [](const Member& entry) { return entry.value.is_string(); })) {
+             std::ranges::all_of(entries, [](const Member& entry) { return entry.value.is_string(); })) {
     for (const Member& entry : entries) facts.emplace_back(Feature::Mapping, entry.value, entry.where, entry.key);
   } else {
     facts.emplace_back(Feature::NativeNote, member.value, member.where, member.key);

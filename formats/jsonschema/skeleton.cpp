@@ -15,7 +15,7 @@ bool contains(const Names& names, std::string_view name) {
 }
 
 bool has_any(const Keywords& keywords, std::initializer_list<std::string_view> names) {
-  return std::any_of(names.begin(), names.end(), [&](std::string_view name) { return keywords.peek(name) != nullptr; });
+  return std::ranges::any_of(names, [&](std::string_view name) { return keywords.peek(name) != nullptr; });
 }
 
 bool describes_object(const Keywords& keywords) {
@@ -65,7 +65,7 @@ Shape Reader::read_skeleton(Site site) {
   if (listed != nullptr) values = listed->key == "enum" ? listed->value.items() : std::vector{listed->value};
   const Names value_types = types_of(values);
   if (types.empty()) types = value_types;
-  const bool lists_null = std::any_of(values.begin(), values.end(), [](const Value& value) { return value.is_null(); });
+  const bool lists_null = std::ranges::any_of(values, &Value::is_null);
   const bool nullable = contains(types, "null") && (listed == nullptr || lists_null || dialect_.lenient);
   if (nullable) site.slot.reset();  // null is no part of a record or a taxonomy, so the name goes to an alias
 

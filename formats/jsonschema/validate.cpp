@@ -32,7 +32,7 @@ std::string path_of(const Place& place) {
   std::string path = path_of(*place.parent);
   if (place.parent->value.is_array()) return path += fmt::format("[{}]", place.index);
   const std::string& key = place.parent->value.members()[place.index].key;
-  const bool is_word = !key.empty() && !is_digit(key[0]) && std::all_of(key.begin(), key.end(), is_word_character);
+  const bool is_word = !key.empty() && !is_digit(key[0]) && std::ranges::all_of(key, is_word_character);
   return path += is_word ? "." + key : "[" + compact_json(key) + "]";
 }
 
@@ -60,8 +60,8 @@ class Check {
 
   std::vector<Violation> run(const Value& document) && {
     follow(&rules_.root(), {document}, true);
-    std::stable_sort(violations_.begin(), violations_.end(),
-                     [](const Violation& a, const Violation& b) { return a.where.offset < b.where.offset; });
+    std::ranges::stable_sort(violations_,
+                             [](const Violation& a, const Violation& b) { return a.where.offset < b.where.offset; });
     return std::move(violations_);
   }
 

@@ -4,6 +4,7 @@
 #include <array>
 #include <unordered_map>
 
+#include "core/text/collections.hpp"
 #include "core/text/strings.hpp"
 
 namespace coremodels::jsonschema {
@@ -135,7 +136,7 @@ bool validates(const Keyword* keyword) {
 
 std::string_view keyword_for(Feature feature) {
   const auto is_it = [&](const Keyword& keyword) { return keyword.feature == feature; };
-  const auto* found = std::find_if(kKeywords.begin(), kKeywords.end(), is_it);
+  const auto* found = std::ranges::find_if(kKeywords, is_it);
   return found != kKeywords.end() && std::none_of(found + 1, kKeywords.end(), is_it) ? found->name : "";
 }
 
@@ -164,10 +165,8 @@ std::string_view format_of(const Scalar& scalar) {
   Scalar plain = scalar;
   plain.precision = 0;
   plain.scale = Scalar::kUnstated;
-  for (const NamedScalar& row : kScalars) {
-    if (row.scalar == plain) return row.format;
-  }
-  return "";
+  const auto* found = find_where(kScalars, [&](const NamedScalar& row) { return row.scalar == plain; });
+  return found != nullptr ? found->format : "";
 }
 
 }  // namespace coremodels::jsonschema

@@ -107,10 +107,8 @@ std::string as_namespace(const std::string& iri) {
 }
 
 std::optional<Shape> builtin_shape(std::string_view name, Span where) {
-  for (const Builtin& type : kBuiltins) {
-    if (type.name == name) return shape_of(type, where);
-  }
-  return std::nullopt;
+  const auto* found = find_where(kBuiltins, [&](const Builtin& type) { return type.name == name; });
+  return found != nullptr ? std::optional(shape_of(*found, where)) : std::nullopt;
 }
 
 std::optional<Shape> standard_shape(std::string_view name, Span where) {

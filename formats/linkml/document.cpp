@@ -18,7 +18,7 @@ Value read_tree(const Source& source, RepeatedKeys& repeated, Facts& unread) {
   const auto is_telling = [](const Member& member) {
     return is_one_of(member.key, {"id", "name", "prefixes", "classes", "slots", "enums"});
   };
-  if (std::none_of(tree.members().begin(), tree.members().end(), is_telling)) {
+  if (std::ranges::none_of(tree.members(), is_telling)) {
     throw InputError(tree.where,
                      "The document is valid YAML but is not a LinkML schema (none of id, name, prefixes, classes, "
                      "slots, or enums is present).");
@@ -45,12 +45,7 @@ std::optional<std::size_t> Section::find(std::string_view name) const {
   return found != index_.end() ? std::optional(found->second) : std::nullopt;
 }
 
-std::vector<std::string> Section::names() const {
-  std::vector<std::string> all;
-  all.reserve(size());
-  for (const Definition& definition : definitions_) all.push_back(definition.name());
-  return all;
-}
+std::vector<std::string> Section::names() const { return collect(definitions_, &Definition::name); }
 
 Document::Document(const Source& source, DecodeContext& context) {
   std::vector<const Source*> sources{&source};

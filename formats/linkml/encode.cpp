@@ -20,9 +20,8 @@ std::string schema_name(std::string_view name) {
 
 // An enum whose values are unknown offline is an alias in the model.
 bool is_open_enum(const Type& type) {
-  return std::any_of(type.facts.begin(), type.facts.end(), [](const Fact& fact) {
-    return fact.feature == Feature::NativeConstraint && opens_enum(fact.key);
-  });
+  return std::ranges::any_of(
+      type.facts, [](const Fact& fact) { return fact.feature == Feature::NativeConstraint && opens_enum(fact.key); });
 }
 
 }  // namespace

@@ -3,10 +3,8 @@
 #include <fmt/core.h>
 
 #include "core/text/error.hpp"
-#include "core/text/limits.hpp"
 #include "core/text/number.hpp"
 #include "core/text/strings.hpp"
-#include "formats/linkml/keys.hpp"
 #include "formats/linkml/values.hpp"
 
 namespace coremodels::linkml {
@@ -185,7 +183,7 @@ const InducedSlot* Inducer::inherited_as_it_is(const InducedSlot& slot) {
   const auto yields = [&](const InducedSlot* other) {
     return have_same_layers(*other, slot) || class_hierarchy_.descends_from(same->owner, other->owner, slot.where);
   };
-  return same != nullptr && std::all_of(offered.begin(), offered.end(), yields) ? same : nullptr;
+  return same != nullptr && std::ranges::all_of(offered, yields) ? same : nullptr;
 }
 
 // The bodies of the shared slots that the slot inherits from, the nearest first.

@@ -12,7 +12,7 @@ namespace {
 // The facts that say what the type's objects are like; null unless it takes any object that has what they ask.
 const Facts* facts_if_open(const Type& type) {
   if (type.is(Type::Kind::Record)) {
-    return std::any_of(type.facts.begin(), type.facts.end(), lowering::allows_anything) ? &type.facts : nullptr;
+    return std::ranges::any_of(type.facts, lowering::allows_anything) ? &type.facts : nullptr;
   }
   const Shape& shape = type.aliased;
   const bool is_any_object = shape.is(Shape::Kind::Map) && !shape.nullable && lowering::is_unconstrained(shape.item());
@@ -35,11 +35,9 @@ bool has_disjoint_parts(const Schema& schema, TypeId whole) {
     for (const Fact& fact : *facts) {
       if (!lowering::merges_records(fact)) continue;
       const auto is_plain = [](const Shape& part) {
-        return part.is(Shape::Kind::Reference) &&
-               std::none_of(part.facts.begin(), part.facts.end(), std::mem_fn(&Fact::is_constraint));
+        return part.is(Shape::Kind::Reference) && std::ranges::none_of(part.facts, &Fact::is_constraint);
       };
-      if (fact.feature != Feature::AllOf || !std::all_of(fact.shapes.begin(), fact.shapes.end(), is_plain))
-        return false;
+      if (fact.feature != Feature::AllOf || !std::ranges::all_of(fact.shapes, is_plain)) return false;
       for (const Shape& part : fact.shapes) parts.push_back(part.target);
     }
   }
@@ -56,7 +54,7 @@ std::vector<bool> merged_types(const Schema& schema, const std::vector<bool>& is
     const Type& type = schema.types[id];
     const Facts* links = is_heir[id] ? facts_if_open(type) : nullptr;
     const auto visit = [&](const auto& node) {
-      if (&node.facts == links || std::none_of(node.facts.begin(), node.facts.end(), lowering::merges_records)) return;
+      if (&node.facts == links || std::ranges::none_of(node.facts, lowering::merges_records)) return;
       walk(node, start_from);
     };
     visit(type);

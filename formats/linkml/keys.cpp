@@ -29,7 +29,7 @@ Keys::Keys(const Value& body) {
 }
 
 const Member* Keys::peek(std::string_view key) const {
-  const auto found = std::find_if(unread_.begin(), unread_.end(), [&](const Member* m) { return m->key == key; });
+  const auto found = std::ranges::find_if(unread_, [&](const Member* m) { return m->key == key; });
   return found != unread_.end() ? *found : nullptr;
 }
 

@@ -55,7 +55,7 @@ Names::Names(const Schema& schema, bool as_they_are) : scope_({.legalise = legal
   for (TypeId id = 0; id < requests.size(); ++id) {
     // The loader makes a URI of a scalar type's name, and refuses one that is not ASCII.
     std::string& name = requests[id].name;
-    if (schema.types[id].is(Type::Kind::Alias) && !std::all_of(name.begin(), name.end(), is_ascii)) {
+    if (schema.types[id].is(Type::Kind::Alias) && !std::ranges::all_of(name, is_ascii)) {
       name = to_identifier(name);
     }
   }
@@ -92,7 +92,7 @@ bool is_python_member(std::string_view key) {
 
 Value loadable(Value definitions) {
   const std::vector<Member>& members = definitions.members();
-  if (std::none_of(members.begin(), members.end(), [](const Member& m) { return is_python_member(m.key); })) {
+  if (std::ranges::none_of(members, [](const Member& m) { return is_python_member(m.key); })) {
     return definitions;
   }
   Value list;

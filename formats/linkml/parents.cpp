@@ -70,14 +70,14 @@ void Inheritance::choose_identifiers() {
   }
   for (TypeId id = 0; id < own.size(); ++id) {
     const std::vector<TypeId>& ancestry = hierarchy_.ancestry_of(id, {});
-    const auto holder = std::find_if(ancestry.begin(), ancestry.end(), [&](TypeId at) { return own[at] != nullptr; });
+    const auto holder = std::ranges::find_if(ancestry, [&](TypeId at) { return own[at] != nullptr; });
     identifiers_.push_back(holder != ancestry.end() ? own[*holder] : nullptr);
   }
 }
 
 bool Inheritance::has_element(TypeId record, std::string_view name) {
   const std::vector<TypeId>& ancestry = hierarchy_.ancestry_of(record, {});
-  return std::any_of(ancestry.begin(), ancestry.end(), [&](TypeId id) { return element_names_[id].contains(name); });
+  return std::ranges::any_of(ancestry, [&](TypeId id) { return element_names_[id].contains(name); });
 }
 
 std::vector<std::pair<Inheritance::Declaration, Inheritance::Declaration>> Inheritance::contested(TypeId record) {

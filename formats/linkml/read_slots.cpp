@@ -25,7 +25,7 @@ const Member* peek_alternatives(const Keys& keys) {
     const std::vector<Value>& branches = member->value.items();
     const bool lists_numbers = member->key == "any_of" && allowed_numbers(member->value);
     const auto is_expression = [](const Value& branch) { return branch.is_object(); };
-    if (!lists_numbers && std::all_of(branches.begin(), branches.end(), is_expression)) return member;
+    if (!lists_numbers && std::ranges::all_of(branches, is_expression)) return member;
   }
   return nullptr;
 }

@@ -74,7 +74,7 @@ const Reader::Values& Reader::values_of_enum(std::size_t at) {
 Reader::Values Reader::values_of(const Value& expression) {
   const DepthGuard guard(depth_, expression.where);
   const std::vector<Member>& keys = expression.members();
-  if (std::any_of(keys.begin(), keys.end(), [](const Member& m) { return opens_enum(m.key) && !m.value.is_null(); })) {
+  if (std::ranges::any_of(keys, [](const Member& m) { return opens_enum(m.key) && !m.value.is_null(); })) {
     return std::nullopt;
   }
   std::vector<Values> parts;

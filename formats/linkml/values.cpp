@@ -12,7 +12,7 @@ namespace {
 constexpr std::string_view kAnyCharacters = "^[\\s\\S]{";
 
 bool has_term(const Type& taxonomy, const std::string& name) {
-  return std::any_of(taxonomy.terms.begin(), taxonomy.terms.end(), [&](const Term& term) { return term.name == name; });
+  return std::ranges::any_of(taxonomy.terms, [&](const Term& term) { return term.name == name; });
 }
 
 std::optional<std::string> number_call(const Scalar& scalar, const Value& value) {
@@ -76,7 +76,7 @@ std::optional<Value> default_of(const Schema& schema, const Shape& shape, const 
 std::optional<std::string> ifabsent_for(const Schema& schema, const Shape& shape, const Value& value,
                                         std::string_view enum_name) {
   const Shape& plain = schema.resolved(shape);
-  const bool is_line = value.is_string() && std::none_of(value.text().begin(), value.text().end(), is_control);
+  const bool is_line = value.is_string() && std::ranges::none_of(value.text(), is_control);
   if (const Type* taxonomy = schema.taxonomy_of(plain)) {
     const bool is_term = is_line && !value.text().empty() && has_term(*taxonomy, value.text());
     return is_term ? std::optional(fmt::format("{}({})", enum_name, value.text())) : std::nullopt;

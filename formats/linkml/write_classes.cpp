@@ -77,14 +77,14 @@ void Writer::write_keys(TypeId id, Value& body) {
     if (!is_primary && fact.feature != Feature::UniqueKey) continue;
     const std::vector<std::string> parts = fact.value.texts();
     const auto is_known = [&](const std::string& part) { return inheritance_.has_element(id, part); };
-    if (parts.empty() || !std::all_of(parts.begin(), parts.end(), is_known)) continue;
+    if (parts.empty() || !std::ranges::all_of(parts, is_known)) continue;
     tally_.keep(fact);
     if (is_primary && identifier != nullptr && parts == std::vector{identifier->name}) continue;
     const auto slots = collect<std::string>(parts, [&](const std::string& part) { return names_.attribute(id, part); });
     Value key = Value::object({{"unique_key_slots", Value::strings(slots)}});
     const auto is_required = [&](const std::string& part) { return required.contains(part); };
     // As in SQL, two objects that lack a part of the key are not the same.
-    if (!is_primary && !std::all_of(parts.begin(), parts.end(), is_required)) key.add("consider_nulls_inequal", true);
+    if (!is_primary && !std::ranges::all_of(parts, is_required)) key.add("consider_nulls_inequal", true);
     const bool takes_primary_name = is_primary && &fact == find(record.facts, Feature::PrimaryKey);
     keys.add(takes_primary_name ? std::string(kPrimaryKeyName)
                                 : key_names.claim(fact.key.empty() ? join(slots, "_") + "_key" : fact.key),

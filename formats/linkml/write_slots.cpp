@@ -39,8 +39,7 @@ void sort_keys(Value& slot) {
                                                            "none_of",
                                                            "ifabsent"});
   const auto rank = [&](const Member& member) { return std::find(kOrder.begin(), kOrder.end(), member.key); };
-  std::stable_sort(slot.edit_members().begin(), slot.edit_members().end(),
-                   [&](const Member& a, const Member& b) { return rank(a) < rank(b); });
+  std::ranges::stable_sort(slot.edit_members(), [&](const Member& a, const Member& b) { return rank(a) < rank(b); });
 }
 
 }  // namespace
@@ -127,7 +126,7 @@ bool Writer::write_reference(TypeId record, const Element& element, Value& body)
   for (const Fact& fact : value.facts) {
     if (is_shared(fact)) tally_.keep(fact);
   }
-  if (for_layout_ || !std::all_of(value.facts.begin(), value.facts.end(), is_shared)) {
+  if (for_layout_ || !std::ranges::all_of(value.facts, is_shared)) {
     write_value_constraints(schema_, value, tally_, body);
   }
   if (is_list) write_cardinalities(element.shape, tally_, body);

@@ -165,7 +165,7 @@ class Decoder {
     });
     const std::vector<std::string> names = NameScope().claim_all(requests);
     const std::vector<std::size_t> ranks = key_ranks(properties);
-    std::vector<Value> key(static_cast<std::size_t>(std::count_if(ranks.begin(), ranks.end(), std::identity())));
+    std::vector<Value> key(static_cast<std::size_t>(std::ranges::count_if(ranks, std::identity())));
     for (std::size_t at = 0; at < properties.size(); ++at) {
       read_property(properties[at], id, names[at], ranks[at], required.contains(names[at]));
       if (ranks[at] > 0) (key[ranks[at] - 1] = names[at]).where = properties[at]["primaryKey"].where;

@@ -20,7 +20,7 @@ int custom_number(const Value& properties, std::string_view name) {
 // The physical type may have given a length too. A bare `CHAR` only implies one, and else the tighter counts.
 void read_max_length(keyed::Reader& options, const Value& stated, const TypeKeys& type, Facts& facts) {
   const Fact* physical = find(facts, Feature::MaxLength);
-  const bool is_spelled = std::any_of(type.physical.begin(), type.physical.end(), is_digit);
+  const bool is_spelled = std::ranges::any_of(type.physical, is_digit);
   if (physical != nullptr && is_spelled && physical->value.integer() < stated.integer()) {
     return options.stands_for("maxLength", physical->value);
   }

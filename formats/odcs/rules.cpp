@@ -67,7 +67,7 @@ class RulesReader {
 
  private:
   bool are_terms(const std::vector<Value>& values) const {
-    return shape_.is(Primitive::String) && std::all_of(values.begin(), values.end(), [&](const Value& value) {
+    return shape_.is(Primitive::String) && std::ranges::all_of(values, [&](const Value& value) {
              return value.is_string() || value.is_null() || (!type_.states_nothing() && keyed::as_text(value));
            });
   }
@@ -75,7 +75,7 @@ class RulesReader {
   // Takes the values as the closed set, and returns the statement of that; nothing if there is a set already.
   std::string close_to(const Value& values) {
     const auto is_null = [](const Value& value) { return value.is_null(); };
-    if (is_closed_ || std::all_of(values.items().begin(), values.items().end(), is_null)) return "";
+    if (is_closed_ || std::ranges::all_of(values.items(), is_null)) return "";
     is_closed_ = true;
     if (!are_terms(values.items())) {
       rules_.constraints.emplace_back(Feature::AllowedValues, values, values.where);
@@ -170,7 +170,7 @@ void read_object_rules(keyed::Reader& keys, Type& record) {
   for (const Value& rule : keys.take_entries("quality")) {
     const Value& names = rule["arguments"]["properties"];
     const bool is_key = strict_metric(rule) == "duplicateValues" && names.items().size() > 1 &&
-                        std::all_of(names.items().begin(), names.items().end(), [&](const Value& name) {
+                        std::ranges::all_of(names.items(), [&](const Value& name) {
                           return name.is_string() && declared.contains(name.text());
                         });
     if (is_key) {

@@ -65,8 +65,8 @@ bool has_logical_type(std::string_view name, bool is_3_2) {
 // The one logical type that holds each branch of a union, if there is one.
 TypeKeys keys_for_union(const Schema& schema, const Shape& shape) {
   const auto all_are = [&](lowering::Family family) {
-    return std::all_of(shape.members.begin(), shape.members.end(),
-                       [&](const Shape& branch) { return lowering::family_of(schema, branch) == family; });
+    return std::ranges::all_of(shape.members,
+                               [&](const Shape& branch) { return lowering::family_of(schema, branch) == family; });
   };
   if (all_are(lowering::Family::Text)) return {.logical = "string"};
   if (all_are(lowering::Family::Number)) return {.logical = "number"};
@@ -224,7 +224,7 @@ void Writer::fill_values(const Site& site, keyed::Writer& out) {
   if (!out.state(statement("values", values))) return;
 
   const std::vector<Value>& items = values.items();
-  const bool are_plain = !items.empty() && std::none_of(items.begin(), items.end(), [](const Value& value) {
+  const bool are_plain = !items.empty() && std::ranges::none_of(items, [](const Value& value) {
     return value.is_array() || value.is_object();
   });
   const bool has_enum_key = is_3_2_ || (out.source_has("enum") && !changes_version_);

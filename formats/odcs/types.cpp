@@ -113,10 +113,8 @@ Shape combined_shape(const TypeKeys& keys, Span where) {
 }
 
 std::string_view logical_name_of(const Scalar& scalar) {
-  for (const NamedScalar& row : kLogicalTypes) {
-    if (row.scalar.kind == scalar.kind) return row.name;
-  }
-  return jsonschema::type_name_of(scalar);
+  const auto* found = find_where(kLogicalTypes, [&](const NamedScalar& row) { return row.scalar.kind == scalar.kind; });
+  return found != nullptr ? found->name : jsonschema::type_name_of(scalar);
 }
 
 std::string_view format_of(const std::string& logical, const Scalar& scalar) {

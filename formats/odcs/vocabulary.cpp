@@ -33,8 +33,6 @@ std::string statement_of(const Schema& schema, const Type& owner, const Fact& fo
 
 bool is_threshold(const Member& member) { return member.key.starts_with("must"); }
 
-std::ptrdiff_t count_thresholds(const Value& rule) {
-  return std::count_if(rule.members().begin(), rule.members().end(), is_threshold);
-}
+std::ptrdiff_t count_thresholds(const Value& rule) { return std::ranges::count_if(rule.members(), is_threshold); }
 
 }  // namespace coremodels::odcs

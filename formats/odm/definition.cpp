@@ -29,8 +29,7 @@ std::string iri_of_code(const std::string& system, const std::string& code) {
   if (code.empty() || system.empty()) return system + code;
   const bool ends_with_delimiter = system.ends_with('/') || system.ends_with('#') || system.ends_with(':');
   const char* delimiter = ends_with_delimiter ? "" : system.starts_with("http") ? "/" : ":";
-  const bool is_plain =
-      std::all_of(code.begin(), code.end(), [](char c) { return is_word_character(c) || c == '-' || c == '.'; });
+  const bool is_plain = std::ranges::all_of(code, [](char c) { return is_word_character(c) || c == '-' || c == '.'; });
   return system + delimiter + (is_plain ? code : semantic::escape_local_name(code));
 }
 
@@ -125,8 +124,8 @@ void add_texts(Facts& facts, Feature feature, const std::vector<Translation>& te
 
 void put_in_order(std::vector<const XmlElement*>& elements) {
   const auto order = [](const XmlElement* element) { return count_in(attribute_of(*element, "OrderNumber")); };
-  if (!std::all_of(elements.begin(), elements.end(), [&](auto* element) { return order(element).has_value(); })) return;
-  std::stable_sort(elements.begin(), elements.end(), [&](auto* a, auto* b) { return order(a) < order(b); });
+  if (!std::ranges::all_of(elements, [&](auto* element) { return order(element).has_value(); })) return;
+  std::ranges::stable_sort(elements, [&](auto* a, auto* b) { return order(a) < order(b); });
 }
 
 }  // namespace coremodels::odm

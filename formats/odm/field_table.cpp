@@ -45,8 +45,7 @@ Column column_named(const std::string& cell) {
 }
 
 std::size_t position_of(Column wanted, const Row& head) {
-  const auto found =
-      std::find_if(head.cells.begin(), head.cells.end(), [&](auto& cell) { return column_named(cell) == wanted; });
+  const auto found = std::ranges::find_if(head.cells, [&](auto& cell) { return column_named(cell) == wanted; });
   return static_cast<std::size_t>(found - head.cells.begin());
 }
 
@@ -63,7 +62,7 @@ const Row* head_of(const Block& table) {
 std::vector<std::string> names_in(const Row& row, std::size_t column) {
   if (column >= row.cells.size()) return {};
   std::vector<std::string> names = code_spans(row.cells[column]);
-  const auto filled = std::count_if(row.cells.begin(), row.cells.end(), [](auto& cell) { return !cell.empty(); });
+  const auto filled = std::ranges::count_if(row.cells, [](auto& cell) { return !cell.empty(); });
   const std::string name = replace_all(plain_text(row.cells[column]), "`", "");
   if (names.empty() && filled > 1 && name.find_first_not_of(".-") != std::string::npos) names.push_back(name);
   return names;
@@ -71,7 +70,7 @@ std::vector<std::string> names_in(const Row& row, std::size_t column) {
 
 Shape shape_named(const std::string& cell, Span where) {
   const std::string word = word_in(cell);
-  const auto* type = std::find_if(kTypes.begin(), kTypes.end(), [&](const auto& row) { return row.first == word; });
+  const auto* type = std::ranges::find_if(kTypes, [&](const auto& row) { return row.first == word; });
   Shape shape = type != kTypes.end() ? Shape::of(type->second, where) : Shape::any(where);
   if (word == "object") shape = Shape::map(std::move(shape), where);
   if (word == "array" || word == "list") return Shape::list(std::move(shape), where);
@@ -134,7 +133,7 @@ void add_to(Element& known, Element from_row) {
 
 bool is_field_table(const Block& table, bool is_in_object) {
   const Row* head = head_of(table);
-  return head != nullptr && (is_in_object || std::any_of(head->cells.begin(), head->cells.end(), [](auto& cell) {
+  return head != nullptr && (is_in_object || std::ranges::any_of(head->cells, [](auto& cell) {
                                return word_in(cell).starts_with("practi");
                              }));
 }

@@ -142,9 +142,9 @@ bool is_mach(const Source& source) {
   const std::vector<Block> blocks = read_blocks(source);
   const Outline outline(blocks);
   // Any README may have a table of options or a YAML schema, and a guide may quote an entity.
-  const bool has_practices = std::any_of(outline.objects.begin(), outline.objects.end(),
-                                         [](const Object& object) { return is_field_table(*object.table, false); });
-  const bool has_definitions = !outline.schemas.empty() && std::any_of(blocks.begin(), blocks.end(), [](auto& block) {
+  const bool has_practices =
+      std::ranges::any_of(outline.objects, [](const Object& object) { return is_field_table(*object.table, false); });
+  const bool has_definitions = !outline.schemas.empty() && std::ranges::any_of(blocks, [](auto& block) {
     return block.kind == Kind::Heading && mentions(block, "yaml schema definition");
   });
   return outline.names_entity && (has_practices || has_definitions);

@@ -38,8 +38,7 @@ Value mappings_in(const Value& extension) {
   try {
     const Value content = parse_stored_json(data);
     const std::vector<Member>& mappings = content[kMapsTo].members();
-    const bool all_text =
-        std::all_of(mappings.begin(), mappings.end(), [](const Member& m) { return m.value.is_string(); });
+    const bool all_text = std::ranges::all_of(mappings, [](const Member& m) { return m.value.is_string(); });
     return content.members().size() == 1 && all_text ? content[kMapsTo] : Value();
   } catch (const InputError&) {
     return {};  // the data is free text as far as OSI's schema goes

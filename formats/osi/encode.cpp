@@ -53,8 +53,7 @@ std::unordered_map<std::string_view, std::span<const Fact>> runs_by_prefix(const
 }
 
 bool has_list_among(const Value& columns, const Names& lists) {
-  return std::any_of(columns.items().begin(), columns.items().end(),
-                     [&](const Value& column) { return lists.contains(column.text()); });
+  return std::ranges::any_of(columns.items(), [&](const Value& column) { return lists.contains(column.text()); });
 }
 
 class Encoder {

@@ -49,7 +49,7 @@ class Decoder {
   Found load(const Fact& import) {
     const std::string& path = import.value.text();
     const auto known = well_known_types();
-    if (std::any_of(known.begin(), known.end(), [&](const WellKnown& type) { return import_path_of(type) == path; })) {
+    if (std::ranges::any_of(known, [&](const WellKnown& type) { return import_path_of(type) == path; })) {
       return Found::WellKnown;
     }
     const Source* source = context_.open_import(path);
@@ -229,8 +229,7 @@ class Decoder {
       return shape;
     }
     if (!has_unresolved_import_) {
-      std::vector<std::string> known;
-      for (const BuiltIn& built_in : built_ins()) known.emplace_back(built_in.name);
+      auto known = collect<std::string>(built_ins(), &BuiltIn::name);
       for (const Type& type : schema_.types) known.push_back(type.name);
       for (const auto& [file, rank] : ranks_) {
         for (const Type& type : file->schema.types) known.push_back(type.name);
@@ -289,7 +288,7 @@ class Decoder {
 bool recognises(const Source& source, const Value& tree) {
   if (!tree.is_null()) return false;
   const std::vector<std::string> lines = lines_of(source.text());
-  return std::any_of(lines.begin(), lines.end(), [](const std::string& line) {
+  return std::ranges::any_of(lines, [](const std::string& line) {
     const std::string compact = replace_all(trim(line), " ", "");
     return compact.starts_with("syntax=") || compact.starts_with("edition=");
   });

@@ -67,9 +67,8 @@ void name_values(const Type& taxonomy, NameScope& package, TypeNames& names) {
                       const bool has_prefix = letters.starts_with(own_letters) && letters != own_letters;
                       return letters.substr(has_prefix ? own_letters.size() : 0);
                     }});
-  const bool needs_prefix = std::any_of(taxonomy.terms.begin(), taxonomy.terms.end(), [&](const Term& term) {
-    return !package.is_free(legal_value_name(term.name));
-  });
+  const bool needs_prefix = std::ranges::any_of(
+      taxonomy.terms, [&](const Term& term) { return !package.is_free(legal_value_name(term.name)); });
   auto requests = collect<NameRequest>(
       taxonomy.terms, [&](const Term& term) { return NameRequest{needs_prefix ? prefix + term.name : term.name}; });
   const Fact* first = taxonomy.terms.empty() ? nullptr : find(taxonomy.terms.front().facts, Feature::Number);

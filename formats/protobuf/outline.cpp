@@ -98,8 +98,7 @@ std::string Outline::type_of(const Shape& shape) const {
 }
 
 void Outline::add_file(std::span<const Fact> facts) {
-  const auto stated =
-      std::find_if(facts.begin(), facts.end(), [](const Fact& fact) { return fact.feature == Feature::Namespace; });
+  const auto stated = std::ranges::find_if(facts, [](const Fact& fact) { return fact.feature == Feature::Namespace; });
   const std::string package = stated != facts.end() ? stated->value.text() : "";
   File& file = packages[package].emplace_back(File{{}, (stated != facts.end() ? *stated : facts.front()).where});
   for (const Fact& fact : facts) {

@@ -403,8 +403,8 @@ class Parser {
   // Alone it is the description; after a leading comment, a comment.
   void take_trailing_comment(Facts& owner) {
     std::vector<Comment>& comments = lexer_.comments();
-    const auto found = std::find_if(comments.begin(), comments.end(),
-                                    [](const Comment& comment) { return comment.place == Comment::Place::Trailing; });
+    const auto found = std::ranges::find_if(
+        comments, [](const Comment& comment) { return comment.place == Comment::Place::Trailing; });
     if (found == comments.end()) return;
     if (has(owner, Feature::Description)) {
       owner.emplace_back(Feature::Comment, std::move(found->text), found->where, kTrailing);

@@ -45,8 +45,7 @@ std::string method_text(const Value& method) {
 }
 
 std::string extension_field_text(const Value& field) {
-  std::vector<std::string> options;
-  for (const Value& option : field["options"].items()) options.push_back(stored_option(option));
+  const auto options = collect(field["options"].items(), stored_option);
   const std::string& label = field["label"].text();
   return fmt::format("{}{} {} = {}{};\n", label.empty() ? "" : label + " ", field["type"].text(), field["field"].text(),
                      field["number"].text(), bracketed(options));
@@ -73,8 +72,7 @@ void Block::add(Span where, std::string text, Spacing spacing) {
 }
 
 void Block::sort_as_in_source() {
-  std::stable_sort(statements_.begin(), statements_.end(),
-                   [](const Statement& a, const Statement& b) { return a.offset < b.offset; });
+  std::ranges::stable_sort(statements_, [](const Statement& a, const Statement& b) { return a.offset < b.offset; });
 }
 
 std::string Block::text() const {

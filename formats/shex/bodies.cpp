@@ -21,7 +21,7 @@ std::string_view stated(const Facts& facts, Feature feature) {
 }
 
 bool implies(const Facts& facts, const Fact& wanted) {
-  return !wanted.is_constraint() || std::any_of(facts.begin(), facts.end(), [&](const Fact& fact) {
+  return !wanted.is_constraint() || std::ranges::any_of(facts, [&](const Fact& fact) {
     if (fact.feature != wanted.feature) return false;
     return canonical_json(fact.value) == canonical_json(wanted.value) ||
            (is_bound(fact.feature) && fact.value.is_number() && wanted.value.is_number() &&
@@ -39,8 +39,7 @@ bool is_within(const Shape& own, const Shape& inherited) {
   return is_same_type && agree_on(Feature::Format) && agree_on(Feature::NativeType) &&
          std::equal(own.members.begin(), own.members.end(), inherited.members.begin(), inherited.members.end(),
                     is_within) &&
-         std::all_of(inherited.facts.begin(), inherited.facts.end(),
-                     [&](const Fact& fact) { return implies(own.facts, fact); });
+         std::ranges::all_of(inherited.facts, [&](const Fact& fact) { return implies(own.facts, fact); });
 }
 
 bool narrows(const Element& own, const Element& inherited) {
@@ -120,14 +119,13 @@ class Planner {
   }
 
   bool can_extend(const Draft& draft, TypeId parent) const {
-    return !active_.contains(parent) &&
-           std::all_of(held_[parent].begin(), held_[parent].end(), [&](const PlacedField& held) {
-             const Element& inherited = *held.field.element;
-             const auto earlier = draft.index.find(inherited.name);
-             const auto own = draft.own.find(inherited.name);
-             return (earlier == draft.index.end() || draft.held[earlier->second].lister == held.lister) &&
-                    (own == draft.own.end() || narrows(*own->second, inherited));
-           });
+    return !active_.contains(parent) && std::ranges::all_of(held_[parent], [&](const PlacedField& held) {
+      const Element& inherited = *held.field.element;
+      const auto earlier = draft.index.find(inherited.name);
+      const auto own = draft.own.find(inherited.name);
+      return (earlier == draft.index.end() || draft.held[earlier->second].lister == held.lister) &&
+             (own == draft.own.end() || narrows(*own->second, inherited));
+    });
   }
 
   void inherit(Draft& draft, const Shape& parent, const Fact& extends) {

@@ -10,7 +10,7 @@ namespace coremodels::shex {
 namespace {
 
 bool holds_any(std::string_view text, std::initializer_list<std::string_view> parts) {
-  return std::any_of(parts.begin(), parts.end(), [&](auto part) { return text.find(part) != std::string_view::npos; });
+  return std::ranges::any_of(parts, [&](auto part) { return text.find(part) != std::string_view::npos; });
 }
 
 std::string_view first_word(std::string_view text) { return text.substr(0, text.find_first_of(" \t\n=")); }
@@ -24,7 +24,7 @@ bool is_code(std::string_view line) {
 }
 
 bool is_heading(std::string_view text) {
-  const bool has_words = std::any_of(text.begin(), text.end(), [](char c) { return is_lower(c) || !is_ascii(c); });
+  const bool has_words = std::ranges::any_of(text, [](char c) { return is_lower(c) || !is_ascii(c); });
   return !has_words || text.starts_with('#') || text.ends_with(':') || holds_any(text, {"---", "===", "***", "──"}) ||
          is_one_of(first_word(text), {"START", "BEGIN", "END", "TODO", "TODO:", "FIXME", "FIXME:"});
 }
@@ -46,7 +46,7 @@ std::string on_one_line(std::string text) {
 std::string description_in(std::string_view comment, std::string_view subject) {
   std::string_view text = without_subject(trim(comment), subject);
   const std::vector<std::string> lines = lines_of(text);
-  if (is_heading(text) || std::any_of(lines.begin(), lines.end(), is_code)) return "";
+  if (is_heading(text) || std::ranges::any_of(lines, is_code)) return "";
   if (text.ends_with(';') || text.ends_with(',')) text.remove_suffix(1);
   return std::string(trim(text));
 }

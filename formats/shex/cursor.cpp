@@ -103,8 +103,7 @@ NodeConstraint Cursor::node_constraint() {
   }
   while (at_facet()) {
     Facet next = facet();
-    if (std::any_of(node.facets.begin(), node.facets.end(),
-                    [&](const Facet& f) { return f.keyword == next.keyword; })) {
+    if (std::ranges::any_of(node.facets, [&](const Facet& f) { return f.keyword == next.keyword; })) {
       throw InputError(next.where, "The facet is given twice. Join the two with AND.");
     }
     if (node.datatype && find_facet(next.keyword)->tests == Domain::Number && !is_numeric(*node.datatype)) {

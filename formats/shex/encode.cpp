@@ -87,7 +87,7 @@ void Writer::label_types() {
   std::vector<TypeId> unlabelled;
   for (TypeId id = 0; id < uses.size(); ++id) {
     const Type& type = schema_.types[id];
-    const bool is_described = !is_native_ && std::any_of(type.facts.begin(), type.facts.end(), is_annotation);
+    const bool is_described = !is_native_ && std::ranges::any_of(type.facts, is_annotation);
     const bool is_inline =
         type.anonymous && schema_.root != id && (keeps_inclusions_ || (uses[id] == 1 && !is_described));
     if (const Fact* identity = native(type.facts, key::kIdentity)) {

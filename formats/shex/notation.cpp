@@ -30,7 +30,7 @@ const FacetKind* first_facet(auto wanted) { return find_where(kFacets, wanted); 
 // Can follow a prefix with no escape.
 bool is_plain_local_name(std::string_view local) {
   return !local.starts_with('-') && !local.starts_with('.') && !local.ends_with('.') &&
-         std::all_of(local.begin(), local.end(), [](char c) { return is_word_character(c) || c == '-' || c == '.'; });
+         std::ranges::all_of(local, [](char c) { return is_word_character(c) || c == '-' || c == '.'; });
 }
 
 }  // namespace

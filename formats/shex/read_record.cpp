@@ -189,14 +189,13 @@ class Reader::RecordReader {
     Context inside{product(outside.times, times)};
     if (group.kind == Kind::OneOf) {
       inside.times.least = 0;
-      if (outside.times == Cardinality{} && times.most == 1 &&
-          std::all_of(members.begin(), members.end(), is_constraint)) {
+      if (outside.times == Cardinality{} && times.most == 1 && std::ranges::all_of(members, is_constraint)) {
         inside.choice = add_choice(group);
         return inside;
       }
       add_rule(group.where, "The rule that one of the alternatives is present, and no other, is not enforced.");
     } else if (!is_plain_group(group) &&
-               (times.most != 1 || (members.size() > 1 && !std::all_of(members.begin(), members.end(), is_optional)))) {
+               (times.most != 1 || (members.size() > 1 && !std::ranges::all_of(members, is_optional)))) {
       add_rule(group.where, fmt::format("The rule that the fields of the group come together ({}) is not enforced.",
                                         trim(to_text(times))));
     }
@@ -214,7 +213,7 @@ class Reader::RecordReader {
     // One name for each record that a parent and its heir may be flattened into.
     const std::string fallback = inherited_.empty() ? "choice" : record_.name + "_choice";
     choice.name = choice_names_.claim(stated != nullptr ? stated->object.text : fallback);
-    choice.required = !is_optional(group) && std::none_of(group.members.begin(), group.members.end(), is_optional);
+    choice.required = !is_optional(group) && std::ranges::none_of(group.members, is_optional);
     read_trailer(group.trailer, stated, notation_, choice.facts);
     return choice.name;
   }

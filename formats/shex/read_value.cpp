@@ -49,7 +49,7 @@ std::optional<Value> json_of(const SetEntry& entry) {
 
 // The narrowest shape that holds each of the values.
 Shape shape_of_values(const std::vector<SetEntry>& values, Span where) {
-  const auto all = [&](auto test) { return std::all_of(values.begin(), values.end(), test); };
+  const auto all = [&](auto test) { return std::ranges::all_of(values, test); };
   const auto is_number = [](const SetEntry& entry) { return entry.atom.kind == Atom::Kind::Number; };
   const auto is_boolean = [](const SetEntry& entry) { return entry.atom.kind == Atom::Kind::Boolean; };
   if (all(is_iri)) return iri_shape(where);
@@ -107,10 +107,9 @@ Shape Reader::read_value(const ShapeExpression& expression, const Place& place) 
   const Domain domain = facet_domain(schema_, shape);
   std::erase_if(conjunction.parts, [&](const ShapeExpression* part) {
     const std::vector<Facet>& facets = part->node.facets;
-    const bool are_own = part != conjunction.main && part->kind == Kind::Node && part->node.has_only_facets() &&
-                         part->trailer.empty() && std::all_of(facets.begin(), facets.end(), [&](const Facet& facet) {
-                           return find_facet(facet.keyword)->tests == domain;
-                         });
+    const bool are_own =
+        part != conjunction.main && part->kind == Kind::Node && part->node.has_only_facets() && part->trailer.empty() &&
+        std::ranges::all_of(facets, [&](const Facet& facet) { return find_facet(facet.keyword)->tests == domain; });
     if (are_own) read_facets(facets, shape);
     return are_own;
   });
@@ -182,9 +181,8 @@ Shape Reader::read_head(const NodeConstraint& node, Span where) const {
     }
   }
   const std::string head = node.datatype ? notation_.iri(*node.datatype) : node.kind;
-  const bool is_number = std::any_of(node.facets.begin(), node.facets.end(), [](const Facet& facet) {
-    return find_facet(facet.keyword)->tests == Domain::Number;
-  });
+  const bool is_number = std::ranges::any_of(
+      node.facets, [](const Facet& facet) { return find_facet(facet.keyword)->tests == Domain::Number; });
   Shape shape = node.kind == "IRI" ? iri_shape(where) : Shape::of(is_number ? Scalar::floating(0) : Scalar{}, where);
   const bool is_exact = node.kind == "IRI" || is_number;
   shape.facts.emplace_back(is_exact ? Feature::Spelling : Feature::NativeType, head, where, key::kNode).explanation =
@@ -202,7 +200,7 @@ Shape Reader::read_value_set(const std::vector<SetEntry>& values, Span where) co
   const auto differs = [&](const SetEntry& entry) { return entry.atom.text != values.front().atom.text; };
   if (allowed.items().size() < values.size()) {
     add_constraint(shape.facts, key::kValues, notation_.text(values), where);
-  } else if (shape.is(Primitive::Boolean) && std::any_of(values.begin(), values.end(), differs)) {
+  } else if (shape.is(Primitive::Boolean) && std::ranges::any_of(values, differs)) {
     shape.facts.emplace_back(Feature::Spelling, notation_.text(values), where, key::kValues);
   } else {
     shape.facts.emplace_back(Feature::AllowedValues, std::move(allowed), where);

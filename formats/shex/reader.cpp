@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <tuple>
 
-#include "core/text/limits.hpp"
 #include "formats/common/semantic/terms.hpp"
 #include "formats/shex/annotations.hpp"
 #include "formats/shex/facts.hpp"

@@ -195,7 +195,7 @@ void Writer::fill_members(const char* keyword, const Facts& facts, Feature parti
     if (fact.feature != partial) continue;
     ++gaps_;
     // Beside "anything", an alternative is only of use to declare its fields.
-    if (allows_all && std::none_of(fact.shapes.begin(), fact.shapes.end(), has_reference)) continue;
+    if (allows_all && std::ranges::none_of(fact.shapes, has_reference)) continue;
     keep(fact);
     relax(fact, cause_when_lost(partial),
           partial == Feature::Tuple ? "Each item may be of any of the types that the source gives by position."

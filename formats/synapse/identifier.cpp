@@ -20,15 +20,15 @@ constexpr std::string_view kRegistry = "/repo/v1/schema/type/registered/";
 bool is_alphanumeric(char letter) { return is_letter(letter) || is_digit(letter); }
 
 bool is_whole_number(std::string_view text) {
-  return !text.empty() && std::all_of(text.begin(), text.end(), is_digit) && (text.size() == 1 || text[0] != '0');
+  return !text.empty() && std::ranges::all_of(text, is_digit) && (text.size() == 1 || text[0] != '0');
 }
 
-bool is_word(std::string_view text) { return !text.empty() && std::all_of(text.begin(), text.end(), is_alphanumeric); }
+bool is_word(std::string_view text) { return !text.empty() && std::ranges::all_of(text, is_alphanumeric); }
 
 template <class Test>
 bool each_segment(std::string_view text, Test test) {
   const std::vector<std::string> segments = split(text, '.');
-  return !text.empty() && !text.ends_with('.') && std::all_of(segments.begin(), segments.end(), test);
+  return !text.empty() && !text.ends_with('.') && std::ranges::all_of(segments, test);
 }
 
 // Each of these returns what is wrong, or nothing.
@@ -53,7 +53,7 @@ std::string_view fault_of_version(std::string_view version) {
     return is_legal;
   };
   const auto is_release_part = [](std::string_view part) {
-    return std::all_of(part.begin(), part.end(), is_digit) ? is_whole_number(part) : is_word(part);
+    return std::ranges::all_of(part, is_digit) ? is_whole_number(part) : is_word(part);
   };
   const bool is_legal = cut_suffix('+', is_word) && cut_suffix('-', is_release_part) &&
                         std::count(version.begin(), version.end(), '.') == 2 && each_segment(version, is_whole_number);

@@ -39,8 +39,8 @@ class Selection {
 
   // To leave out a part of a field is to ask for the rest.
   bool asks_for(const std::string& top_field) const {
-    return std::any_of(paths_.begin(), paths_.end(),
-                       [&](const Path& path) { return path.front() == top_field && (keeps_ || path.size() > 1); });
+    return std::ranges::any_of(
+        paths_, [&](const Path& path) { return path.front() == top_field && (keeps_ || path.size() > 1); });
   }
 
   void apply(Value& record) const {
@@ -62,8 +62,7 @@ struct Matches {
 Matches find_first(const Execution& execution, const Query& query, bool is_detailed, std::size_t count) {
   Matches matches;
   const auto settle = [&] {
-    std::stable_sort(matches.first.begin(), matches.first.end(),
-                     [&](const Value& a, const Value& b) { return query.comes_before(a, b); });
+    std::ranges::stable_sort(matches.first, [&](const Value& a, const Value& b) { return query.comes_before(a, b); });
     matches.first.resize(std::min(matches.first.size(), count));
   };
   execution.entity.for_each(execution.origin, is_detailed, [&](Value record) {

@@ -139,8 +139,7 @@ std::vector<EstateRecord> estates_of(const Origin& origin) {
 
 Report last_verdict(const Origin& origin, const EstateRecord& estate) {
   const std::vector<Configuration::Estate>& listed = origin.configuration.estates;
-  const bool is_listed_by_name =
-      std::any_of(listed.begin(), listed.end(), [&](const auto& one) { return one.name == estate.key(); });
+  const bool is_listed_by_name = std::ranges::any_of(listed, [&](const auto& one) { return one.name == estate.key(); });
   const std::string mode =
       origin.configuration.estate_named(is_listed_by_name ? estate.key() : estate.vendor, true).mode;
   return reaudit_estate(origin.graph, {.estate = EstateName(estate.key()), .mode = compatibility_named(mode)},

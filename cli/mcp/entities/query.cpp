@@ -25,8 +25,7 @@ std::partial_ordering compare(const Value& a, const Value& b) {
 }
 
 bool holds(const Value& list, const Value& wanted) {
-  return std::any_of(list.items().begin(), list.items().end(),
-                     [&](const Value& item) { return std::is_eq(compare(item, wanted)); });
+  return std::ranges::any_of(list.items(), [&](const Value& item) { return std::is_eq(compare(item, wanted)); });
 }
 
 // `parts` is the pattern, split at each %.
@@ -53,8 +52,7 @@ Test text_test(const std::string& name, const Value& operand) {
   return [parts, needs_all = name == "fuzzy"](const Value& value) {
     const std::string text = fold_case_and_accents(value.text());
     const auto occurs = [&](const std::string& word) { return text.find(word) != std::string::npos; };
-    return value.is_string() && (needs_all ? std::all_of(parts.begin(), parts.end(), occurs)
-                                           : std::any_of(parts.begin(), parts.end(), occurs));
+    return value.is_string() && (needs_all ? std::ranges::all_of(parts, occurs) : std::ranges::any_of(parts, occurs));
   };
 }
 
@@ -75,7 +73,7 @@ Test value_test(const std::string& name, const Value& operand) {
 
 Test all_of(std::vector<Test> tests) {
   return [all = std::move(tests)](const Value& value) {
-    return std::all_of(all.begin(), all.end(), [&](const Test& test) { return test(value); });
+    return std::ranges::all_of(all, [&](const Test& test) { return test(value); });
   };
 }
 
@@ -84,9 +82,7 @@ Test negated(Test test) {
 }
 
 Test for_some_item(Test test) {
-  return [inner = std::move(test)](const Value& list) {
-    return std::any_of(list.items().begin(), list.items().end(), inner);
-  };
+  return [inner = std::move(test)](const Value& list) { return std::ranges::any_of(list.items(), inner); };
 }
 
 // What is absent is null.
@@ -94,7 +90,7 @@ Test somewhere_at(Path path, Test test) {
   return [way = std::move(path), inner = std::move(test)](const Value& record) {
     const std::vector<const Value*> found = values_at(record, way);
     return found.empty() ? inner(Value())
-                         : std::any_of(found.begin(), found.end(), [&](const Value* value) { return inner(*value); });
+                         : std::ranges::any_of(found, [&](const Value* value) { return inner(*value); });
   };
 }
 

@@ -24,8 +24,7 @@ void for_each_page(const Value& artifacts, const auto& take) {
 
 void require_first_artifact(const Submission& submission, bool takes_paths) {
   const ArtifactKind& first = submission.estate.connector.artifacts.front();
-  if (std::any_of(submission.artifacts.begin(), submission.artifacts.end(),
-                  [&](const Artifact& artifact) { return artifact.name == first.name; }))
+  if (std::ranges::any_of(submission.artifacts, [&](const Artifact& artifact) { return artifact.name == first.name; }))
     return;
   const Value problems = Value::object({{"fetchProblems", Value::strings(submission.fetch_problems)}});
   throw InputError(fmt::format(
@@ -45,8 +44,7 @@ std::vector<std::string> maps_of(const Call& call) {
 }
 
 std::vector<Member> artifact_arguments() {
-  std::vector<std::string> vendors;
-  for (const Connector& connector : all_connectors()) vendors.emplace_back(connector.name);
+  const auto vendors = collect<std::string>(all_connectors(), &Connector::name);
   const Value pages = any_of({text(), texts()});
   return {project_id(),
           {"vendor", text(join(vendors, " | "))},

@@ -39,7 +39,7 @@ bool is_told_apart(const Schema& schema, const Type& one, const Type& other) {
   const bool closed = !has(other.facts, Feature::OpenContent) && !has(other.facts, Feature::PatternContent);
   std::unordered_map<std::string_view, const Shape*> shapes;
   for (const Element& element : other.elements) shapes[element.name] = &element.shape;
-  return std::any_of(one.elements.begin(), one.elements.end(), [&](const Element& element) {
+  return std::ranges::any_of(one.elements, [&](const Element& element) {
     if (!element.required) return false;
     const auto found = shapes.find(element.name);
     if (found == shapes.end()) return closed;
@@ -90,8 +90,7 @@ bool names_a_scalar(const Schema& schema, const Type& type) {
 }
 
 bool is_unconstrained(const Shape& shape) {
-  return shape.is(Shape::Kind::Any) &&
-         std::none_of(shape.facts.begin(), shape.facts.end(), std::mem_fn(&Fact::is_constraint));
+  return shape.is(Shape::Kind::Any) && std::ranges::none_of(shape.facts, &Fact::is_constraint);
 }
 
 bool merges_records(const Fact& fact) {

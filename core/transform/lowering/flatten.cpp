@@ -41,7 +41,7 @@ class Normaliser::Flattening {
   void run() {
     std::erase_if(record_.facts, [](const Fact& fact) { return fact.feature == Feature::Spelling; });
     normaliser_.resolve_inside(record_.facts, {record_, ""});
-    if (std::any_of(record_.facts.begin(), record_.facts.end(), reshapes_fields)) merge_parts();
+    if (std::ranges::any_of(record_.facts, reshapes_fields)) merge_parts();
     for (Element& element : record_.elements) {
       element.shape = normaliser_.resolve(std::move(element.shape), {record_, element.name});
       normaliser_.add_annotations(element.facts, take_if(element.shape.facts, is_annotation));
@@ -99,7 +99,7 @@ class Normaliser::Flattening {
       copy_elements(*other, Merge::Intersect);
       weigh(other->facts, other->elements.size());
       // It does not see what the other parts declare.
-      if (std::any_of(other->facts.begin(), other->facts.end(), forbids_the_rest)) {
+      if (std::ranges::any_of(other->facts, forbids_the_rest)) {
         fewest_in_strict_part_ = std::min(fewest_in_strict_part_, other->elements.size());
       }
       normaliser_.charge(other->facts.size(), part.where);
@@ -173,7 +173,7 @@ class Normaliser::Flattening {
 
   void weigh(const Facts& facts, std::size_t declared) {
     all_untyped_ &= has(facts, Feature::Untyped);
-    if (std::none_of(facts.begin(), facts.end(), allows_anything)) {
+    if (std::ranges::none_of(facts, allows_anything)) {
       fewest_in_strict_part_ = std::min(fewest_in_strict_part_, declared);
     }
   }
@@ -184,7 +184,7 @@ class Normaliser::Flattening {
       // The fact that stays, and one that a named part still has, may yet be lost, so neither is settled.
       const auto is_own = [&](const Fact& fact) { return fact.id != 0 && !borrowed_.contains(fact.id); };
       if (wanted && !facts.empty()) {
-        const auto own = std::find_if(facts.begin(), facts.end(), is_own);
+        const auto own = std::ranges::find_if(facts, is_own);
         const NodeId kept = record_.facts.emplace_back(own != facts.end() ? *own : facts.front()).id;
         std::erase_if(facts, [&](const Fact& fact) { return fact.id == kept; });
       }

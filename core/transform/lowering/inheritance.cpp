@@ -89,7 +89,7 @@ class InheritedMembers {
     if (is_new) {
       const std::vector<Choice>& choices = schema_.types[owner].choices;
       Choice& copy = merged.choices.emplace_back(
-          *std::find_if(choices.begin(), choices.end(), [&](const Choice& choice) { return choice.name == name; }));
+          *std::ranges::find_if(choices, [&](const Choice& choice) { return choice.name == name; }));
       copy.name = entry->second = choice_names_.claim(name);
     }
     name = entry->second;
@@ -108,7 +108,7 @@ class InheritedMembers {
       }
       const std::vector<Value>& from = key_parts(fact);
       // A field that is declared again says for itself what it refers to.
-      if (fact.feature == Feature::ForeignKey && std::any_of(from.begin(), from.end(), is_overridden)) continue;
+      if (fact.feature == Feature::ForeignKey && std::ranges::any_of(from, is_overridden)) continue;
       if (fact.feature == Feature::PrimaryKey && has(merged.facts, fact.feature)) continue;
       walk(merged.facts.emplace_back(fact), [](Shape& inner) { inner.defines_target = false; });
     }
@@ -220,7 +220,7 @@ void intersect_parents(Schema& schema, Tally& tally) {
         const auto is_ready = [&](const Shape& parent) {
           return schema.record_of(parent) == nullptr || is_done[parent.target];
         };
-        if (fact.feature == Feature::Extends && std::all_of(fact.shapes.begin(), fact.shapes.end(), is_ready)) {
+        if (fact.feature == Feature::Extends && std::ranges::all_of(fact.shapes, is_ready)) {
           fact.feature = Feature::AllOf;
         }
       }

@@ -84,7 +84,7 @@ void Inlining::cut_cycles() {
   const auto rank = [&](TypeId id) {
     return std::tuple(id != root_, !vertices_[id].is_pinned, schema_.types[id].anonymous);
   };
-  std::stable_sort(starts.begin(), starts.end(), [&](TypeId a, TypeId b) { return rank(a) < rank(b); });
+  std::ranges::stable_sort(starts, [&](TypeId a, TypeId b) { return rank(a) < rank(b); });
   for (const TypeId start : starts) {
     visit(start);
     while (!path.empty()) {

@@ -52,8 +52,8 @@ const std::vector<Element>& Linker::key_of(TypeId id) {
   for (Fact& fact : table.facts) {
     if (fact.feature == Feature::PrimaryKey) fact.feature = Feature::UniqueKey;
   }
-  const bool has_id = std::any_of(table.elements.begin(), table.elements.end(),
-                                  [](const Element& column) { return lower_case(column.name) == "id"; });
+  const bool has_id =
+      std::ranges::any_of(table.elements, [](const Element& column) { return lower_case(column.name) == "id"; });
   Element key = Element::invent(fresh_name(id, has_id ? "row_id" : "id"), Shape::of(Scalar::integer(64), {}), true);
   key.facts.emplace_back(Feature::Generated, true, Span{});
   table.facts.emplace_back(Feature::PrimaryKey, Value::strings({key.name}), Span{});

@@ -71,7 +71,7 @@ void pool_members(Shape& item, Facts partial, Tally& tally) {
   }
   if (!is_unconstrained(item)) {
     pooled.members.push_back(std::move(item));
-  } else if (std::none_of(pooled.members.begin(), pooled.members.end(), is_unconstrained)) {
+  } else if (std::ranges::none_of(pooled.members, is_unconstrained)) {
     tally.note(item, Cause::TypeNarrowed, "The other members may hold anything in the source; here they may not.");
   }
   item = std::move(pooled);

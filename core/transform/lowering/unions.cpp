@@ -70,8 +70,7 @@ Shape Normaliser::simplify_union(Shape shape, Place place) {
   }
   if (shape.members.empty()) {
     shape.kind = Shape::Kind::Never;
-  } else if (std::all_of(shape.members.begin(), shape.members.end(),
-                         [](const Shape& branch) { return branch.is(Shape::Kind::Any); })) {
+  } else if (std::ranges::all_of(shape.members, [](const Shape& branch) { return branch.is(Shape::Kind::Any); })) {
     Shape tests = Shape::any(shape.where);
     tests.id = shape.id;
     tests.facts = take_if(shape.facts, [](const Fact& fact) { return fact.feature != Feature::Exclusive; });
@@ -85,10 +84,9 @@ Shape Normaliser::simplify_union(Shape shape, Place place) {
 void Normaliser::merge_enum_branches(Shape& shape, Place place) {
   const auto is_plain_enum = [&](const Shape& branch) {
     const Type* taxonomy = schema_.taxonomy_of(branch);
-    return taxonomy != nullptr && taxonomy->anonymous &&
-           std::none_of(branch.facts.begin(), branch.facts.end(), std::mem_fn(&Fact::is_constraint));
+    return taxonomy != nullptr && taxonomy->anonymous && std::ranges::none_of(branch.facts, &Fact::is_constraint);
   };
-  if (std::count_if(shape.members.begin(), shape.members.end(), is_plain_enum) < 2) return;
+  if (std::ranges::count_if(shape.members, is_plain_enum) < 2) return;
 
   const TypeId id = invent(Type::Kind::Taxonomy, place, shape);
   Type& merged = schema_.types[id];

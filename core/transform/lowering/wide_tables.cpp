@@ -23,7 +23,7 @@ class TableSplitter {
 
   void run() {
     survey_keys();
-    if (std::none_of(table_.elements.begin(), table_.elements.end(), [&](const Element& e) { return overflows(e); })) {
+    if (std::ranges::none_of(table_.elements, [&](const Element& e) { return overflows(e); })) {
       return;
     }
     linker_.key_of(id_);

@@ -116,7 +116,7 @@ void wrap_nested(Schema& schema, Tally& tally, const NeedsWrapper& needs_wrapper
 void split_unions(Schema& schema, Tally& tally, const std::function<bool(const Shape&)>& wanted) {
   const auto is_split = [&](const Element& field) { return field.shape.is(Shape::Kind::Union) && wanted(field.shape); };
   for (Type& record : schema.types) {
-    if (std::none_of(record.elements.begin(), record.elements.end(), is_split)) continue;
+    if (std::ranges::none_of(record.elements, is_split)) continue;
     UnionSplitter splitter(schema, tally, record);
     for (Element& element : std::exchange(record.elements, {})) {
       if (is_split(element)) {

@@ -104,8 +104,7 @@ class PlanChecker {
   const Transform& transform_of(const Operation& operation) const {
     const Transform* transform = find_transform(operation.how);
     if (transform == nullptr) {
-      std::vector<std::string> names;
-      for (const Transform& known : all_transforms()) names.emplace_back(known.name);
+      const auto names = collect<std::string>(all_transforms(), &Transform::name);
       refuse_at(operation, fmt::format("Unknown transform '{}'. Use: {}.{}", operation.how, join(names, " | "),
                                        did_you_mean(operation.how, names)));
     }
@@ -146,8 +145,8 @@ class PlanChecker {
     }
     const std::optional<std::string> name =
         id == source.id ? source.name() : name_from_target_id(id, source.type_id, source_);
-    const bool is_of_one_type = std::all_of(step.sources.begin(), step.sources.end(),
-                                            [&](const Entry* other) { return other->type == source.type; });
+    const bool is_of_one_type =
+        std::ranges::all_of(step.sources, [&](const Entry* other) { return other->type == source.type; });
     if (!name || !is_of_one_type) {
       refuse_at(*step.operation,
                 fmt::format("Without a hint a field stays in its type, so the sources and '{}' must all be of '{}'.",
@@ -216,8 +215,7 @@ class PlanChecker {
   }
 
   void check_in_place(const std::vector<Step>& steps) {
-    const bool is_changed =
-        !std::all_of(steps.begin(), steps.end(), [](const Step& step) { return step.changes_nothing(); });
+    const bool is_changed = !std::ranges::all_of(steps, [](const Step& step) { return step.changes_nothing(); });
     std::map<std::pair<TypeId, std::string_view>, const Operation*> writers;
     for (const Step& step : steps) {
       if (step.kind() == Kind::Drop) continue;

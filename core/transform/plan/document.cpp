@@ -47,10 +47,8 @@ const std::string& Part::text() const {
 
 std::vector<Part> Part::items() const {
   expect(Value::Kind::Array);
-  std::vector<Part> parts;
-  parts.reserve(value_.items().size());
-  for (const Value& item : value_.items()) parts.emplace_back(item, fmt::format("{}[{}]", path_, parts.size()));
-  return parts;
+  std::size_t at = 0;
+  return collect(value_.items(), [&](const Value& item) { return Part(item, fmt::format("{}[{}]", path_, at++)); });
 }
 
 std::vector<std::string> Part::texts() const {

@@ -140,8 +140,8 @@ Operation Draft::default_for(const Entry& source) {
   std::string& reason = slot(source).reason;
   const std::span<const Entry> elements = sides_.source.elements(source.type_id);
   // Its fields may live on in another type.
-  slot(source).is_dropped = !source.is_element() &&
-                            std::none_of(elements.begin(), elements.end(), [&](const Entry& e) { return mentions(e); });
+  slot(source).is_dropped =
+      !source.is_element() && std::ranges::none_of(elements, [&](const Entry& e) { return mentions(e); });
   return {Kind::Drop,
           Origin::Inferred,
           {source.id},
@@ -150,7 +150,7 @@ Operation Draft::default_for(const Entry& source) {
 }
 
 Plan Draft::finish() {
-  const bool drops_any = std::any_of(slots_.begin(), slots_.end(), [](const Slot& one) { return one.is_dropped; });
+  const bool drops_any = std::ranges::any_of(slots_, [](const Slot& one) { return one.is_dropped; });
   if (sides_.hint == nullptr && drops_any) drop_orphans();
   Plan plan = std::move(unplaced_);
   plan.reserve(slots_.size());

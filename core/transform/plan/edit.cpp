@@ -23,14 +23,12 @@ bool is_plain_name(const Step& step, const Schema& schema) {
   const auto clashes = [&, letters = letters_of(name)](const auto& other) { return letters_of(other.name) == letters; };
   const Type& record = *step.source().type;
   const auto clashes_inside = [&](const Type& inner) {
-    return inner.enclosing == step.source().type_id &&
-           (clashes(inner) || std::any_of(inner.terms.begin(), inner.terms.end(), clashes));
+    return inner.enclosing == step.source().type_id && (clashes(inner) || std::ranges::any_of(inner.terms, clashes));
   };
-  return is_identifier(name) && name.size() <= kLongest &&
-         std::none_of(record.choices.begin(), record.choices.end(), clashes) &&
-         std::none_of(schema.types.begin(), schema.types.end(), clashes_inside) &&
-         std::none_of(record.elements.begin(), record.elements.end(),
-                      [&](const Element& other) { return &other != step.source().element && clashes(other); });
+  return is_identifier(name) && name.size() <= kLongest && std::ranges::none_of(record.choices, clashes) &&
+         std::ranges::none_of(schema.types, clashes_inside) &&
+         std::ranges::none_of(record.elements,
+                              [&](const Element& other) { return &other != step.source().element && clashes(other); });
 }
 
 Element transformed(const Element& source, const Step& step) {
@@ -40,11 +38,11 @@ Element transformed(const Element& source, const Step& step) {
   if (step.transform->gives_text) {
     result.shape = Shape::of({}, source.shape.where);
     result.shape.id = source.shape.id;
-    result.required = std::all_of(step.sources.begin(), step.sources.end(), always_has_value);
+    result.required = std::ranges::all_of(step.sources, always_has_value);
   } else {
     result.shape = source.shape;
     result.shape.facts.clear();
-    result.required = std::any_of(step.sources.begin(), step.sources.end(), always_has_value);
+    result.required = std::ranges::any_of(step.sources, always_has_value);
   }
   if (step.sources.size() + step.names.size() > 2) return result;
   // It is still the same field, with other values.
@@ -60,8 +58,7 @@ class Editor {
   Editor(Schema schema, Tally& tally) : schema_(std::move(schema)), tally_(tally), kept_(schema_.types.size(), true) {}
 
   Schema run(const std::vector<Step>& steps) {
-    if (std::all_of(steps.begin(), steps.end(), [](const Step& step) { return step.changes_nothing(); }))
-      return std::move(schema_);
+    if (std::ranges::all_of(steps, [](const Step& step) { return step.changes_nothing(); })) return std::move(schema_);
     for (const Step& step : steps) {
       if (!step.changes_nothing()) take_in(step);
     }
@@ -131,7 +128,7 @@ class Editor {
   RenamedElements rewrite(Type& record, const StepsByField& changes) {
     RenamedElements renamed;
     for (const auto& [name, steps] : changes) {
-      const auto renaming = std::find_if(steps.begin(), steps.end(), [](const Step* step) { return is_rename(*step); });
+      const auto renaming = std::ranges::find_if(steps, [](const Step* step) { return is_rename(*step); });
       renamed[name] = renaming != steps.end() ? std::optional((*renaming)->names.front()) : std::nullopt;
       keeps_format_ &= steps.size() == 1;
     }
@@ -157,7 +154,7 @@ class Editor {
       if (!kept_[id]) continue;
       keeps_format_ &= !type.enclosing || kept_[*type.enclosing];
       const std::vector<TypeId> parents = parents_of(schema_, id);
-      if (std::any_of(parents.begin(), parents.end(), [&](TypeId parent) { return !kept_[parent]; })) {
+      if (std::ranges::any_of(parents, [&](TypeId parent) { return !kept_[parent]; })) {
         lowering::flatten_inheritance(schema_, tally_);
         keeps_format_ = false;
       }

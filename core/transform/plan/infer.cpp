@@ -11,13 +11,9 @@ namespace {
 using Entries = std::vector<const Entry*>;
 
 std::vector<Candidate> candidates_of(const Entries& entries) {
-  std::vector<Candidate> candidates;
-  candidates.reserve(entries.size());
-  for (const Entry* entry : entries) {
-    candidates.push_back(
-        {entry->name(), &entry->facts(), entry->is_element() ? std::string_view() : entry->type->path});
-  }
-  return candidates;
+  return collect(entries, [](const Entry* entry) {
+    return Candidate{entry->name(), &entry->facts(), entry->is_element() ? std::string_view() : entry->type->path};
+  });
 }
 
 Entries named_types(const Catalogue& catalogue, Type::Kind kind) {

@@ -35,18 +35,15 @@ bool has_word(std::string_view text, std::string_view word) {
 }
 
 bool says(const Value& value, std::string_view name) {
-  const auto in_item = [&](const Value& item) { return says(item, name); };
-  const auto in_member = [&](const Member& member) { return says(member.value, name); };
   return (value.is_string() && has_word(value.text(), name)) ||
-         std::any_of(value.items().begin(), value.items().end(), in_item) ||
-         std::any_of(value.members().begin(), value.members().end(), in_member);
+         std::ranges::any_of(value.items(), [&](const Value& item) { return says(item, name); }) ||
+         std::ranges::any_of(value.members(), [&](const Member& member) { return says(member.value, name); });
 }
 
 bool has_key(const Value& value, std::string_view name) {
   const auto in_item = [&](const Value& item) { return has_key(item, name); };
   const auto in_member = [&](const Member& member) { return member.key == name || has_key(member.value, name); };
-  return std::any_of(value.items().begin(), value.items().end(), in_item) ||
-         std::any_of(value.members().begin(), value.members().end(), in_member);
+  return std::ranges::any_of(value.items(), in_item) || std::ranges::any_of(value.members(), in_member);
 }
 
 bool is_native(const Fact& fact) { return fact.is_native() || fact.feature == Feature::Reserved; }
@@ -63,8 +60,7 @@ bool tests(const Schema& schema, const Fact& rule, const std::string& name) {
   walk(rule, [&](const Shape& shape) {
     const Type* part = schema.record_of(shape);
     if (part == nullptr || !part->anonymous) return;
-    is_tested |= std::any_of(part->elements.begin(), part->elements.end(),
-                             [&](const Element& field) { return field.name == name; });
+    is_tested |= std::ranges::any_of(part->elements, [&](const Element& field) { return field.name == name; });
   });
   return is_tested;
 }

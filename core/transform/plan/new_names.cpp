@@ -10,7 +10,7 @@ namespace {
 
 std::string in_style_of(const Type& record, std::string pascal) {
   const auto any_name = [&](auto test) {
-    return std::any_of(record.elements.begin(), record.elements.end(), [&](const Element& e) { return test(e.name); });
+    return std::ranges::any_of(record.elements, [&](const Element& e) { return test(e.name); });
   };
   const bool has_lower = any_name([](const std::string& name) { return name != upper_case(name); });
   const bool has_upper = any_name([](const std::string& name) { return name != lower_case(name); });

@@ -87,7 +87,7 @@ void put_in_order(Plan& plan) {
     return std::max(operation.kind, Operation::Kind::ElementMapping);
   };
   const auto is_before = [&](const Operation& a, const Operation& b) { return rank(a) < rank(b); };
-  if (!std::is_sorted(plan.begin(), plan.end(), is_before)) std::stable_sort(plan.begin(), plan.end(), is_before);
+  if (!std::is_sorted(plan.begin(), plan.end(), is_before)) std::ranges::stable_sort(plan, is_before);
 }
 
 }  // namespace coremodels

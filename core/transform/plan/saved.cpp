@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <map>
-
 #include "core/model/node_json.hpp"
 #include "core/model/walk.hpp"
 #include "core/text/digest.hpp"
@@ -94,9 +92,7 @@ void refuse_changed_source(const Value& saved, const Catalogue& source) {
       changed.push_back(fmt::format("{} (had the id {})", path, was.mapped()->key));
     }
   }
-  std::vector<std::string> missing;
-  missing.reserve(unpaired.size());
-  for (const auto& [path, was] : unpaired) missing.push_back(path);
+  const auto missing = collect<std::string>(unpaired, [](const auto& entry) { return entry.first; });
   refuse(saved.where, "$.source",
          fmt::format("The source has changed since the plan was saved.{}{}{} Make the plan again.",
                      some_of("Missing", missing), some_of("New", added), some_of("Changed", changed)));

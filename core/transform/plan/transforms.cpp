@@ -51,12 +51,12 @@ bool fits(Typed source, Typed target) {
   };
   if (is_open(source) || is_open(target) || from.is(Shape::Kind::Never)) return true;
   if (from.is(Shape::Kind::Union)) {
-    return std::all_of(from.members.begin(), from.members.end(), [&](const Shape& branch) {
+    return std::ranges::all_of(from.members, [&](const Shape& branch) {
       return fits<scalars_fit>({source.schema, branch}, target);
     });
   }
   if (to.is(Shape::Kind::Union)) {
-    return std::any_of(to.members.begin(), to.members.end(), [&](const Shape& branch) {
+    return std::ranges::any_of(to.members, [&](const Shape& branch) {
       return fits<scalars_fit>(source, {target.schema, branch});
     });
   }

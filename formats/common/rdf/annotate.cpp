@@ -30,7 +30,7 @@ bool is_about_another(const Fact& fact) { return fact.is_native() && fact.value.
 
 bool annotate_with_each(const Fact& fact, Word predicate, Description& out) {
   const std::vector<Value>& values = fact.value.items();
-  if (values.empty() || !std::all_of(values.begin(), values.end(), [](const Value& v) { return literal_for(v); })) {
+  if (values.empty() || !std::ranges::all_of(values, [](const Value& v) { return literal_for(v).has_value(); })) {
     return false;
   }
   for (const Value& value : values) state(out, predicate, literal_for(value).value_or(Value()), fact.where);

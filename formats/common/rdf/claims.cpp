@@ -116,9 +116,7 @@ Value Claims::object_for(AtomId id) const {
   if (atom.is_literal()) return literal(atom.text, atom.datatype, atom.language);
   if (atom.kind == Atom::Kind::Json) return Value::object({{"@json", *atom.json}});
   if (const auto items = graph.items(id)) {
-    std::vector<Value> objects;
-    for (const AtomId item : *items) objects.push_back(object_for(item));
-    return list_of(std::move(objects));
+    return list_of(collect(*items, [&](AtomId item) { return object_for(item); }));
   }
   return atom.is_inline ? node_for(graph.about(id)) : link(atom.text);
 }

@@ -19,7 +19,7 @@ bool is_canonical_integer(std::string_view text) {
   constexpr std::size_t kMostDigits = 15;  // JSON readers round a longer one
   if (text.starts_with('-')) text.remove_prefix(1);
   return !text.empty() && text.size() <= kMostDigits && (text[0] != '0' || text.size() == 1) &&
-         std::all_of(text.begin(), text.end(), is_digit);
+         std::ranges::all_of(text, is_digit);
 }
 
 }  // namespace
@@ -106,7 +106,7 @@ void Document::close(bool in_source_order) {
     Description& description = descriptions_[subject];
     if (description.empty()) continue;
     if (in_source_order) {
-      std::stable_sort(description.begin(), description.end(), [](const Statement& a, const Statement& b) {
+      std::ranges::stable_sort(description, [](const Statement& a, const Statement& b) {
         return offset_of(a.object.where) < offset_of(b.object.where);
       });
     }
@@ -116,8 +116,8 @@ void Document::close(bool in_source_order) {
     node.where = where;
   }
   if (!in_source_order) return;
-  std::stable_sort(nodes.begin(), nodes.end(),
-                   [](const Value& a, const Value& b) { return offset_of(a.where) < offset_of(b.where); });
+  std::ranges::stable_sort(nodes,
+                           [](const Value& a, const Value& b) { return offset_of(a.where) < offset_of(b.where); });
 }
 
 }  // namespace coremodels::rdf

@@ -18,7 +18,7 @@ namespace {
 std::string xsd(std::string_view name) { return fmt::format("{}{}", semantic::kXsd, name); }
 
 bool has_equal(const Facts& facts, const Fact& wanted) {
-  return std::any_of(facts.begin(), facts.end(), [&](const Fact& fact) {
+  return std::ranges::any_of(facts, [&](const Fact& fact) {
     return fact.feature == wanted.feature && canonical_json(fact.value) == canonical_json(wanted.value);
   });
 }
@@ -35,7 +35,7 @@ bool can_have(const Shape& shape, Domain domain) {
 
 bool Emitter::holds_literals(const Shape& shape) const {
   if (shape.is(Shape::Kind::Union)) {
-    return std::all_of(shape.members.begin(), shape.members.end(), [&](const Shape& s) { return holds_literals(s); });
+    return std::ranges::all_of(shape.members, [&](const Shape& s) { return holds_literals(s); });
   }
   return shape.is(Shape::Kind::Scalar) || schema_.target_of(shape, Type::Kind::Alias) != nullptr ||
          has(shape.facts, Feature::AllowedValues);
@@ -43,7 +43,7 @@ bool Emitter::holds_literals(const Shape& shape) const {
 
 bool Emitter::holds_resources(const Shape& shape) const {
   if (shape.is(Shape::Kind::Union)) {
-    return std::all_of(shape.members.begin(), shape.members.end(), [&](const Shape& s) { return holds_resources(s); });
+    return std::ranges::all_of(shape.members, [&](const Shape& s) { return holds_resources(s); });
   }
   return shape.is(Shape::Kind::Reference) && !holds_literals(shape);
 }

@@ -102,7 +102,7 @@ void Graph::remove_repeats() {
   };
   std::vector<std::size_t> order(triples_.size());
   std::iota(order.begin(), order.end(), 0);
-  std::stable_sort(order.begin(), order.end(), [&](std::size_t a, std::size_t b) { return content(a) < content(b); });
+  std::ranges::stable_sort(order, [&](std::size_t a, std::size_t b) { return content(a) < content(b); });
   std::vector<bool> repeats(order.size());
   for (std::size_t at = 1; at < order.size(); ++at) repeats[order[at]] = content(order[at]) == content(order[at - 1]);
   std::size_t at = 0;
@@ -156,7 +156,7 @@ const Triple* Graph::first(AtomId subject, Word predicate) const {
 }
 
 bool Graph::is_a(AtomId subject, Word type) const {
-  return std::any_of(about_[subject].begin(), about_[subject].end(), [&](const Triple* triple) {
+  return std::ranges::any_of(about_[subject], [&](const Triple* triple) {
     return triple->word == Word::Type && atoms_[triple->object].word == type;
   });
 }

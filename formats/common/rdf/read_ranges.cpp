@@ -11,9 +11,9 @@ namespace coremodels::rdf {
 namespace {
 
 Shape shape_of_values(const Value& values, Span where) {
-  const auto all = [&](auto test) { return std::all_of(values.items().begin(), values.items().end(), test); };
-  if (all([](const Value& value) { return value.is_boolean(); })) return Shape::of({Primitive::Boolean}, where);
-  if (!all([](const Value& value) { return value.is_number(); })) return Shape::any(where);
+  const auto all = [&](auto test) { return std::ranges::all_of(values.items(), test); };
+  if (all(&Value::is_boolean)) return Shape::of({Primitive::Boolean}, where);
+  if (!all(&Value::is_number)) return Shape::any(where);
   const bool are_whole = all([](const Value& value) { return Number(value.text()).is_integer(); });
   return Shape::of({are_whole ? Primitive::Integer : Primitive::Float}, where);
 }
@@ -23,12 +23,11 @@ Shape shape_of_values(const Value& values, Span where) {
 bool Reader::says_only(AtomId node, std::initializer_list<Word> predicates) const {
   const std::size_t types = graph_.about(node, Word::Type).size();
   return graph_[node].is_inline && graph_.about(node).size() == types + predicates.size() &&
-         std::all_of(predicates.begin(), predicates.end(),
-                     [&](Word word) { return graph_.first(node, word) != nullptr; });
+         std::ranges::all_of(predicates, [&](Word word) { return graph_.first(node, word) != nullptr; });
 }
 
 bool Reader::lists_terms(const std::vector<AtomId>& members) const {
-  const auto all = [&](auto test) { return !members.empty() && std::all_of(members.begin(), members.end(), test); };
+  const auto all = [&](auto test) { return !members.empty() && std::ranges::all_of(members, test); };
   return all([&](AtomId id) { return graph_[id].is_iri(); }) ||
          all([&](AtomId id) { return graph_[id].is_literal() && value_of(claims_.object_for(id)).is_string(); });
 }
@@ -37,7 +36,7 @@ bool Reader::is_range(AtomId id) const {
   if (graph_[id].is_iri()) return true;
   const auto all_of = [&](Word list, auto test) {
     const std::vector<AtomId> members = graph_.items(id, list);
-    return !members.empty() && std::all_of(members.begin(), members.end(), test);
+    return !members.empty() && std::ranges::all_of(members, test);
   };
   if (says_only(id, {Word::UnionOf})) return all_of(Word::UnionOf, [&](AtomId member) { return is_range(member); });
   if (says_only(id, {Word::OneOf})) {
@@ -51,7 +50,7 @@ bool Reader::has_facets(AtomId node) const {
   const Triple* base = graph_.first(node, Word::OnDatatype);
   const std::vector<AtomId> facets = graph_.items(node, Word::WithRestrictions);
   return base != nullptr && survey_.is_datatype(base->object) && !facets.empty() &&
-         std::all_of(facets.begin(), facets.end(), [&](AtomId facet) { return facts_of_facet(facet).has_value(); });
+         std::ranges::all_of(facets, [&](AtomId facet) { return facts_of_facet(facet).has_value(); });
 }
 
 Shape Reader::read_faceted(AtomId node, Span where) {

@@ -21,7 +21,7 @@ Description typed(const Value& types) {
 
 // Whether a reader would take the node's name for another: a label does not name it, as a notation does.
 bool is_renamed(const Facts& facts, const std::string& name) {
-  const bool is_stated = std::any_of(facts.begin(), facts.end(), [](const Fact& fact) {
+  const bool is_stated = std::ranges::any_of(facts, [](const Fact& fact) {
     if (!spelled::is(fact, spelled::kName)) return false;
     const Word word = word_for(spelled::Form::of(fact.value).predicate);
     return word == Word::Notation || word == Word::DisplayName;
@@ -193,11 +193,8 @@ class Rewriter {
   }
 
   void write_union(const std::string& iri, const DomainUnion& domain) {
-    std::vector<Value> classes;
-    classes.reserve(domain.classes.size());
-    for (const auto& [place, name] : domain.classes) classes.push_back(link(name));
     Description node = typed(domain.spelling->value["types"]);
-    state(node, Word::UnionOf, list_of(std::move(classes)));
+    state(node, Word::UnionOf, list_of(collect(domain.classes, [](const auto& at) { return link(at.second); })));
     state(document_.about(iri), spelled::Form::of(domain.spelling->value).predicate, node_of(std::move(node)),
           domain.spelling->where);
   }

@@ -107,7 +107,7 @@ void Survey::list_declared(const std::vector<bool>& is_set_aside) {
     // Another vocabulary's term that is only declared is there for tools, and is read where something uses it.
     const auto is_declaration = [](const Triple* other) { return other->word == Word::Type; };
     const Roles& roles = roles_[id];
-    if (!is_at_home(id) && std::all_of(said.begin(), said.end(), is_declaration)) continue;
+    if (!is_at_home(id) && std::ranges::all_of(said, is_declaration)) continue;
     if (roles.is_class && graph_[id].word != Word::Thing && !shape_of_datatype(graph_[id].text, {}))
       classes.push_back(id);
     const bool has_domain =
@@ -143,7 +143,7 @@ std::optional<AtomId> Survey::inverse_of(AtomId property) const {
 bool Survey::is_enumeration(AtomId id) const {
   if (!members_.contains(id) || has_fields(id) || roles_[id].has_substantial_child) return false;
   const std::vector<AtomId> ancestors = hierarchy.ancestors(id);
-  const auto any_ancestor = [&](auto test) { return std::any_of(ancestors.begin(), ancestors.end(), test); };
+  const auto any_ancestor = [&](auto test) { return std::ranges::any_of(ancestors, test); };
   // schema.org's enumerations inherit the fields of Thing, which a value does not carry.
   if (any_ancestor([&](AtomId ancestor) { return graph_[ancestor].word == Word::Enumeration; })) return true;
   const bool is_described = is_at_home(id) || graph_.is_a(id, Word::ConceptScheme) || graph_.about(id).size() > 1;

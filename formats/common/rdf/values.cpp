@@ -35,10 +35,8 @@ constexpr auto kSchemaOrgTypes = std::to_array<SchemaOrgType>({
 
 std::optional<Shape> shape_in_schema_org(std::string_view name, Span where) {
   if (name == "URL") return semantic::shape_of_xsd("anyURI", where);
-  for (const SchemaOrgType& type : kSchemaOrgTypes) {
-    if (type.name == name) return Shape::of(type.holds, where);
-  }
-  return std::nullopt;
+  const auto* found = find_where(kSchemaOrgTypes, [&](const SchemaOrgType& type) { return type.name == name; });
+  return found != nullptr ? std::optional(Shape::of(found->holds, where)) : std::nullopt;
 }
 
 }  // namespace

@@ -67,7 +67,7 @@ void Writer::mint_properties() {
 void Writer::write_property(Property& property) {
   if (std::exchange(property.is_written, true)) return;
   const auto all_hold = [&](bool (Emitter::*holds)(const Shape&) const) {
-    return idiom_ == Idiom::Owl && std::all_of(property.uses.begin(), property.uses.end(), [&](const Use* use) {
+    return idiom_ == Idiom::Owl && std::ranges::all_of(property.uses, [&](const Use* use) {
              return (emitter_.*holds)(use->element->value_shape());
            });
   };
@@ -105,7 +105,7 @@ void Writer::write_domain_and_range(Property& property, Description& out) const 
   state(either, Word::UnionOf, list_of(classes));
   state(out, Word::Domain, classes.size() == 1 ? classes.front() : node_of(std::move(either)));
   const auto has_same_range = [&](const Use* use) { return use->range_text == first.range_text; };
-  if (!first.range || !std::all_of(property.uses.begin(), property.uses.end(), has_same_range)) return;
+  if (!first.range || !std::ranges::all_of(property.uses, has_same_range)) return;
   state(out, Word::Range, *first.range);
   property.range_text = first.range_text;
 }

@@ -61,7 +61,7 @@ class RdfXmlReader {
     if (is_rdf(root, "RDF")) {
       const Scope scope = enter(root, {});
       for (const XmlElement& child : root.children) read_node(child, scope);
-    } else if (std::any_of(root.prefixes.begin(), root.prefixes.end(), [](auto& p) { return p.value == kRdf; })) {
+    } else if (std::ranges::any_of(root.prefixes, [](auto& p) { return p.value == kRdf; })) {
       read_node(root, {});
     } else {
       throw InputError(root.where,
@@ -153,7 +153,7 @@ class RdfXmlReader {
       return graph_.literal(property.text, semantic::resolve_iri(scope.base, *datatype));
     }
     if (syntax_attribute(property, "resource") == nullptr && syntax_attribute(property, "nodeID") == nullptr &&
-        std::none_of(property.attributes.begin(), property.attributes.end(), is_property)) {
+        std::ranges::none_of(property.attributes, is_property)) {
       return graph_.literal(property.text, {}, scope.language);
     }
     const AtomId node = node_named_by(property, "resource", scope);

@@ -38,7 +38,7 @@ bool is_scheme(std::string_view prefix) { return is_one_of(prefix, {"http", "htt
 
 bool is_free_by_custom(std::string_view prefix, std::string_view space) {
   return is_identifier(prefix) && is_letter(prefix[0]) && !is_scheme(prefix) &&
-         (customary_space(prefix).empty() || std::any_of(kCustoms.begin(), kCustoms.end(), [&](const Custom& custom) {
+         (customary_space(prefix).empty() || std::ranges::any_of(kCustoms, [&](const Custom& custom) {
             return custom.prefix == prefix && custom.space == space;
           }));
 }
@@ -69,8 +69,7 @@ bool is_absolute_iri(std::string_view text) {
   const std::string_view scheme = text.substr(0, text.find(':'));
   const auto is_of_scheme = [](char c) { return is_letter(c) || is_digit(c) || c == '+' || c == '-' || c == '.'; };
   return !scheme.empty() && scheme.size() < text.size() && is_letter(scheme[0]) &&
-         std::all_of(scheme.begin(), scheme.end(), is_of_scheme) &&
-         std::none_of(text.begin(), text.end(), is_control) &&
+         std::ranges::all_of(scheme, is_of_scheme) && std::ranges::none_of(text, is_control) &&
          text.find_first_of(" <>\"{}|^`\\") == std::string_view::npos;
 }
 

@@ -40,9 +40,9 @@ bool is_language_tag(std::string_view text) {
   const std::vector<std::string> parts = split(text, '-');
   const auto is_part = [](const std::string& part) {
     return !part.empty() && part.size() <= kLongestPart &&
-           std::all_of(part.begin(), part.end(), [](char c) { return is_letter(c) || is_digit(c); });
+           std::ranges::all_of(part, [](char c) { return is_letter(c) || is_digit(c); });
   };
-  return std::all_of(parts.begin(), parts.end(), is_part) && std::all_of(parts[0].begin(), parts[0].end(), is_letter);
+  return std::ranges::all_of(parts, is_part) && std::ranges::all_of(parts[0], is_letter);
 }
 
 std::string string_literal(std::string_view text) {

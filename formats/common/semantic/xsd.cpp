@@ -96,8 +96,7 @@ std::string_view take_xsd_type(const Shape& shape, Tally& tally) {
     tally.keep(*exact);
     return exact->value.text();
   }
-  const Datatype& type =
-      *std::find_if(kDatatypes.begin(), kDatatypes.end(), [&](const Datatype& row) { return fits(row, shape); });
+  const Datatype& type = *std::ranges::find_if(kDatatypes, [&](const Datatype& row) { return fits(row, shape); });
   // By custom an anyURI is absolute, a dateTime an instant, and a time a reading of the clock.
   if (type.feature != Feature::Spelling && type.value != "uri-reference") tally.keep(*find(shape.facts, type.feature));
   account_for_scalar(shape, type.holds, "xsd:" + std::string(type.name), tally);
