@@ -42,8 +42,8 @@ find_library(simdjson_library simdjson REQUIRED)
 find_library(csv_library csv REQUIRED)
 find_library(md_library md REQUIRED)
 find_library(jemalloc_library jemalloc REQUIRED)  # large inputs take a third less time than with glibc's allocator
-pkg_check_modules(core_libraries REQUIRED IMPORTED_TARGET expat libutf8proc libxxhash sqlite3 yaml-0.1)
-pkg_check_modules(format_libraries REQUIRED IMPORTED_TARGET libpcre2-8 liburiparser serd-0)
+pkg_check_modules(core_libraries REQUIRED IMPORTED_TARGET expat libpcre2-8 libutf8proc libxxhash sqlite3 yaml-0.1)
+pkg_check_modules(format_libraries REQUIRED IMPORTED_TARGET liburiparser serd-0)
 
 # Parsing these again for each file would be a third of the build.
 set(common_headers <algorithm> <array> <charconv> <deque> <filesystem> <functional> <map> <memory> <optional> <set>

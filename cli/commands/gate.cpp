@@ -82,9 +82,10 @@ Commands gate_commands() {
       {"diff", "Compare two versions of a schema, and fail on a breaking change",
        "diff --against origin/main schemas/ --mode backward",
        with_gate_options(
-           {required("PATH", "", "OLD and NEW, two files or two folders; with --against, any files and folders",
+           {required("PATH", "", "OLD... and NEW, files or folders; with --against, any files and folders",
                      Option::Takes::Several),
-            {"--against", "GIT_REF", "Take the old versions from this commit"},
+            repeatable("--against", "GIT_REF", "Take the old versions from this commit"),
+            flag("--staged", "With --against: take the new versions from git's index"),
             {"--from", "FORMAT", "The files' format, where extension and content leave it open"},
             {"--source-vendor", "VENDOR", "The dialect of SQL files"},
             repeatable("-I,--include", "DIR", "A folder to look for imports in"),

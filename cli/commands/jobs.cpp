@@ -2,10 +2,14 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <map>
+#include <set>
 
+#include "cli/operations/file_tree.hpp"
 #include "cli/operations/folders.hpp"
 #include "core/text/error.hpp"
+#include "core/text/files.hpp"
 
 namespace coremodels {
 namespace {
@@ -34,6 +38,19 @@ void refuse_overwrites(const std::vector<Job>& jobs) {
   }
 }
 
+std::vector<std::string> orphans_in(const std::string& folder, std::string_view extension, const Batch& batch) {
+  std::set<fs::path> known;
+  for (const Job& job : batch.jobs) known.insert({real_path_of(job.input), real_path_of(job.output)});
+  for (const std::string& file : batch.passed_over) known.insert(real_path_of(file));
+  std::vector<std::string> orphans;
+  for (const std::string& name : FileTree().files_in(folder)) {
+    const fs::path file = fs::path(folder) / name;
+    if (name.ends_with(extension) && stem_of(name) != "README" && !known.contains(real_path_of(file)))
+      orphans.push_back(file);
+  }
+  return orphans;
+}
+
 }  // namespace
 
 bool is_batch(const std::vector<std::string>& inputs, const std::string& output) {
@@ -59,6 +76,7 @@ Batch batch_jobs(const std::vector<std::string>& inputs, const std::string& outp
     }
   }
   refuse_overwrites(jobs);
+  if (std::any_of(inputs.begin(), inputs.end(), is_folder)) batch.orphans = orphans_in(output, extension, batch);
   return batch;
 }
 

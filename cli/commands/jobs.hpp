@@ -11,13 +11,14 @@ namespace coremodels {
 // One file to convert.
 struct Job {
   std::string input;
-  std::string output;                    // empty for standard output
+  std::string output;                    // `-` for standard output
   std::filesystem::path folder_given{};  // the folder that it was found in, which is an import root too
 };
 
 struct Batch {
   std::vector<Job> jobs;
   std::vector<std::string> passed_over;  // files in a folder that are named like a schema, and hold none
+  std::vector<std::string> orphans{};    // files of the target's kind in the output folder that no source gives
 };
 
 // Whether `output` is to be a folder with a file for each input.

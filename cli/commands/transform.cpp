@@ -72,7 +72,7 @@ class Run {
     if (is_batch_ && arguments_.has("--save-plan"))
       throw InputError("--save-plan takes one input, because a plan is for one source.");
     if (transformer_.calls_out()) print_to_stderr("The schema leaves this machine: it is sent to the Anthropic API.\n");
-    const auto [jobs, passed_over] =
+    const auto [jobs, passed_over, orphans] =
         is_batch_ ? batch_jobs(inputs, console_.output, transformer_.source(), extension())
                   : Batch{{{inputs.front(), console_.has_output_file() ? console_.output : "-"}}, {}};
     for (const std::string& file : passed_over) {
@@ -90,6 +90,10 @@ class Run {
       console_.inform(outcome.summary);
       print_to_stderr(outcome.verdict);
       gate_held &= outcome.verdict.empty();
+    }
+    for (const std::string& file : arguments_.has("--check") ? orphans : std::vector<std::string>()) {
+      print_to_stderr(fmt::format("{} is out of date: its source is gone. Delete it.\n", printable(file)));
+      gate_held = false;
     }
     if (!errors.empty()) return console_.fail(errors);
     if (is_batch_ && console_.wants_json()) print(pretty_json(listing_of(jobs)));
@@ -165,7 +169,7 @@ class Run {
       if (is_batch_) fs::create_directories(fs::path(job.output).parent_path());
       write_outputs(files);
     }
-    outcome.verdict += judge_losses(conversion.ledger, *source);
+    outcome.verdict += judge_losses(conversion, *source);
     return outcome;
   }
 
@@ -181,9 +185,9 @@ class Run {
     return verdict;
   }
 
-  std::string judge_losses(const Ledger& ledger, const Source& source) const {
+  std::string judge_losses(const Conversion& conversion, const Source& source) const {
     std::set<std::string> codes;
-    const Ledger forbidden = transformer_.forbidden_losses(ledger);
+    const Ledger forbidden = transformer_.forbidden_losses(conversion);
     for (const Loss& loss : forbidden) codes.emplace(describe(loss.cause).code);
     if (forbidden.empty()) return "";
     return fmt::format("{}: --fail-on-loss {} is tripped by {} record(s): {}. Accept a code with --allow-loss.\n",

@@ -15,90 +15,142 @@
 namespace coremodels {
 
 namespace fs = std::filesystem;
+using Entry = FileTree::Entry;
 
 VersionPairs::VersionPairs(const Arguments& arguments)
     : format_(arguments.text("--from")),
       vendor_(arguments.text("--source-vendor")),
-      includes_(arguments.list("--include")),
-      reference_(arguments.text("--against")) {
+      includes_(arguments.list("--include")) {
   require_folders(includes_);
   const std::vector<std::string> paths = arguments.list("PATH");
-  if (arguments.has("--against")) {
-    commit_.emplace(reference_);
-    title_ = fmt::format("{} since {}", join(paths, ", "), reference_);
-    for (const std::string& path : paths) add_against(path);
-  } else if (paths.size() != 2) {
-    throw InputError("diff takes OLD and NEW, or --against GIT_REF and paths. See `coremodels diff --help`.");
-  } else if (title_ = fmt::format("{} → {}", paths[0], paths[1]);
-             fs::is_directory(paths[0]) && fs::is_directory(paths[1])) {
-    add_folders({paths[0]}, {paths[1]});
-  } else {
-    pairs_.push_back({paths[1], open({}, paths[0], false), open({}, paths[1], false)});
+  const std::vector<std::string> references = arguments.list("--against");
+  if (references.empty() && arguments.has("--staged")) throw InputError("--staged requires --against.");
+  if (references.empty()) {
+    add_versions(paths);
+    return;
   }
-  std::set<std::string> seen;
-  std::erase_if(pairs_, [&](const Versions& pair) { return !seen.insert(pair.name).second; });
-}
-
-void VersionPairs::add_against(const std::string& path) {
-  const Commit* commit = &commit_.value();
-  const Artifact* before = fs::is_directory(path) ? nullptr : open({"", commit}, path, true);
-  if (before != nullptr || fs::is_regular_file(path))
-    return pairs_.push_back({fs::path(path).lexically_normal().string(), before, open({}, path, true)});
-  if (!fs::exists(path) && commit->files_under(path).empty())
-    throw InputError::in_file(path, fmt::format("The path is neither here nor in {}.", reference_));
-  add_folders({path, commit}, {path});
+  title_ = fmt::format("{} since {}", join(paths, ", "), join(references, ", "));
+  Place& after = places_.emplace_back();
+  if (arguments.has("--staged")) after.git = std::make_unique<GitTree>(std::nullopt);
+  for (const std::string& reference : references) {
+    baseline_ = references.size() > 1 ? reference : "";
+    Place& before = places_.emplace_back();
+    before.git = std::make_unique<GitTree>(reference);
+    for (const std::string& path : paths) add_against(reference, path, before, after);
+  }
+  std::set<std::pair<std::string, std::string>> seen;
+  std::erase_if(pairs_, [&](const FileVersions& pair) { return !seen.emplace(pair.name, pair.baseline).second; });
 }
 
 const Format* VersionPairs::format() const { return format_.empty() ? nullptr : &source_format(format_); }
 
-// From the side's root.
-std::vector<std::string> VersionPairs::files_in(const Side& side) const {
-  std::vector<std::string> files;
-  if (side.commit != nullptr) files = side.commit->files_under(side.root);
-  if (side.commit == nullptr && fs::exists(side.root)) files = files_with_source_extension(side.root, format());
-  for (std::string& file : files)
-    file =
-        fs::absolute(file).lexically_normal().lexically_relative(fs::absolute(side.root).lexically_normal()).string();
-  std::erase_if(files, [&](const std::string& file) {
-    return !has_source_extension(file, format()) || file.starts_with('.') || file.find("/.") != std::string::npos;
-  });
-  return files;
+void VersionPairs::add_versions(const std::vector<std::string>& paths) {
+  if (paths.size() < 2)
+    throw InputError("diff takes OLD and NEW, or --against GIT_REF and paths. See `coremodels diff --help`.");
+  const std::vector<std::string> earlier(paths.begin(), paths.end() - 1);
+  title_ = fmt::format("{} → {}", join(earlier, ", "), paths.back());
+  Place& after = places_.emplace_back();
+  const Artifact* last = nullptr;  // it may be a pipe, which can be read once
+  for (const std::string& path : earlier) {
+    baseline_ = earlier.size() > 1 ? path : "";
+    Place& before = places_.emplace_back();
+    if (fs::is_directory(path) && fs::is_directory(paths.back())) {
+      if (!add_folders({before, path}, {after, paths.back()}))
+        throw InputError::in_file(paths.back(), "The folder holds no schema file, and held none.");
+      continue;
+    }
+    const Artifact* first = keep({before, ""}, read_source(path));
+    if (last == nullptr) last = keep({after, ""}, read_source(paths.back()));
+    pairs_.push_back({paths.back(), first, last, baseline_});
+  }
 }
 
-void VersionPairs::add_folders(const Side& before, const Side& after) {
+void VersionPairs::add_against(const std::string& reference, const std::string& path, Place& before, Place& after) {
+  if (!before.git->tracks(path)) throw InputError::in_file(path, "The path is outside the git repository.");
+  const std::vector<std::string> missing = report_missing_submodules(path, before, after);
+  const auto is_around = [&](const std::string& submodule) { return is_within(real_path_of(path), submodule); };
+  if (std::any_of(missing.begin(), missing.end(), is_around)) return;
+  const Entry was = before.files().entry_at(path);
+  const Entry now = after.files().entry_at(path);
+  if (was == Entry::None && now == Entry::None)
+    throw InputError::in_file(path, fmt::format("The path is neither here nor in {}.", reference));
+  if (was == Entry::File || now == Entry::File) {
+    protect(path, kInputRole);
+    pairs_.push_back({fs::path(path).lexically_normal(), open({before, ""}, path), open({after, ""}, path), baseline_});
+  }
+  if ((was == Entry::Folder || now == Entry::Folder) && !add_folders({before, path}, {after, path}, missing) &&
+      missing.empty() && was != Entry::File && now != Entry::File)
+    throw InputError::in_file(path, "The folder holds no schema file, and held none.");
+}
+
+// One that is not checked out is unchanged if it is at the same commit.
+std::vector<std::string> VersionPairs::report_missing_submodules(const std::string& path, Place& before, Place& after) {
+  std::map<std::string, std::string> missing = before.git->missing_submodules(path);
+  if (after.git) missing.merge(after.git->missing_submodules(path));
+  std::vector<std::string> paths;
+  const std::unique_ptr<GitTree> index =
+      missing.empty() || after.git ? nullptr : std::make_unique<GitTree>(std::nullopt);
+  for (const auto& [submodule, commit] : missing) {
+    paths.push_back(submodule);
+    const bool is_checked_out = !after.git && fs::exists(fs::path(submodule) / ".git");
+    if (!is_checked_out &&
+        before.git->commit_of_submodule(submodule) == (after.git ? after.git : index)->commit_of_submodule(submodule))
+      continue;
+    pairs_.push_back({fs::path(submodule).lexically_relative(fs::current_path()), nullptr, nullptr, baseline_,
+                      fmt::format("The submodule has changed, and its commit {} is not here. Fetch it with `git "
+                                  "submodule update --init`, and no --depth.",
+                                  commit.substr(0, 12))});
+  }
+  return paths;
+}
+
+bool VersionPairs::add_folders(const Side& before, const Side& after, const std::vector<std::string>& left_out) {
   std::set<std::string> names;
   for (const Side* side : {&before, &after}) {
-    for (std::string& name : files_in(*side)) names.insert(std::move(name));
+    for (std::string& name : side->place.files().files_in(side->root)) names.insert(std::move(name));
   }
   const std::size_t known = pairs_.size();
   for (const std::string& name : names) {
-    const auto path_in = [&](const Side& side) { return (fs::path(side.root) / name).lexically_normal().string(); };
-    Versions pair{path_in(after), open(before, path_in(before), true), open(after, path_in(after), true)};
-    // A file that was a schema and no longer looks like one is an error, not a file to pass over.
-    if (pair.before != nullptr && !is_schema(*pair.before->source, format())) pair.before = nullptr;
-    if (pair.before != nullptr || (pair.after != nullptr && is_schema(*pair.after->source, format()))) {
-      for (const Side* side : {&before, &after}) protect(path_in(*side), kInputRole);
-      pairs_.push_back(std::move(pair));
-    }
+    const auto holds_it = [&](const std::string& folder) {
+      return is_within(real_path_of(fs::path(after.root) / name), folder);
+    };
+    if (is_worth_a_look(name, format()) && std::none_of(left_out.begin(), left_out.end(), holds_it))
+      add_file(before, after, name);
   }
-  if (pairs_.size() == known) throw InputError::in_file(after.root, "The folder holds no schema file, and held none.");
+  return pairs_.size() > known;
 }
 
-const Artifact* VersionPairs::open(const Side& side, const std::string& path, bool may_be_absent) {
+void VersionPairs::add_file(const Side& before, const Side& after, const std::string& name) {
+  const auto path_in = [&](const Side& side) { return (fs::path(side.root) / name).lexically_normal().string(); };
+  Artifact* was = open(before, path_in(before));
+  Artifact* now = open(after, path_in(after));
+  const auto role_of = [&](const Artifact* file) {
+    return file != nullptr ? role_in_folder(*file->source, format()) : FileRole::Unrelated;
+  };
+  const FileRole old_role = role_of(was);
+  // A file that was a schema and no longer looks like one is an error, not a file to pass over.
+  const FileRole new_role = std::max(old_role, role_of(now));
+  if (new_role == FileRole::Unrelated) return;
+  if (old_role == FileRole::Guess) was->guessed_as = name;
+  if (new_role == FileRole::Guess && now != nullptr) now->guessed_as = name;
+  for (const Side* side : {&before, &after}) protect(path_in(*side), kInputRole);
+  pairs_.push_back({path_in(after), old_role == FileRole::Unrelated ? nullptr : was, now, baseline_});
+}
+
+Artifact* VersionPairs::open(const Side& side, const std::string& path) {
+  const std::optional<std::string> bytes = side.place.files().read(path);
+  return bytes ? keep(side, source_from_bytes(path, *bytes)) : nullptr;
+}
+
+Artifact* VersionPairs::keep(const Side& side, std::unique_ptr<Source> source) {
   DecodeContext& context = contexts_.emplace_back();
   context.vendor = vendor_;
-  context.imports = side.commit != nullptr ? committed_imports_ : imports_;
-  context.folders = import_folders(includes_, side.root, path);
-  if (side.commit != nullptr) {
-    context.read_file = [commit = side.commit](const fs::path& file) { return commit->read(file.string()); };
-    const std::optional<std::string> bytes = side.commit->read(path);
-    if (!bytes) return nullptr;
-    sources_.push_back(source_from_bytes(path, *bytes));
-  } else {
-    if (may_be_absent && !fs::exists(path)) return nullptr;
-    sources_.push_back(side.root.empty() ? read_source(path) : peek_source(path));
-  }
-  return &artifacts_.emplace_back(Artifact{"schema", sources_.back().get(), &context, format_});
+  context.imports = side.place.imports;
+  context.folders = import_folders(includes_, side.root, source->name());
+  if (GitTree* git = side.place.git.get())
+    context.read_file = [git](const fs::path& file) { return git->read_import(file); };
+  return &artifacts_.emplace_back(
+      Artifact{"schema", sources_.emplace_back(std::move(source)).get(), &context, format_});
 }
 
 }  // namespace coremodels

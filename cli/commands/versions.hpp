@@ -12,39 +12,49 @@
 
 namespace coremodels {
 
-// Finds and opens the files that `diff` is to compare: two files, two folders, or paths here and in a commit.
+// Finds and opens the files that `diff` is to compare: files, folders, or paths here and in commits.
 class VersionPairs {
  public:
   explicit VersionPairs(const Arguments& arguments);
 
   const std::string& title() const { return title_; }
-  const std::vector<Versions>& pairs() const { return pairs_; }
+  const std::vector<FileVersions>& pairs() const { return pairs_; }
 
  private:
+  // Where one version's files are.
+  struct Place {
+    FileTree& files() { return git ? *git : disk; }
+
+    std::unique_ptr<GitTree> git;
+    FileTree disk;
+    std::shared_ptr<Imports> imports = std::make_shared<Imports>();
+  };
   struct Side {
-    std::string root;
-    const Commit* commit = nullptr;
+    Place& place;
+    std::string root;  // empty for a file that was named itself
   };
 
   const Format* format() const;
-  void add_folders(const Side& before, const Side& after);
-  void add_against(const std::string& path);
-  std::vector<std::string> files_in(const Side& side) const;
+  void add_versions(const std::vector<std::string>& paths);
+  void add_against(const std::string& reference, const std::string& path, Place& before, Place& after);
+  // False if none of them holds a schema.
+  bool add_folders(const Side& before, const Side& after, const std::vector<std::string>& left_out = {});
+  void add_file(const Side& before, const Side& after, const std::string& name);
+  std::vector<std::string> report_missing_submodules(const std::string& path, Place& before, Place& after);
   // Null if it is not there.
-  const Artifact* open(const Side& side, const std::string& path, bool may_be_absent);
+  Artifact* open(const Side& side, const std::string& path);
+  Artifact* keep(const Side& side, std::unique_ptr<Source> source);
 
   std::string format_;
   std::string vendor_;
   std::vector<std::string> includes_;
-  std::optional<Commit> commit_;
-  std::string reference_;
   std::string title_;
-  std::shared_ptr<Imports> imports_ = std::make_shared<Imports>();
-  std::shared_ptr<Imports> committed_imports_ = std::make_shared<Imports>();
+  std::string baseline_;  // of the pairs being added, if there are several
+  std::deque<Place> places_;
   std::vector<std::unique_ptr<Source>> sources_;
   std::deque<DecodeContext> contexts_;
   std::deque<Artifact> artifacts_;
-  std::vector<Versions> pairs_;
+  std::vector<FileVersions> pairs_;
 };
 
 }  // namespace coremodels

@@ -89,6 +89,11 @@ std::vector<Member> finding() {
           {"field", text()},
           {"file", text()},
           {"line", count()},
+          {"before", text()},
+          {"after", text()},
+          {"uses", texts()},
+          {"usesTruncated", boolean()},
+          {"example", any_object()},
           {"impact", texts("The subjects downstream.")},
           {"impactTruncated", boolean()}};
 }

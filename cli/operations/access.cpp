@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "cli/operations/file_tree.hpp"
 #include "core/text/error.hpp"
 #include "core/text/files.hpp"
 #include "core/text/strings.hpp"
@@ -35,9 +36,8 @@ Access::Access(http::Trust trust, const std::vector<std::string>& folders)
 bool Access::reaches(const fs::path& path) const {
   if (!folders_) return true;
   const fs::path real = real_path_of(path);
-  return std::any_of(folders_->begin(), folders_->end(), [&](const fs::path& folder) {
-    return std::mismatch(folder.begin(), folder.end(), real.begin(), real.end()).first == folder.end();
-  });
+  return std::any_of(folders_->begin(), folders_->end(),
+                     [&](const fs::path& folder) { return is_within(real, folder); });
 }
 
 void Access::require(const std::string& path) const {
@@ -53,6 +53,10 @@ std::unique_ptr<Source> Access::read(const std::string& path) const {
   const std::optional<std::string> bytes = read_plain_file(path);
   if (!bytes) throw InputError(fmt::format("There is no file at '{}'.", path));
   return source_from_bytes(path, *bytes);
+}
+
+std::unique_ptr<Source> Access::peek(const std::string& path) const {
+  return folders_ ? read(path) : peek_source(path);
 }
 
 DecodeContext::ReadFile Access::import_reader() const {

@@ -4,12 +4,46 @@
 
 #include "core/text/error.hpp"
 #include "core/text/files.hpp"
+#include "core/text/strings.hpp"
 #include "core/text/unicode.hpp"
+#include "core/text/yaml.hpp"
+#include "formats/jsonschema/jsonschema.hpp"
 #include "formats/registry.hpp"
 
 namespace coremodels {
 
 namespace fs = std::filesystem;
+
+namespace {
+
+// Schemas in languages that are not read, and SQL under another name.
+constexpr std::string_view kOtherSchemas =
+    "avdl avpr bq capnp cql cue dbml ddl dtd fbs gql graphql graphqls hql json5 jsonc mysql pgsql plsql prisma psql "
+    "raml rnc rng shacl smithy thrift tsp tsql wsdl xsd";
+constexpr std::string_view kOtherFiles =
+    "7z a adoc avro bat bin bz2 c cc cfg class cpp cs css csv dll doc docx exe gif go gradle gz h hpp htm html ico ini "
+    "ipynb jar java jpeg jpg js "
+    "jsonl jsx kt lock log map mjs mod mp4 ndjson o orc parquet pdf php png properties ps1 py pyc rb rs rst scala scss "
+    "sh so sum svg swift tar tf tgz toml "
+    "ts tsv tsx ttf wasm webp woff woff2 xls xlsx xz zip zst db sqlite sarif";
+
+bool has_extension_in(const std::string& path, std::string_view extensions) {
+  const std::string extension = lower_case(fs::path(path).extension().string());
+  const std::vector<std::string> all = split(extensions, ' ');
+  return !extension.empty() && std::find(all.begin(), all.end(), extension.substr(1)) != all.end();
+}
+
+void require_utf8_name(const std::string& path) {
+  if (!is_utf8(path)) throw InputError::in_file(printable(path), "The file's name is not UTF-8. Rename it.");
+}
+
+bool hints_at_a_schema(const Value& document) {
+  return !jsonschema::other_kind_of(document).empty() ||
+         std::any_of(document.members().begin(), document.members().end(), [](const Member& member) {
+           return is_one_of(member.key,
+                            {"swagger", "enum", "const", "additionalProperties", "patternProperties", "fields"});
+         });
+}
 
 std::vector<std::string> files_with_source_extension(const std::string& folder, const Format* only,
                                                      const std::string& except) {
@@ -19,19 +53,34 @@ std::vector<std::string> files_with_source_extension(const std::string& folder, 
     if (entry->path().filename().string().starts_with('.') || fs::equivalent(entry->path(), except, ignored)) {
       entry.disable_recursion_pending();
     } else if (entry->is_regular_file(ignored) && has_source_extension(entry->path().string(), only)) {
-      if (!is_utf8(files.emplace_back(entry->path().string())))
-        throw InputError::in_file(printable(files.back()), "The file's name is not UTF-8. Rename it.");
+      require_utf8_name(files.emplace_back(entry->path().string()));
     }
   }
   std::sort(files.begin(), files.end());
   return files;
 }
 
-bool is_schema(const Source& source, const Format* only) {
+}  // namespace
+
+bool is_worth_a_look(const std::string& path, const Format* only) {
+  if (!has_source_extension(path, only))
+    return is_utf8(path) && !has_source_extension(path, nullptr) && !has_extension_in(path, kOtherFiles);
+  require_utf8_name(path);
+  return true;
+}
+
+FileRole role_in_folder(const Source& source, const Format* only) {
+  const bool is_named = has_source_extension(source.name(), only);
+  if (only == nullptr && has_extension_in(source.name(), kOtherSchemas)) return FileRole::Guess;
   try {
-    return !may_be_unrelated(source.name(), only) || is_recognised(source, only);
+    if (is_named && !may_be_unrelated(source.name(), only)) return FileRole::Schema;
+    if (is_recognised(source, only)) return is_named ? FileRole::Schema : FileRole::Guess;
+    return only == nullptr && has_extension_in(source.name(), "json yaml yml") &&
+                   hints_at_a_schema(parse_json_or_yaml(source))
+               ? FileRole::Guess
+               : FileRole::Unrelated;
   } catch (const InputError&) {
-    return true;
+    return is_named ? FileRole::Schema : FileRole::Unrelated;
   }
 }
 
@@ -40,7 +89,7 @@ std::vector<std::string> schema_files_in(const std::string& folder, const Format
   std::vector<std::string> files = files_with_source_extension(folder, only, except);
   std::erase_if(files, [&](const std::string& file) {
     try {
-      if (!may_be_unrelated(file, only) || is_schema(*peek_source(file), only)) return false;
+      if (!may_be_unrelated(file, only) || role_in_folder(*peek_source(file), only) == FileRole::Schema) return false;
     } catch (const InputError&) {
       return false;  // it is reported where it is read
     }

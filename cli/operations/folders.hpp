@@ -9,10 +9,14 @@
 // Which files of a folder are schemas, of the format `only` if that is not null. Hidden ones never are.
 namespace coremodels {
 
-std::vector<std::string> files_with_source_extension(const std::string& folder, const Format* only,
-                                                     const std::string& except = "");
-// Not a README.md, a package.json or a pom.xml. A file that cannot be parsed may be a broken schema, so it counts.
-bool is_schema(const Source& source, const Format* only);
+// The gate looks at more: at any file that is not known by its name to be code, prose or data.
+bool is_worth_a_look(const std::string& path, const Format* only);
+enum class FileRole : std::uint8_t {
+  Unrelated,  // a README.md, a package.json, a pom.xml
+  Guess,      // it may be a schema, perhaps in a format that is not read
+  Schema,     // also a file with the name of one that cannot be parsed
+};
+FileRole role_in_folder(const Source& source, const Format* only);
 // Sorted. It refuses a folder with none.
 std::vector<std::string> schema_files_in(const std::string& folder, const Format* only, const std::string& except = "",
                                          std::vector<std::string>* passed_over = nullptr);

@@ -26,7 +26,7 @@ struct Submission {
   EstateName estate;
   std::vector<Artifact> artifacts{};
   std::vector<PrefixMap> maps{};
-  Compatibility mode = Compatibility::Full;
+  Compatibility mode = Compatibility::Unnamed;
   std::vector<std::string> fetch_problems{};  // of the artifacts that are missing here
 
   Reading read() const;
@@ -44,12 +44,15 @@ Write audit_estates(const GraphChoice& graph, const std::vector<Submission>& sub
 Write reaudit_estate(const GraphChoice& graph, const Submission& submission, const AuditRequest& request);
 
 // Two versions of a file. One that is not there is null.
-struct Versions {
+struct FileVersions {
   std::string name;
   const Artifact* before;
   const Artifact* after;
+  std::string baseline{};  // where there are several
+  std::string obstacle{};  // why the two could not be had, if so
 };
 
-Report diff_schemas(const std::string& title, const std::vector<Versions>& files, Compatibility mode, const Gate& gate);
+Report diff_schemas(const std::string& title, const std::vector<FileVersions>& files, Compatibility mode,
+                    const Gate& gate);
 
 }  // namespace coremodels

@@ -4,9 +4,11 @@
 
 #include <algorithm>
 
+#include "cli/operations/file_tree.hpp"
 #include "cli/operations/folders.hpp"
 #include "core/text/error.hpp"
 #include "core/text/files.hpp"
+#include "core/text/output.hpp"
 #include "core/text/strings.hpp"
 #include "formats/registry.hpp"
 
@@ -60,9 +62,18 @@ void Intake::add_path(std::string_view name, const std::string& path) {
   if (submission_.estate.connector.judge == nullptr || !std::filesystem::is_directory(path))
     return add(name, access_.read(path), import_folders(estate_.includes, "", path));
   const Format* format = estate_.format.empty() ? nullptr : &source_format(estate_.format);
-  for (const std::string& file : files_with_source_extension(path, format)) access_.require(file);
-  for (const std::string& file : schema_files_in(path, format))
-    add(name, access_.read(file), import_folders(estate_.includes, path, file));
+  const std::size_t known = submission_.artifacts.size();
+  for (const std::string& inside : FileTree().files_in(path)) {
+    if (!is_worth_a_look(inside, format)) continue;
+    const std::string file = std::filesystem::path(path) / inside;
+    std::unique_ptr<Source> source = access_.peek(file);
+    const FileRole role = role_in_folder(*source, format);
+    if (role == FileRole::Unrelated) continue;
+    protect(file, kInputRole);
+    add(name, std::move(source), import_folders(estate_.includes, path, file));
+    if (role == FileRole::Guess) submission_.artifacts.back().guessed_as = inside;
+  }
+  if (submission_.artifacts.size() == known) throw InputError::in_file(path, "The folder holds no schema file.");
 }
 
 void Intake::add_text(std::string_view name, std::string_view text) {
@@ -120,7 +131,8 @@ std::vector<PrefixMap> prefix_maps(const std::vector<std::string>& texts) {
 Compatibility compatibility_named(const std::string& mode) {
   return mode == "backward"  ? Compatibility::Backward
          : mode == "forward" ? Compatibility::Forward
-                             : Compatibility::Full;
+         : mode == "full"    ? Compatibility::Full
+                             : Compatibility::Unnamed;
 }
 
 }  // namespace coremodels

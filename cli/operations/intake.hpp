@@ -41,6 +41,6 @@ class Intake {
 
 // From `FROM=TO`.
 std::vector<PrefixMap> prefix_maps(const std::vector<std::string>& texts);
-Compatibility compatibility_named(const std::string& mode);  // full for none
+Compatibility compatibility_named(const std::string& mode);
 
 }  // namespace coremodels

@@ -105,13 +105,15 @@ Schema Transformer::decode_hint(const Source& hint, const Format* known, DecodeC
   return decode(format, hint, context, "target hint");
 }
 
-Ledger Transformer::forbidden_losses(const Ledger& ledger) const {
+Ledger Transformer::forbidden_losses(const Conversion& conversion) const {
+  const Ledger& ledger = conversion.ledger;
   Ledger forbidden;
   const std::vector<std::string>& allowed = request_.allowed_losses;
   std::copy_if(ledger.begin(), ledger.end(), std::back_inserter(forbidden), [&](const Loss& loss) {
     const CauseInfo& cause = describe(loss.cause);
     const bool trips = request_.fail_on_loss == "any" || (request_.fail_on_loss == "data" && changes_data(cause.kind));
-    return trips && std::find(allowed.begin(), allowed.end(), cause.code) == allowed.end();
+    return trips && conversion.was_asked_for(loss) &&
+           std::find(allowed.begin(), allowed.end(), cause.code) == allowed.end();
   });
   return forbidden;
 }

@@ -50,7 +50,7 @@ class Transformer {
                  std::shared_ptr<Imports> imports = std::make_shared<Imports>()) const;
   Conversion run(Schema schema) const { return convert(std::move(schema), target_, options_); }
   // The records that trip --fail-on-loss.
-  Ledger forbidden_losses(const Ledger& ledger) const;
+  Ledger forbidden_losses(const Conversion& conversion) const;
 
   const Format* source() const { return source_; }  // null: told from each file
   const Format& target() const { return target_; }

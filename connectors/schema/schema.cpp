@@ -7,6 +7,9 @@
 #include "core/compare/digests.hpp"
 #include "core/model/subjects.hpp"
 #include "core/model/walk.hpp"
+#include "core/text/digest.hpp"
+#include "core/text/error.hpp"
+#include "core/text/strings.hpp"
 #include "core/transform/pipeline.hpp"
 #include "formats/registry.hpp"
 
@@ -20,6 +23,25 @@ Schema decode_file(const Artifact& file) {
   const Format& format = file.format.empty() ? detect_format(*file.source) : source_format(file.format);
   if (!file.context->vendor.empty()) file.context->vendor = checked_vendor(format, file.context->vendor);
   return decode(format, *file.source, *file.context);
+}
+
+// None for a file that was taken on a guess and cannot be read. Then `unread` has its digest, so that a change shows.
+std::optional<Schema> read_file(const Artifact& file, Facts& unread) {
+  try {
+    return decode_file(file);
+  } catch (const InputError&) {
+    if (file.guessed_as.empty()) throw;
+  }
+  const std::string digest = digest16(replace_all(file.source->bytes(), "\r\n", "\n"));
+  unread.emplace_back(Feature::Unread, "digest " + digest, Span{file.source, 0}, file.guessed_as).explanation =
+      "The file may be a schema, in a format that is not read.";
+  return std::nullopt;
+}
+
+const Evolution* evolution_of(const Schema& schema) {
+  static const Evolution usual;
+  const Evolution* own = schema.format.empty() ? nullptr : source_format(schema.format).evolution;
+  return own != nullptr ? own : &usual;
 }
 
 // Types of one name and one content are one type, and a file's own stands for each import of it.
@@ -67,28 +89,36 @@ std::optional<TableName> table_of(const Type& dataset) {
 }  // namespace
 
 Estate read_files(const std::vector<Artifact>& files) {
-  if (files.size() == 1) return estate_of(decode_file(files.front()));
   // In the order of their names, so that the order of the arguments decides nothing.
   std::map<std::string, const Artifact*> by_name;
   for (const Artifact& file : files) by_name[file.source->name()] = &file;
-  std::optional<Schema> whole;
+  Facts unread;
+  std::vector<Schema> schemas;
   for (const auto& [name, file] : by_name) {
-    Schema schema = decode_file(*file);
-    if (schema.root) schema.types[*std::exchange(schema.root, std::nullopt)].anonymous = false;
-    if (whole) {
-      append_schema(std::move(schema), *whole);
-    } else {
+    if (std::optional<Schema> schema = read_file(*file, unread)) schemas.push_back(std::move(*schema));
+  }
+  Schema whole;
+  for (Schema& schema : schemas) {
+    if (schema.root && schemas.size() > 1) schema.types[*std::exchange(schema.root, std::nullopt)].anonymous = false;
+    if (&schema == schemas.data()) {
       whole = std::move(schema);
+    } else {
+      append_schema(std::move(schema), whole);
     }
   }
-  merge_namesakes(whole.value());
-  return estate_of(std::move(*whole));
+  if (schemas.size() > 1) merge_namesakes(whole);
+  append(whole.facts, std::move(unread));
+  Estate estate = estate_of(std::move(whole));
+  mark_as_complete(estate);
+  return estate;
 }
 
-std::vector<Finding> judge(const Estate& before, const Estate& after, Compatibility mode) {
-  const std::string& format = before.schema.format;
-  return judge_evolution(before, after, mode,
-                         !format.empty() && format == after.schema.format ? &source_format(format) : nullptr);
+std::vector<Finding> judge(Estate before, Estate after, Compatibility mode) {
+  // A file that is not there is an empty one of the other's format.
+  if (before.schema.types.empty() && before.schema.facts.empty()) before.schema.format = after.schema.format;
+  if (after.schema.types.empty() && after.schema.facts.empty()) after.schema.format = before.schema.format;
+  const Versions<const Evolution*> rows{evolution_of(before.schema), evolution_of(after.schema)};
+  return judge_evolution(std::move(before), std::move(after), mode, rows);
 }
 
 Connector connector() {

@@ -9,6 +9,6 @@ Connector connector();
 
 // One schema of them all. A type that a file imports from another of them is that file's.
 Estate read_files(const std::vector<Artifact>& files);
-std::vector<Finding> judge(const Estate& before, const Estate& after, Compatibility mode);
+std::vector<Finding> judge(Estate before, Estate after, Compatibility mode);
 
 }  // namespace coremodels::schema_files

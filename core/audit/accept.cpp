@@ -8,10 +8,11 @@
 
 #include "core/audit/audit.hpp"
 #include "core/audit/gaps.hpp"
+#include "core/audit/mover.hpp"
 #include "core/audit/verdicts.hpp"
 #include "core/model/subjects.hpp"
-#include "core/model/walk.hpp"
 #include "core/text/error.hpp"
+#include "core/text/strings.hpp"
 #include "core/text/suggestions.hpp"
 
 namespace coremodels {
@@ -58,118 +59,76 @@ class Meanings {
   std::map<std::string, Facts> said_;
 };
 
-class Mover {
- public:
-  Mover(Estate& governed, const Estate& fresh)
-      : governed_(governed), fresh_(fresh), offered_(datasets_by_subject(fresh)) {}
+using Subjects = std::set<std::string>;
 
-  void add(const Finding& finding, bool with_dataset) {
-    if (with_dataset || finding.field.empty()) {
-      datasets_.insert(finding.dataset);
-    } else {
-      fields_.emplace(finding.dataset, finding.field);
-    }
-  }
-
-  void add_everything() {
-    for (const Estate* side : {static_cast<const Estate*>(&governed_), &fresh_}) {
-      for (const Dataset& dataset : side->datasets) datasets_.insert(side->type_of(dataset).path);
-    }
-    datasets_.insert("");
-  }
-
-  void run() {
-    std::erase_if(fields_, [&](const auto& field) { return datasets_.contains(field.first); });
-    add_value_types();
-    const DatasetsBySubject known = datasets_by_subject(governed_);
-    // The rules of a format also speak of what is no type: a package, a service.
-    const bool moves_whole = std::any_of(datasets_.begin(), datasets_.end(), [&](const std::string& subject) {
-      return !known.contains(subject) && !offered_.contains(subject);
-    });
-    std::map<std::string, TypeId> owners;
-    for (const auto& [dataset, field] : fields_) {
-      if (known.contains(dataset) && offered_.contains(dataset)) owners[dataset] = known.at(dataset);
-    }
-    Graft graft = copy_datasets(fresh_, datasets_, governed_);
-    for (const auto& [dataset, field] : fields_) {
-      if (owners.contains(dataset)) move_field(owners.at(dataset), offered_.at(dataset), field, graft);
-    }
-    if (moves_whole) copy_schema_facts(fresh_, governed_, graft);
-    std::erase_if(governed_.datasets,
-                  [&](const Dataset& dataset) { return is_removed(governed_.type_of(dataset).path); });
-    move_edges();
-  }
-
- private:
-  bool is_removed(const std::string& subject) const {
-    return datasets_.contains(subject) && !offered_.contains(subject);
-  }
-
-  // A named enum or alias is reported at the fields that have it, so it moves with them.
-  void add_value_types() {
-    std::vector<TypeId> waiting;
-    const auto add_targets = [&](const auto& node) {
-      walk(node, [&](const Shape& shape) {
-        if (shape.is(Shape::Kind::Reference)) waiting.push_back(shape.target);
-      });
-    };
-    for (const std::string& subject : datasets_) {
-      if (offered_.contains(subject)) add_targets(fresh_.schema.types[offered_.at(subject)]);
-    }
-    for (const auto& [dataset, field] : fields_) {
-      const std::optional<FieldPlace> place =
-          offered_.contains(dataset) ? find_field(fresh_.schema, offered_.at(dataset), field) : std::nullopt;
-      if (place && place->index) add_targets(fresh_.schema.types[place->record].elements[*place->index]);
-    }
-    for (std::set<TypeId> seen; !waiting.empty();) {
-      const TypeId id = waiting.back();
-      waiting.pop_back();
-      const Type& type = fresh_.schema.types[id];
-      const auto named = offered_.find(type.path);
-      const bool is_dataset = named != offered_.end() && named->second == id;
-      if (!seen.insert(id).second || (is_dataset && type.is(Type::Kind::Record))) continue;
-      if (is_dataset) datasets_.insert(type.path);
-      add_targets(type);
-    }
-  }
-
-  void move_field(TypeId known, TypeId offered, const std::string& field, Graft& graft) {
-    const std::optional<FieldPlace> was = find_field(governed_.schema, known, field);
-    const std::optional<FieldPlace> now = find_field(fresh_.schema, offered, field);
-    if (!was || !now) return;
-    Type& record = governed_.schema.types[was->record];
-    auto place = record.elements.begin() + static_cast<std::ptrdiff_t>(was->index.value_or(record.elements.size()));
-    if (was->index) place = record.elements.erase(place);
-    if (!now->index) return;
-    const Element& element = fresh_.schema.types[now->record].elements[*now->index];
-    record.elements.insert(place, graft.copy_element(element, record.path));
-    adopt_choice(record, element);
-  }
-
-  void move_edges() {
-    const std::set<Edge> present(fresh_.lineage.begin(), fresh_.lineage.end());
-    std::erase_if(governed_.lineage, [&](const Edge& edge) {
-      return datasets_.contains(edge.to) || (is_removed(edge.from) && !present.contains(edge));
-    });
-    std::copy_if(present.begin(), present.end(), std::back_inserter(governed_.lineage),
-                 [&](const Edge& edge) { return datasets_.contains(edge.to); });
-  }
-
-  Estate& governed_;
-  const Estate& fresh_;
-  DatasetsBySubject offered_;
-  std::set<std::string> datasets_;
-  std::set<std::pair<std::string, std::string>> fields_;
-};
-
-// The one of `subjects` that is the finding's own, or holds it.
-const std::string* naming(const std::set<std::string>& subjects, const Finding& finding) {
-  const std::string subject = finding.subject();
-  for (std::size_t end = finding.dataset.size();; end = std::min(subject.find('.', end + 1), subject.size())) {
+// The one of `subjects` that is this one, or holds it.
+const std::string* naming(const Subjects& subjects, const Use& place) {
+  const std::string subject = place.subject();
+  for (std::size_t end = place.dataset.size();; end = std::min(subject.find('.', end + 1), subject.size())) {
     if (const auto found = subjects.find(subject.substr(0, end)); found != subjects.end()) return &*found;
     if (end == subject.size()) return nullptr;
   }
 }
+
+std::vector<Finding> drift_of(const Connector& connector, Estate governed, const Estate& fresh) {
+  std::vector<Finding> findings;
+  for (const Change& change : learn(connector, governed, fresh).fields) findings.push_back(finding_for(change));
+  for (Finding& finding : drift_between(connector, std::move(governed), fresh, Compatibility::Unnamed)) {
+    if (!finding.is_of_missing_input) {
+      findings.push_back(std::move(finding));
+    } else if (finding.before.empty()) {
+      throw InputError(fmt::format("Nothing is accepted, because governed types would be lost. {} {}", finding.message,
+                                   finding.detail));
+    }
+  }
+  return findings;
+}
+
+// Tells the mover what the named subjects mean for each finding.
+class Selection {
+ public:
+  Selection(const std::vector<std::string>& subjects, Mover& mover)
+      : named_(subjects.begin(), subjects.end()), unused_(named_), mover_(mover) {}
+
+  // The finding as far as it is named, if it is at all.
+  std::optional<Finding> take(Finding finding) {
+    const Use own{finding.dataset, finding.field};
+    const bool stands_for_uses = !finding.uses.contains(own);
+    if (stands_for_uses && take(own, finding, "")) return finding;
+    std::vector<Use> taken;
+    for (std::size_t at = 0; at < finding.uses.size(); ++at) {
+      if (is_named(finding.uses[at])) taken.push_back(finding.uses[at]);
+    }
+    if (taken.empty()) return std::nullopt;
+    const bool are_all = taken.size() == finding.uses.size() && !finding.uses.is_cut;
+    if (are_all && stands_for_uses) mover_.add(own);
+    for (const Use& use : taken) take(use, finding, stands_for_uses && !are_all ? own.dataset : "");
+    return are_all ? finding : narrowed_to(std::move(finding), std::move(taken));
+  }
+
+  bool is_named(const Use& place) const { return named_.empty() || naming(named_, place) != nullptr; }
+  const Subjects& unused() const { return unused_; }
+
+ private:
+  bool take(const Use& place, const Finding& finding, const std::string& shared) {
+    if (!is_named(place)) return false;
+    const std::string* subject = naming(named_, place);
+    if (subject != nullptr) unused_.erase(*subject);
+    if (subject == nullptr || *subject == place.dataset) mover_.add({place.dataset, ""});
+    mover_.add(place, shared);
+    // A field that was renamed takes its new name with it.
+    if (finding.code == "field-removed" && !finding.after.empty()) {
+      std::vector<std::string> path = split_subject(place.field);
+      path.back() = subject_part(finding.after);
+      mover_.add({place.dataset, join(path, ".")});
+    }
+    return true;
+  }
+
+  Subjects named_;
+  Subjects unused_;
+  Mover& mover_;
+};
 
 [[noreturn]] void refuse_unchanged(const std::string& subject, const std::vector<Finding>& findings) {
   std::vector<std::string> changed;
@@ -184,38 +143,29 @@ const std::string* naming(const std::set<std::string>& subjects, const Finding& 
 std::vector<Finding> accept(const Connector& connector, Estate& governed, Estate fresh,
                             const std::vector<std::string>& subjects) {
   assume_unchanged(connector, governed, fresh);
-  std::vector<Finding> findings;
-  Estate completed = governed;
-  for (Change& change : learn(connector, completed, fresh).fields) findings.push_back(finding_for(std::move(change)));
-  for (Finding& finding : drift_between(connector, completed, fresh, Compatibility::Full))
-    findings.push_back(std::move(finding));
-
-  const std::set<std::string> named(subjects.begin(), subjects.end());
-  std::set<std::string> unused = named;
-  std::vector<Finding> settled;
+  const std::vector<Finding> findings = drift_of(connector, governed, fresh);
   Mover mover(governed, fresh);
+  Selection selection(subjects, mover);
+  std::vector<Finding> settled;
   for (const Finding& finding : findings) {
-    const std::string* subject = naming(named, finding);
-    if (subject == nullptr && !named.empty()) continue;
-    if (subject != nullptr) unused.erase(*subject);
-    mover.add(finding, subject == nullptr || *subject == finding.dataset);
-    settled.push_back(finding);
+    if (std::optional<Finding> taken = selection.take(finding)) settled.push_back(std::move(*taken));
   }
-  if (!unused.empty()) refuse_unchanged(*unused.begin(), findings);
+  if (!selection.unused().empty()) refuse_unchanged(*selection.unused().begin(), findings);
   if (settled.empty()) return settled;
   // A type there may be made of others, which no finding names.
-  if (named.empty() && connector.judge != nullptr) mover.add_everything();
+  if (subjects.empty() && connector.judge != nullptr) mover.add_everything();
   const Meanings meanings(governed);
   mover.run();
   meanings.restore(governed);
 
-  completed = governed;
-  learn(connector, completed, fresh);
-  for (const Finding& finding : drift_between(connector, completed, fresh, Compatibility::Full)) {
-    if (naming(named, finding) == nullptr) continue;
-    throw InputError(fmt::format(
-        "'{}' cannot be accepted alone, because another type defines it. Name that type as well, or use --all.",
-        finding.subject()));
+  for (const Finding& finding : subjects.empty() ? std::vector<Finding>() : drift_of(connector, governed, fresh)) {
+    for (std::size_t at = 0; at <= finding.uses.size(); ++at) {
+      const Use place = at < finding.uses.size() ? finding.uses[at] : Use{finding.dataset, finding.field};
+      if (!selection.is_named(place)) continue;
+      throw InputError(fmt::format(
+          "'{}' cannot be accepted alone, because another type defines it. Name that type as well, or use --all.",
+          place.subject()));
+    }
   }
   return settled;
 }

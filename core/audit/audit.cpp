@@ -77,11 +77,12 @@ void Audit::sort() {
   });
 }
 
-std::vector<Finding> drift_between(const Connector& connector, const Estate& governed, const Estate& fresh,
-                                   Compatibility mode) {
-  if (connector.judge != nullptr) return connector.judge(governed, fresh, mode);
+std::vector<Finding> drift_between(const Connector& connector, Estate governed, Estate fresh, Compatibility mode) {
+  if (connector.judge != nullptr) return connector.judge(std::move(governed), std::move(fresh), mode);
   std::vector<Finding> findings;
-  for (Change& change : compare(governed, fresh)) findings.push_back(finding_for(std::move(change)));
+  Comparison comparison(governed, fresh);
+  Examples examples(comparison, kEither);
+  for (const Change& change : comparison.changes()) examples.add(change, findings.emplace_back(finding_for(change)));
   return findings;
 }
 
@@ -106,9 +107,9 @@ Audit audit(const Connector& connector, GovernedEstate governed, Reading fresh, 
            fmt::format("{} governed dataset(s) could not be checked in full without '{}'.", subjects.size(), artifact),
            abbreviate(join({subjects.begin(), subjects.end()}, ", "), kLongestDetail)});
     }
-    for (Change& change : learn(connector, governed.estate, fresh.estate).fields)
-      findings.push_back(finding_for(std::move(change)));
-    for (Finding& finding : drift_between(connector, governed.estate, fresh.estate, options.mode))
+    for (const Change& change : learn(connector, governed.estate, fresh.estate).fields)
+      findings.push_back(finding_for(change));
+    for (Finding& finding : drift_between(connector, std::move(governed.estate), std::move(fresh.estate), options.mode))
       findings.push_back(std::move(finding));
   }
   result.sort();

@@ -33,12 +33,11 @@ struct Audit {
 
 struct AuditOptions {
   bool allow_no_baseline = false;
-  Compatibility mode = Compatibility::Full;
+  Compatibility mode = Compatibility::Unnamed;
 };
 
 // Coverage and drift, as the vendor's data is judged.
-std::vector<Finding> drift_between(const Connector& connector, const Estate& governed, const Estate& fresh,
-                                   Compatibility mode);
+std::vector<Finding> drift_between(const Connector& connector, Estate governed, Estate fresh, Compatibility mode);
 
 // Holds a fresh reading against what is governed, which may be nothing, and against the vendor's rules.
 Audit audit(const Connector& connector, GovernedEstate governed, Reading fresh, const AuditOptions& options);

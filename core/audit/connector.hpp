@@ -23,6 +23,8 @@ struct Artifact {
   // For a schema file: the way to its imports, and its format unless that is to be told from the file.
   DecodeContext* context = nullptr;
   std::string_view format{};
+  // Its path within a folder, if it was taken for what it may be. Then it may also fail to be read.
+  std::string guessed_as{};
 };
 
 struct ArtifactKind {
@@ -84,7 +86,7 @@ struct Connector {
   // The vendor's own files for an estate that was read by `origin`, which may be another vendor.
   Generated (*generate)(const Estate& estate, const Connector& origin) = nullptr;
   // For data that has writers as well as readers: its drift, in place of the severities that protect readers.
-  std::vector<Finding> (*judge)(const Estate& governed, const Estate& fresh, Compatibility mode) = nullptr;
+  std::vector<Finding> (*judge)(Estate governed, Estate fresh, Compatibility mode) = nullptr;
 };
 
 // Refuses a set that lacks the required artifact. The reading holds no password of a URI.

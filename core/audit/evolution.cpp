@@ -1,17 +1,21 @@
 #include "core/audit/evolution.hpp"
 
+#include <fmt/core.h>
+
 #include <map>
 #include <set>
 
 #include "core/audit/verdicts.hpp"
-#include "core/compare/spellings.hpp"
 #include "core/model/walk.hpp"
-#include "core/transform/lowering/passes.hpp"
+#include "core/text/strings.hpp"
 
 namespace coremodels {
 namespace {
 
 using Kind = Change::Kind;
+using enum Severity;
+
+constexpr const char* kComplete = "complete";
 
 std::vector<Dataset> datasets_of(const Schema& schema) {
   std::vector<Dataset> datasets;
@@ -22,85 +26,98 @@ std::vector<Dataset> datasets_of(const Schema& schema) {
   return datasets;
 }
 
-Estate normalised(const Estate& estate) {
-  Estate result{estate.schema};
-  std::vector<bool> is_dataset(result.schema.types.size());
-  for (const Dataset& dataset : estate.datasets) is_dataset[dataset.type] = true;
-  for (TypeId id = 0; id < is_dataset.size(); ++id)
-    result.schema.types[id].imported = !is_dataset[id] && !result.schema.types[id].anonymous;
-  const std::string root = result.schema.root ? result.schema.types[*result.schema.root].path : "";
-  Tally unreported(number_nodes(result.schema), "");
-  lowering::normalise(result.schema, unreported);
-  if (result.schema.root && result.schema.types[*result.schema.root].anonymous)
-    result.schema.types[*result.schema.root].path = root;
-  unify_spellings(result.schema);
-  result.datasets = datasets_of(result.schema);
-  return result;
+Severity usual_severity(const Change& change, Compatibility mode) {
+  const bool is_addition = change.kind == Kind::DatasetAdded || change.kind == Kind::FieldAdded;
+  const bool fails_any_removal = breaking_in(mode) == kEither;
+  if (change.kind == Kind::NotCompared || (change.kind == Kind::FieldRemoved && fails_any_removal)) return Error;
+  if (!(change.effect & breaking_in(mode)).any())
+    return is_addition || change.kind == Kind::NoteChanged ? Info : Warning;
+  // An optional property that is new to a closed record.
+  return mode == Compatibility::Unnamed && is_addition && !change.effect.tightens ? Warning : Error;
 }
 
-// A root is often named after its file, and two versions may be two files.
-void pair_roots(Estate& before, const Estate& after) {
-  if (!before.schema.root || !after.schema.root) return;
-  std::string& was = before.schema.types[*before.schema.root].path;
-  const std::string& now = after.schema.types[*after.schema.root].path;
-  if (!datasets_by_subject(after).contains(was) && !datasets_by_subject(before).contains(now)) was = now;
+// The words of an audit speak of what is governed.
+void reword(const Change& change, Finding& finding) {
+  switch (change.kind) {
+    case Kind::DatasetRemoved: finding.message = "The type is gone."; return;
+    case Kind::FieldRemoved: finding.message = "The field is gone."; return;
+    case Kind::DatasetAdded: finding.message = "The type is new."; break;
+    case Kind::FieldAdded:
+      finding.message = finding.severity == Info ? "The field is new."
+                        : change.effect.tightens ? "The field is new, and older data lacks it."
+                                                 : "The field is new, and older readers refuse it.";
+      break;
+    default: return;
+  }
+  finding.section = Section::Drift;
+  finding.code = change.kind == Kind::FieldAdded ? "field-added" : "dataset-added";
 }
 
-struct Breaks {
-  bool backward = false;  // a reader of the new schema, on old data
-  bool forward = false;
+struct MissingName {
+  std::string dataset;
+  Span where;
 };
 
-bool must_be_given(const Element& element, const Schema& schema) {
-  // Where absence is a state of its own, a default is only a note.
-  const bool is_filled_in = has(element.facts, Feature::Generated) ||
-                            (has(element.facts, Feature::Default) && !schema.tells_absent_from_null);
-  return element.required && !is_filled_in && (schema.tells_absent_from_null || !element.shape.nullable);
+std::vector<std::string> missing_imports(const Schema& schema) {
+  std::vector<std::string> paths;
+  for (const Fact& fact : schema.facts) {
+    if (fact.feature == Feature::Import)
+      paths.push_back((fact.value.items().empty() ? fact.value : fact.value.items().front()).text());
+  }
+  return paths;
 }
 
-Breaks breaks_of(const Change& change, const Schema& before, const Schema& after) {
-  switch (change.kind) {
-    case Kind::DatasetAdded: return {};
-    case Kind::FieldAdded: return {.backward = must_be_given(*change.element, after)};
-    case Kind::FieldRemoved:
-      return {!has(after.types[change.type].facts, Feature::OpenContent),
-              change.element->required && (before.tells_absent_from_null || !change.element->shape.nullable)};
-    case Kind::DatasetRemoved:
-    case Kind::TypeNarrowed:
-    case Kind::NowRequired:
-    case Kind::EnumNarrowed:
-    case Kind::ConstraintTightened: return {.backward = true};
-    case Kind::TypeWidened:
-    case Kind::NowOptional:
-    case Kind::EnumWidened:
-    case Kind::EnumRemoved: return {.forward = true};
-    default: return {change.effect != Change::Effect::Relaxes, change.effect != Change::Effect::Tightens};
+// The types that may be in a file which was not found.
+std::map<std::string, MissingName> missing_names(const Estate& estate, BearingOf bearing_of) {
+  const bool lacks_imports = has(estate.schema.facts, Feature::Import);
+  std::map<std::string, MissingName> names;
+  for (const Type& type : estate.schema.types) {
+    walk(type, [&](const Fact& fact) {
+      if (fact.feature == Feature::Unresolved && (lacks_imports || bearing_of(fact) == Bearing::Missing))
+        names.try_emplace(fact.value.text(), MissingName{type.path, fact.where});
+    });
+  }
+  return names;
+}
+
+// That both sides lack a type does not show that it is unchanged.
+void report_missing(const Estate& before, const Estate& after, Versions<const Evolution*> rows,
+                    std::vector<Finding>& findings) {
+  const std::map<std::string, MissingName> missing = missing_names(after, rows.after->bearing_of);
+  if (missing.empty()) return;
+  const std::map<std::string, MissingName> known = missing_names(before, rows.before->bearing_of);
+  const std::vector<std::string> imports = missing_imports(after.schema);
+  for (const auto& [name, place] : missing) {
+    findings.push_back({.section = Section::Coverage,
+                        .severity = Error,
+                        .code = "not-compared",
+                        .dataset = place.dataset,
+                        .field = "",
+                        .message = fmt::format("'{}' was not found, so a change inside it cannot be seen.", name),
+                        .detail = imports.empty() ? "Give its folder with -I."
+                                                  : fmt::format("Give the folder of {} with -I.", join(imports, ", ")),
+                        .position = place.where.position(),
+                        .before = known.contains(name) ? name : "",
+                        .after = name,
+                        .is_of_missing_input = true});
   }
 }
 
-bool is_error(const Change& change, Breaks breaks, Compatibility mode) {
-  if (mode != Compatibility::Full) return mode == Compatibility::Backward ? breaks.backward : breaks.forward;
-  return breaks.backward || breaks.forward || change.kind == Kind::FieldRemoved;
-}
-
-Finding finding_of(Change change, bool is_error) {
-  const Kind kind = change.kind;
-  Finding finding = finding_for(std::move(change));
-  const bool is_addition = kind == Kind::DatasetAdded || kind == Kind::FieldAdded;
-  finding.severity = is_error ? Severity::Error : is_addition ? Severity::Info : Severity::Warning;
-  if (is_addition) {
-    finding.section = Section::Drift;
-    finding.code = kind == Kind::FieldAdded ? "field-added" : "dataset-added";
-    finding.message = kind == Kind::DatasetAdded ? "The type is new."
-                      : is_error                 ? "The field is new, and older data lacks it."
-                                                 : "The field is new.";
+// A format's rules may say of a type what the usual ones say more mildly.
+void drop_milder_twins(std::vector<Finding>& findings) {
+  std::set<std::pair<std::string_view, std::string>> errors;
+  const auto is_of_a_type = [](const Finding& finding) { return finding.code.starts_with("dataset-"); };
+  for (const Finding& finding : findings) {
+    if (finding.severity == Error && is_of_a_type(finding)) errors.emplace(finding.code, finding.dataset);
   }
-  if (kind == Kind::DatasetRemoved || kind == Kind::FieldRemoved)
-    finding.message = kind == Kind::FieldRemoved ? "The field is gone." : "The type is gone.";
-  return finding;
+  std::erase_if(findings, [&](const Finding& finding) {
+    return finding.severity != Error && errors.contains({finding.code, finding.dataset});
+  });
 }
 
 }  // namespace
+
+Effect breaking_in(Compatibility mode) { return {mode != Compatibility::Forward, mode != Compatibility::Backward}; }
 
 Estate estate_of(Schema schema) {
   Estate estate{std::move(schema)};
@@ -117,30 +134,36 @@ Estate estate_of(Schema schema) {
   return estate;
 }
 
-std::vector<Finding> judge_evolution(const Estate& before, const Estate& after, Compatibility mode,
-                                     const Format* format) {
+void mark_as_complete(Estate& estate) {
+  estate.schema.facts.emplace_back(Feature::Spelling, Value(), Span{}, kComplete);
+}
+
+std::vector<Finding> judge_evolution(Estate before, Estate after, Compatibility mode, Versions<const Evolution*> rows) {
+  static const Evolution usual;
+  const Evolution& rules = before.schema.format == after.schema.format ? *rows.after : usual;
+  const bool may_lack_parts =
+      !before.datasets.empty() && find(before.schema.facts, Feature::Spelling, kComplete) == nullptr;
   std::vector<Finding> findings;
-  const bool has_own_rules = format != nullptr && format->breaking_changes != nullptr;
-  std::set<std::tuple<std::string, std::string, Kind>> told;
-  if (has_own_rules) {
-    for (Change& change : format->breaking_changes(before.schema, after.schema, mode)) {
-      told.emplace(change.dataset, change.field, change.kind);
-      findings.push_back(finding_of(std::move(change), true));
-    }
+  report_missing(before, after, rows, findings);
+  if (rules.normalise != nullptr) rules.normalise(before, after);
+  Comparison comparison(before, after, rules.pairing, {rows.before->bearing_of, rows.after->bearing_of});
+  Examples examples(comparison, breaking_in(mode));
+  for (Change& change : comparison.changes()) {
+    const bool is_news_to_baseline = may_lack_parts && change.fact.before == nullptr &&
+                                     (change.kind == Kind::NotCompared || change.kind == Kind::NoteChanged);
+    const std::optional<Severity> severity =
+        rules.weigh != nullptr ? rules.weigh(change, mode, usual_severity(change, mode)) : usual_severity(change, mode);
+    if (!severity || (is_news_to_baseline && change.kind != Kind::DefinitionChanged)) continue;
+    Finding& finding = findings.emplace_back(finding_for(change));
+    finding.severity = *severity;
+    reword(change, finding);
+    if (rules.has_json_data) examples.add(change, finding);
   }
-  Estate was = normalised(before);
-  const Estate now = normalised(after);
-  pair_roots(was, now);
-  const DatasetsBySubject declared_before = datasets_by_subject(before);
-  const DatasetsBySubject declared_now = datasets_by_subject(after);
-  for (Change& change : compare(was, now)) {
-    // An alias that is used is compared where it is used.
-    if (change.kind == Kind::DatasetRemoved && declared_now.contains(change.dataset)) continue;
-    if (change.kind == Kind::DatasetAdded && declared_before.contains(change.dataset)) continue;
-    if (told.contains({change.dataset, change.field, change.kind})) continue;
-    const bool breaks = !has_own_rules && is_error(change, breaks_of(change, was.schema, now.schema), mode);
-    findings.push_back(finding_of(std::move(change), breaks));
+  for (Finding& finding : findings) {
+    if (may_lack_parts && finding.is_of_missing_input && !finding.before.empty()) finding.severity = Warning;
   }
+  drop_milder_twins(findings);
+  merge_repeats(findings, 0);
   return findings;
 }
 

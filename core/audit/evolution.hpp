@@ -1,19 +1,37 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "core/audit/finding.hpp"
+#include "core/compare/change.hpp"
+#include "core/compare/compatibility.hpp"
+#include "core/compare/pairing.hpp"
 #include "core/model/estate.hpp"
-#include "core/transform/format.hpp"
 
 // How a schema is judged whose data has writers as well as readers.
 namespace coremodels {
 
+// What a format adds to the one comparison. Only `bearing_of` counts where the other side is of another format.
+struct Evolution {
+  Pairing pairing{};
+  BearingOf bearing_of = usual_bearing;
+  // Says in facts what the format cares about, each in one spelling, so that the comparison sees it.
+  void (*normalise)(Estate& before, Estate& after) = nullptr;
+  // Given the usual severity, returns the format's, or none for what is no finding. It may reword the change.
+  std::optional<Severity> (*weigh)(Change& change, Compatibility mode, Severity usual) = nullptr;
+  bool has_json_data = true;  // so that a document can show a break
+};
+
+// The effects that stop a reader in this mode.
+Effect breaking_in(Compatibility mode);
+
 // Each named type of the schema's own file is a dataset, and so is its root. Their paths become their subjects.
 Estate estate_of(Schema schema);
+// Says that the estate keeps all that its files say. One that was stored without this may lack what they always said.
+void mark_as_complete(Estate& estate);
 
-// Both are as decoded. `format` is the one of both, if they have one; its own rules, if any, say what is an error.
-std::vector<Finding> judge_evolution(const Estate& before, const Estate& after, Compatibility mode,
-                                     const Format* format);
+// Both are as decoded, and each comes with the row of its format.
+std::vector<Finding> judge_evolution(Estate before, Estate after, Compatibility mode, Versions<const Evolution*> rows);
 
 }  // namespace coremodels

@@ -5,10 +5,12 @@
 #include <string>
 #include <string_view>
 
+#include "core/compare/use.hpp"
 #include "core/text/source.hpp"
 
 namespace coremodels {
 
+struct Example;
 struct Reach;
 
 enum class Section : std::uint8_t { Coverage, Drift, Conformance };
@@ -34,6 +36,12 @@ struct Finding {
   std::string detail{};
   Position position{};
   std::shared_ptr<const Reach> impact{};  // of drift, where a graph is at hand
+  std::string before{};                   // what changed, as text; empty for nothing
+  std::string after{};
+  Uses uses{};
+  std::shared_ptr<const Example> example{};
+  std::string baseline{};            // where there are several
+  bool is_of_missing_input = false;  // which no `accept` can settle
 };
 
 }  // namespace coremodels

@@ -50,8 +50,11 @@ Learnt learn(const Connector& connector, Estate& governed, const Estate& fresh) 
     learnt.datasets += connector.fill_gaps(type, fresh.type_of(dataset), graft).empty() ? 0U : 1U;
     for (std::size_t at = had; at < type.elements.size(); ++at) {
       const Element& element = type.elements[at];
-      learnt.fields.push_back({Change::Kind::FieldAdded, type.path, subject_part(element.name),
-                               governed.schema.describe(element.shape), element.where});
+      learnt.fields.push_back({.kind = Change::Kind::FieldAdded,
+                               .dataset = type.path,
+                               .field = subject_part(element.name),
+                               .text = {"", governed.schema.describe(element.shape)},
+                               .where = element.where});
     }
   }
   return learnt;

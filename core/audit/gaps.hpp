@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "core/audit/connector.hpp"
-#include "core/compare/compare.hpp"
+#include "core/compare/change.hpp"
 
 // Unknown is neither empty nor fine: what one side's artifacts could not tell is taken from the other.
 namespace coremodels {

@@ -16,6 +16,33 @@ std::size_t count_enriched(const Schema& schema) {
   return count;
 }
 
+struct News {
+  std::set<std::string> datasets;
+  std::vector<std::pair<Type*, const Element*>> fields;
+  std::vector<const Fact*> unread;  // parts of new files, which are governed by their digests
+};
+
+News news_in(const Estate& fresh, Estate& governed) {
+  News news;
+  std::unordered_map<const Type*, Type*> records;
+  for (Type& type : governed.schema.types) records[&type] = &type;
+  std::set<std::pair<const Type*, std::string_view>>
+      added;  // a governed type that is shared may be offered one field twice
+  Comparison comparison(governed, fresh);
+  for (const Change& change : comparison.changes()) {
+    if (change.kind == Change::Kind::DatasetAdded) news.datasets.insert(change.dataset);
+    if (change.kind == Change::Kind::FieldAdded && change.type.before != nullptr &&
+        added.emplace(change.type.before, change.element.after->name).second)
+      news.fields.emplace_back(records.at(change.type.before), change.element.after);
+  }
+  std::set<std::string_view> known;
+  for (const Fact& fact : governed.schema.facts) known.insert(fact.key);
+  for (const Fact& fact : fresh.schema.facts) {
+    if (usual_bearing(fact) == Bearing::Unknown && !known.contains(fact.key)) news.unread.push_back(&fact);
+  }
+  return news;
+}
+
 }  // namespace
 
 ImportCounts add_what_is_new(const Connector& connector, Estate& governed, const Estate& fresh) {
@@ -26,20 +53,18 @@ ImportCounts add_what_is_new(const Connector& connector, Estate& governed, const
   counts.fields_added = learnt.fields.size();
   counts.datasets_completed = learnt.datasets;
 
-  const std::vector<Change> changes = compare(governed, fresh);
-  std::set<std::string> subjects;
-  for (const Change& change : changes) {
-    if (change.kind == Change::Kind::DatasetAdded) subjects.insert(change.dataset);
-  }
+  const News news = news_in(fresh, governed);
+  const std::set<std::string>& subjects = news.datasets;
   Graft graft = copy_datasets(fresh, subjects, governed);
   if (is_first) copy_schema_facts(fresh, governed, graft);
-  std::set<std::pair<TypeId, std::string>> added;  // a governed type that is shared may be offered one field twice
-  for (const Change& change : changes) {
-    if (change.kind != Change::Kind::FieldAdded || !added.emplace(change.type, change.element->name).second) continue;
-    Type& owner = governed.schema.types[change.type];
-    owner.elements.push_back(graft.copy_element(*change.element, owner.path));
-    adopt_choice(owner, *change.element);
-    ++counts.fields_added;
+  for (const auto& [record, element] : news.fields) {
+    record->elements.push_back(graft.copy_element(*element, record->path));
+    adopt_choice(*record, *element);
+  }
+  counts.fields_added += news.fields.size();
+  for (const Fact* fact : is_first ? std::vector<const Fact*>() : news.unread) {
+    governed.schema.facts.push_back(graft.copy_fact(*fact, ""));
+    ++counts.datasets_completed;
   }
   counts.datasets_added = subjects.size();
   counts.datasets_skipped = fresh.datasets.size() - counts.datasets_added;

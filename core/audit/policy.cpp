@@ -6,6 +6,7 @@
 #include <set>
 #include <unordered_map>
 
+#include "core/audit/verdicts.hpp"
 #include "core/model/subjects.hpp"
 #include "core/text/passwords.hpp"
 #include "core/text/strings.hpp"
@@ -34,6 +35,7 @@ bool is_for(const Waiver& waiver, const Audit& audit) {
 class WaiverIndex {
  public:
   void add(const Waiver& waiver, std::size_t number) {
+    codes_.insert(waiver.code);
     std::vector<std::string> pieces = split_subject(without_passwords(waiver.subject), '*');
     if (pieces.size() == 1) return exact_[waiver.code + ' ' + pieces.front()].push_back(number);
     const std::string clue = *std::max_element(
@@ -42,6 +44,7 @@ class WaiverIndex {
     patterns_[clue].push_back({number, waiver.code, std::move(pieces)});
   }
 
+  bool has(std::string_view code) const { return codes_.contains(code); }
   // In the order of the configuration.
   std::set<std::size_t> covering(std::string_view code, const std::string& subject) const {
     std::set<std::size_t> numbers;
@@ -69,6 +72,7 @@ class WaiverIndex {
   std::unordered_map<std::string, std::vector<std::size_t>> exact_;
   std::unordered_map<std::string, std::vector<Pattern>> patterns_;
   std::set<std::size_t> clue_sizes_;
+  std::set<std::string, std::less<>> codes_;
 };
 
 bool has_expired(const Waiver& waiver, const std::string& today) {
@@ -80,13 +84,29 @@ void waive(const std::vector<Waiver>& waivers, const std::string& today, Audit& 
   for (std::size_t at = 0; at < waivers.size(); ++at) {
     if (is_for(waivers[at], audit) && !has_expired(waivers[at], today)) index.add(waivers[at], at);
   }
-  std::erase_if(audit.findings, [&](const Finding& finding) {
-    const std::set<std::size_t> covering = index.covering(finding.code, finding.subject());
+  const auto waiver_of = [&](const Finding& finding, const Use& place) {
+    const std::set<std::size_t> covering = index.covering(finding.code, place.subject());
     for (const std::size_t number : covering) is_used[number] = true;
-    if (covering.empty()) return false;
-    const Waiver& first = waivers[*covering.begin()];
-    audit.waived.push_back({finding, without_passwords(first.reason), first.until});
-    return true;
+    return covering.empty() ? nullptr : &waivers[*covering.begin()];
+  };
+  const auto list = [&](Finding finding, const Waiver& waiver) {
+    audit.waived.push_back({std::move(finding), without_passwords(waiver.reason), waiver.until});
+  };
+  std::erase_if(audit.findings, [&](Finding& finding) {
+    if (!index.has(finding.code)) return false;
+    // A waiver covers the uses that it names. One of the shared type itself covers all.
+    const Use own{finding.dataset, finding.field};
+    const Waiver* whole = finding.uses.contains(own) ? nullptr : waiver_of(finding, own);
+    std::map<const Waiver*, std::vector<Use>> uses;
+    for (std::size_t at = 0; at < finding.uses.size(); ++at)
+      uses[waiver_of(finding, finding.uses[at])].push_back(finding.uses[at]);
+    if (whole != nullptr) list(finding, *whole);
+    std::vector<Use> rest = std::move(uses[nullptr]);
+    uses.erase(nullptr);
+    if (whole != nullptr || uses.empty()) return whole != nullptr;
+    for (auto& [waiver, covered] : uses) list(narrowed_to(finding, std::move(covered)), *waiver);
+    finding = narrowed_to(finding, rest);
+    return rest.empty() && !finding.uses.is_cut;
   });
 }
 

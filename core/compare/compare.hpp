@@ -1,54 +1,40 @@
 #pragma once
 
-#include <cstdint>
-#include <string>
+#include <memory>
+#include <optional>
 #include <vector>
 
+#include "core/compare/change.hpp"
+#include "core/compare/pairing.hpp"
 #include "core/model/estate.hpp"
 
 namespace coremodels {
 
-struct Change {
-  enum class Kind : std::uint8_t {
-    DatasetAdded,
-    FieldAdded,
-    FieldsUnknown,
-    DatasetRemoved,
-    FieldRemoved,
-    TypeChanged,
-    TypeWidened,
-    TypeNarrowed,
-    NowOptional,
-    NowRequired,
-    KeyChanged,
-    EnumWidened,
-    EnumRemoved,
-    EnumNarrowed,
-    ConstraintRelaxed,
-    ConstraintTightened,
-    LineageRemoved,
-    NumberChanged,
-    ContractRemoved,
-    CursorChanged,
-    DefinitionChanged,
-  };
-
-  // What it does to the set of valid data, where its kind does not say.
-  enum class Effect : std::uint8_t { Either, Tightens, Relaxes };
-
-  Kind kind;
-  std::string dataset;  // its subject
-  std::string field;    // the rest of the subject; empty for the dataset itself
-  std::string detail;
-  Span where;  // in the new side
-
-  // DatasetAdded: the new side's type. FieldAdded, FieldRemoved: the record that lacks the element, and the element.
-  TypeId type = 0;
-  const Element* element = nullptr;
-  Effect effect = Effect::Either;
+// A whole document of a dataset that one side accepts and the other refuses.
+struct Example {
+  Value value;
+  bool is_valid_before = false;
 };
 
-// Every difference between two normalised estates that bears on valid data. Datasets pair by subject, fields by name.
-std::vector<Change> compare(const Estate& before, const Estate& after);
+// The one comparison: every difference between two estates, each once, with its effect on valid data. A fact that no
+// rule here knows is compared by its digest, so a feature that was forgotten gives a change and not silence.
+class Comparison {
+ public:
+  // The estates must outlive it, unchanged.
+  Comparison(const Estate& before, const Estate& after, const Pairing& pairing = {},
+             Versions<BearingOf> bearing = {usual_bearing, usual_bearing});
+  ~Comparison();
+  Comparison(const Comparison&) = delete;
+  Comparison& operator=(const Comparison&) = delete;
+
+  std::vector<Change>& changes() { return changes_; }
+  // A small one that shows the change to have one of these effects, if one is found.
+  std::optional<Example> example_of(const Change& change, Effect shown);
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+  std::vector<Change> changes_;
+};
 
 }  // namespace coremodels

@@ -5,8 +5,11 @@
 #include <span>
 
 #include "core/audit/policy.hpp"
+#include "core/compare/compare.hpp"
 #include "core/report/markdown.hpp"
 #include "core/report/mermaid.hpp"
+#include "core/text/json.hpp"
+#include "core/text/strings.hpp"
 #include "core/text/unicode.hpp"
 
 namespace coremodels {
@@ -27,7 +30,7 @@ class Writer {
       : audits_(audits), text_(std::move(opening)), room_(room) {}
 
   std::string run() {
-    const std::string impact = impact_section();
+    const std::string impact = examples_section() + impact_section();
     add_findings(Severity::Error, "Errors", impact.size());
     text_ += impact;
     add_findings(Severity::Warning, "Warnings", 0);
@@ -78,8 +81,7 @@ class Writer {
 
   std::vector<std::string> cells_of(const Audit& audit, const Finding& finding) const {
     const Position& at = finding.position;
-    return {std::string(finding.code), subject_of(audit, finding),
-            cell(finding.detail.empty() ? finding.message : finding.message + " " + finding.detail),
+    return {std::string(finding.code), subject_of(audit, finding), abbreviate(text_of(finding), 2 * kLongestCell),
             at.line > 0 ? cell(fmt::format("{}:{}", at.file, at.line)) : ""};
   }
 
@@ -95,6 +97,26 @@ class Writer {
           });
       }
     });
+  }
+
+  std::string examples_section() const {
+    constexpr std::size_t kMostShown = 10;
+    std::string text;
+    std::size_t shown = 0;
+    for (const Audit& audit : audits_) {
+      for (const Finding& finding : audit.findings) {
+        if (finding.severity != Severity::Error || !finding.example || shown == kMostShown) continue;
+        const bool is_old = finding.example->is_valid_before;
+        const std::string entry =
+            fmt::format("\n{}: the {} version accepts this, and the {} refuses it.\n\n{}",
+                        markdown::text(subject_of(audit, finding)), is_old ? "old" : "new", is_old ? "new" : "old",
+                        markdown::code_block(printable(compact_json(finding.example->value)), "json"));
+        if (text.size() + entry.size() > room_ / 8) continue;
+        text += entry;
+        ++shown;
+      }
+    }
+    return text.empty() ? "" : "\n## Examples\n" + text;
   }
 
   std::string impact_section() const {
@@ -118,6 +140,20 @@ class Writer {
 };
 
 }  // namespace
+
+std::string text_of(const Finding& finding) {
+  constexpr std::size_t kMostNamed = 5;
+  std::string text = finding.message;
+  if (!finding.detail.empty()) text += " " + finding.detail;
+  std::vector<std::string> uses;
+  for (std::size_t at = 0; at < std::min(finding.uses.size(), kMostNamed); ++at)
+    uses.push_back(finding.uses[at].subject());
+  if (!uses.empty()) {
+    const std::size_t more = finding.uses.size() - uses.size();
+    text += fmt::format(" Used at: {}{}.", join(uses, ", "), more > 0 ? fmt::format(" and {} more", more) : "");
+  }
+  return finding.baseline.empty() ? text : fmt::format("Since {}: {}", finding.baseline, text);
+}
 
 std::size_t count_all(const std::vector<Audit>& audits, Severity severity) {
   std::size_t total = 0;

@@ -15,6 +15,8 @@ constexpr std::size_t kRoomInComment = 63'000;
 std::string to_markdown(const Audit& audit, std::size_t room = kRoomInComment);
 std::string to_markdown(const std::vector<Audit>& audits);
 
+// Its message, its detail and its first uses, as plain text.
+std::string text_of(const Finding& finding);
 std::size_t count_all(const std::vector<Audit>& audits, Severity severity);
 // "🟡 **0 errors · 1 warnings · 2 info**"
 std::string headline(std::size_t errors, std::size_t warnings, std::size_t infos);

@@ -3,10 +3,13 @@
 #include <map>
 #include <set>
 
+#include "core/compare/compare.hpp"
 #include "core/graph/network.hpp"
 
 namespace coremodels {
 namespace {
+
+constexpr std::size_t kMostUses = 100;
 
 Value to_json(const Waived& waived) {
   Value json = to_json(waived.finding);
@@ -65,6 +68,18 @@ Value to_json(const Finding& finding) {
     json.add("file", finding.position.file);
     json.add("line", finding.position.line);
   }
+  if (!finding.before.empty() || !finding.after.empty()) {
+    json.add("before", finding.before.empty() ? Value() : finding.before);
+    json.add("after", finding.after.empty() ? Value() : finding.after);
+  }
+  for (std::size_t at = 0; at < std::min(finding.uses.size(), kMostUses); ++at)
+    json.slot("uses").push(finding.uses[at].subject());
+  if (finding.uses.size() > kMostUses || finding.uses.is_cut) json.add("usesTruncated", true);
+  if (finding.example) {
+    json.add("example", Value::object({{"value", finding.example->value},
+                                       {"validUnder", finding.example->is_valid_before ? "old" : "new"}}));
+  }
+  if (!finding.baseline.empty()) json.add("baseline", finding.baseline);
   if (finding.impact) {
     Value subjects = Value::array();
     for (const Reached& reached : finding.impact->nodes) subjects.push(reached.subject);

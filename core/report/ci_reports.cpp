@@ -7,6 +7,7 @@
 #include <map>
 
 #include "core/graph/network.hpp"
+#include "core/report/audit_markdown.hpp"
 #include "core/report/xml_text.hpp"
 #include "core/text/digest.hpp"
 #include "core/text/json.hpp"
@@ -48,10 +49,9 @@ class Places {
   std::map<std::string, std::string> paths_;
 };
 
-std::string text_of(const Finding& finding) {
+std::string line_of(const Finding& finding) {
   constexpr std::size_t kMostNamed = 10;
-  std::string text = fmt::format("{}: {}", finding.subject(), finding.message);
-  if (!finding.detail.empty()) text += " " + finding.detail;
+  std::string text = fmt::format("{}: {}", finding.subject(), text_of(finding));
   if (finding.impact && !finding.impact->nodes.empty()) {
     const std::vector<Reached>& nodes = finding.impact->nodes;
     std::vector<std::string> subjects;
@@ -90,7 +90,7 @@ Value sarif_result(const Audit& audit, const Finding& finding, const Position& p
   });
   // Square brackets would open a link there, and braces a placeholder.
   constexpr std::size_t kLongestMessage = 1000;  // so that the most results, compressed, stay under GitHub's 10 MB
-  std::string message = abbreviate(text_of(finding), kLongestMessage);
+  std::string message = abbreviate(line_of(finding), kLongestMessage);
   for (const auto& [from, to] : {std::pair{"\\", "\\\\"}, {"[", "\\["}, {"]", "\\]"}, {"{", "{{"}, {"}", "}}"}})
     message = replace_all(message, from, to);
   const Value location = Value::object(
@@ -168,7 +168,7 @@ std::string junit_report(const std::vector<Audit>& audits, std::optional<Severit
     for (const Finding& finding : audit.findings) {
       const bool fails = fail_on && finding.severity <= *fail_on;
       failures += fails ? 1U : 0U;
-      const std::string text = xml_text(text_of(finding));
+      const std::string text = xml_text(line_of(finding));
       cases += junit_case(
           finding, places.of(audit, finding),
           fails ? fmt::format(R"(<failure type="{}" message="{}">{}</failure>)", name_of(finding.severity), text, text)
@@ -202,7 +202,7 @@ std::string github_annotations(const std::vector<Audit>& audits) {
                           by_severity(finding.severity, "error", "warning", "notice"),
                           percent_encoded(printable(place.file),
                                           [](char letter) { return letter != '%' && letter != ':' && letter != ','; }),
-                          place.line, place.column, finding.code, replace_all(text_of(finding), "%", "%25"));
+                          place.line, place.column, finding.code, replace_all(line_of(finding), "%", "%25"));
     }
   }
   return text;
@@ -216,7 +216,7 @@ std::string gitlab_code_quality(const std::vector<Audit>& audits) {
     for (const Finding& finding : audit.findings) {
       const Position place = places.of(audit, finding);
       issues.push(Value::object(
-          {{"description", text_of(finding)},
+          {{"description", line_of(finding)},
            {"check_name", finding.code},
            {"fingerprint", identities.of(audit, finding, place)},
            {"severity", by_severity(finding.severity, "critical", "minor", "info")},

@@ -6,14 +6,13 @@
 #include <string_view>
 #include <vector>
 
-#include "core/compare/compatibility.hpp"
 #include "core/model/schema.hpp"
 #include "core/transform/context.hpp"
 
 namespace coremodels {
 
 class Tally;
-struct Change;
+struct Evolution;
 
 struct Vendor {
   std::string_view name;
@@ -41,8 +40,8 @@ struct Format {
   bool reads_xml = false;  // which may declare another encoding than UTF-8
   // A hint in this format is the output's previous version, which the encoder stays compatible with.
   bool follows_previous = false;
-  // The format's own rules of evolution, which then alone say what is an error. Both schemas are as it decodes them.
-  std::vector<Change> (*breaking_changes)(const Schema& before, const Schema& after, Compatibility mode) = nullptr;
+  // How two versions pair and what a change weighs, where that is not as usual.
+  const Evolution* evolution = nullptr;
 };
 
 }  // namespace coremodels

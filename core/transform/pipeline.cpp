@@ -31,6 +31,13 @@ Tally::PlanIdOf plan_ids_of(const Schema& source) {
 
 std::string Conversion::text() const { return is_json ? pretty_json(schema) : schema.text(); }
 
+bool Conversion::was_asked_for(const Loss& loss) const {
+  for (std::size_t end = loss.path.size(); end != std::string::npos && end > 0; end = loss.path.rfind('.', end - 1)) {
+    if (const auto type = asked_for.find(loss.path.substr(0, end)); type != asked_for.end()) return type->second;
+  }
+  return true;
+}
+
 Schema decode(const Format& format, const Source& source, DecodeContext& context, std::string_view role) {
   try {
     context.start_from(source);
@@ -61,6 +68,7 @@ Conversion convert(Schema source, const Format& target, EncodeOptions options, M
   result.schema = target.encode(mapped.schema, options, tally);
   result.is_json = target.is_json;
   result.source_has_types = !source.types.empty();
+  result.asked_for = std::move(mapped.asked_for);
   result.plan = std::move(mapped.plan);
   result.saved_plan = std::move(mapped.saved_plan);
   result.ledger = tally.close(source, mapped.schema, plan_ids_of(source));

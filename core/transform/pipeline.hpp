@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <string>
 
 #include "core/transform/ledger.hpp"
@@ -14,8 +15,11 @@ struct Conversion {
   Value saved_plan;  // if the mapping asked for it
   Ledger ledger;
   bool source_has_types = true;
+  std::map<std::string, bool> asked_for;  // by the path of each type, where roots were named
 
   std::string text() const;
+  // False for the loss of what the roots leave out.
+  bool was_asked_for(const Loss& loss) const;
 };
 
 Schema decode(const Format& format, const Source& source, DecodeContext& context,

@@ -1,106 +1,209 @@
-// The changes that stop a reader, in words: what schema resolution finds in each direction that the mode asks for.
+// Avro's schema resolution, as a pairing and weights: an error is what stops a reader.
 #include <fmt/core.h>
 
-#include <map>
+#include <algorithm>
+#include <array>
 
-#include "core/compare/compare.hpp"
+#include "core/audit/evolution.hpp"
+#include "core/model/walk.hpp"
+#include "core/text/strings.hpp"
 #include "formats/avro/avro.hpp"
-#include "formats/avro/resolution.hpp"
+#include "formats/avro/types.hpp"
 
 namespace coremodels::avro {
 namespace {
 
 using Kind = Change::Kind;
 
-struct Wording {
-  Kind kind;
-  std::string what;
-  std::string remedy;
+constexpr const char* kLogicalType = "logicalType";
+constexpr const char* kStandsAlone = "stands alone";
+
+bool reads(const Scalar& reader, const Scalar& writer) {
+  constexpr std::array kPromotions{Scalar::integer(32), Scalar::integer(64), Scalar::floating(32),
+                                   Scalar::floating(64)};
+  if (reader.is_numeric() && writer.is_numeric())
+    return std::find(kPromotions.begin(), kPromotions.end(), reader) >=
+           std::find(kPromotions.begin(), kPromotions.end(), writer);
+  return reader.is_numeric() == writer.is_numeric();  // string and bytes read each other
+}
+
+// Resolution sees the underlying type. The logical one says what its bytes mean.
+void lay_bare(Shape& shape) {
+  if (!shape.is(Shape::Kind::Scalar)) return;
+  const std::optional<std::int64_t> size = fixed_size(shape);
+  const Scalar underlying = find_scalar(size ? "bytes" : union_slot(shape, Style::Exact), "")->scalar;
+  std::erase_if(shape.facts, [](const Fact& fact) {
+    return fact.feature == Feature::MinLength || fact.feature == Feature::MaxLength;
+  });
+  for (Fact& fact : shape.facts) {
+    if (fact.feature == Feature::NativeType)
+      fact = Fact(Feature::NativeNote, fact.value, fact.where, "unknown logical type");
+  }
+  if (shape.scalar != underlying)
+    shape.facts.emplace_back(Feature::NativeNote, describe(shape.scalar), shape.where, kLogicalType);
+  if (size) shape.facts.emplace_back(Feature::NativeType, fmt::format("fixed({})", *size), shape.where);
+  shape.scalar = underlying;
+}
+
+// Makes the root the type of the data as a whole. False for a collection of types that no one of them reaches.
+bool find_top_level(Estate& estate) {
+  Schema& schema = estate.schema;
+  if (const Fact* list = find(schema.facts, Feature::Spelling, kTopLevel)) {
+    Type top{.kind = Type::Kind::Alias,
+             .name = schema.name,
+             .path = subject_part(schema.name),
+             .aliased = Shape::any_of(list->shapes, list->where)};
+    top.where = list->where;
+    schema.root = schema.add(std::move(top));
+  }
+  if (!schema.root) return false;
+  Type& root = schema.types[*schema.root];
+  root.anonymous = root.is(Type::Kind::Alias) && !fixed_size(root.aliased);
+  const std::vector<bool> reached = reachable_from(schema, {*schema.root}, false);
+  return std::all_of(estate.datasets.begin(), estate.datasets.end(),
+                     [&](const Dataset& dataset) { return reached[dataset.type]; });
+}
+
+void mark_those_that_stand_alone(Schema& schema) {
+  std::vector<bool> is_used(schema.types.size());
+  for (TypeId id = 0; id < is_used.size(); ++id) {
+    for (const TypeId target :
+         schema.root == id && schema.types[id].anonymous ? std::vector<TypeId>() : references_of(schema.types[id]))
+      is_used[target] = is_used[target] || target != id;
+  }
+  for (TypeId id = 0; id < is_used.size(); ++id) {
+    if (!is_used[id]) schema.types[id].facts.emplace_back(Feature::Spelling, Value(), Span{}, kStandsAlone);
+  }
+}
+
+void normalise(Estate& before, Estate& after) {
+  const bool had_top_level = find_top_level(before);
+  if (!find_top_level(after) || !had_top_level) {
+    mark_those_that_stand_alone(before.schema);
+    before.schema.root = after.schema.root = std::nullopt;
+  }
+  for (Estate* side : {&before, &after}) {
+    // A top level with no name is compared as the root, and is no type that could come or go.
+    std::erase_if(side->datasets, [&](const Dataset& dataset) {
+      return side->schema.root == dataset.type && side->type_of(dataset).anonymous;
+    });
+    walk(side->schema, lay_bare);
+    walk(side->schema, [&](Element& field) {
+      field.required = true;
+      // Readers of the old schema already live with a wrong default, while one in the new can still be mended.
+      if (side == &before && has(field.facts, Feature::Unread))
+        field.facts.emplace_back(Feature::Default, Value(), Span{});
+    });
+  }
+}
+
+bool has_default(const Element* field) { return has(field->facts, Feature::Default); }
+
+bool has_default(const Type* symbols) {
+  const Fact* fallback = symbols != nullptr ? find(symbols->facts, Feature::NativeNote, "default") : nullptr;
+  return fallback != nullptr && std::any_of(symbols->terms.begin(), symbols->terms.end(),
+                                            [&](const Term& term) { return fallback->value.is_text(term.name); });
+}
+
+// More digits leave the value of the bytes as it is, and another scale or unit does not.
+bool means_another_value(const Change& change) {
+  if (change.fact.before == nullptr || change.fact.after == nullptr || change.fact.after->key != kLogicalType)
+    return false;
+  const Scalar was = parse_scalar(change.fact.before->value.text()).value_or(Scalar{});
+  const Scalar now = parse_scalar(change.fact.after->value.text()).value_or(Scalar{});
+  return was.kind != Primitive::Decimal || now.kind != Primitive::Decimal || was.scale != now.scale;
+}
+
+// The directions in which a reader fails, and what would mend it.
+struct Failure {
+  Effect effect;
+  std::string_view remedy{};
 };
 
-Wording word_field(const Obstacle& obstacle, bool is_backward) {
-  if (!is_backward) {
-    return {Kind::FieldRemoved, "The field had no default.", "Give it one, and remove it once all readers have that."};
+Failure failure_of(const Change& change) {
+  constexpr std::string_view kAlias = "Keep the name, or list it under 'aliases'.";
+  constexpr std::string_view kNewField = "Add a new field with a default instead.";
+  switch (change.kind) {
+    case Kind::DatasetRemoved:
+      return {{find(change.type.before->facts, Feature::Spelling, kStandsAlone) != nullptr}, kAlias};
+    case Kind::FieldAdded:
+      return {{!has_default(change.element.after)},
+              has(change.element.after->facts, Feature::Unread)
+                  ? "Its default is not of its type; correct it."
+                  : "Give it a default, or list its old name under 'aliases'."};
+    case Kind::FieldRemoved:
+      return {{false, !has_default(change.element.before)},
+              "Give it a default, and remove it once all readers have that."};
+    case Kind::FieldRenamed:
+      return {change.effect & Effect{!has_default(change.element.after), !has_default(change.element.before)}, kAlias};
+    case Kind::TypeRenamed: return {change.effect, kAlias};
+    case Kind::EnumNarrowed:
+      return {change.effect & Effect{!has_default(change.type.after), true},
+              "Keep the symbols, or give the enum a default."};
+    case Kind::EnumWidened:
+      return {{false, !has_default(change.type.before)},
+              "Give the enum a default, and add symbols once all readers have that."};
+    case Kind::NowRequired: return {change.effect, "Keep null in the union."};
+    case Kind::NowOptional:
+    case Kind::TypeWidened: return {change.effect, "Update all readers before any writer."};
+    case Kind::TypeNarrowed: return {change.effect, "Avro promotes only to a wider type; keep the old one."};
+    case Kind::ConstraintTightened: return {};  // a default that is gone
+    case Kind::NoteChanged: return {means_another_value(change) ? kEither : Effect{}, kNewField};
+    default: return {change.effect, kNewField};
   }
-  if (has(obstacle.reader.field->facts, Feature::Unread)) {
-    return {Kind::FieldAdded, fmt::format("The new field's default is no {}.", obstacle.reader.type), "Correct it."};
-  }
-  return {Kind::FieldAdded, "The new field has no default.", "Give it one, or list its old name under 'aliases'."};
 }
 
-Wording word(const Obstacle& obstacle, bool is_backward) {
-  const std::string& was = (is_backward ? obstacle.writer : obstacle.reader).type;
-  const std::string& now = (is_backward ? obstacle.reader : obstacle.writer).type;
-  const std::string change = fmt::format("{} → {}.", was, now);
-  const std::string readers_first = "Update all readers before any writer.";
-  const std::string alias = is_backward ? "Keep the name, or list it under 'aliases'." : readers_first;
-  switch (obstacle.kind) {
-    case Obstacle::Kind::Field: return word_field(obstacle, is_backward);
-    case Obstacle::Kind::TopLevel:
-      return {is_backward ? Kind::DatasetRemoved : Kind::DatasetAdded,
-              fmt::format("The {} top level has no type of this name and kind.", is_backward ? "new" : "old"), alias};
-    case Obstacle::Kind::Unpaired: return {Kind::DatasetRemoved, "No type has this name and kind any more.", alias};
-    case Obstacle::Kind::Null:
-      return {is_backward ? Kind::NowRequired : Kind::NowOptional, change,
-              is_backward ? "Keep null in the union." : readers_first};
-    case Obstacle::Kind::Narrowing:
-      return {is_backward ? Kind::TypeNarrowed : Kind::TypeWidened, change,
-              is_backward ? "Avro promotes only to a wider type; keep the old one." : readers_first};
-    case Obstacle::Kind::Name: return {Kind::TypeChanged, change, alias};
-    case Obstacle::Kind::Size: return {Kind::TypeChanged, change, "Add a new field with a default instead."};
-    case Obstacle::Kind::Symbols:
-      return {is_backward ? Kind::EnumNarrowed : Kind::EnumWidened,
-              fmt::format("The enum {} {} {}.", now, is_backward ? "lost" : "gained", obstacle.lacking),
-              is_backward ? "Keep the symbols, or give the enum a default."
-                          : "Give the enum a default, and add symbols once all readers have that."};
-    case Obstacle::Kind::Type: break;
+// Each is reported by the code of what it means to a reader.
+void rename_kind(Change& change, Effect stopped) {
+  const bool is_of_top_level = change.kind == Kind::TypeChanged && change.field.empty() && change.part.empty();
+  const Type* named = stopped.tightens ? change.type.before : change.type.after;
+  if (is_of_top_level && named != nullptr) {
+    change.kind = stopped.tightens ? Kind::DatasetRemoved : Kind::DatasetAdded;
+    change.dataset = named->path;
+  } else if (change.kind == Kind::NoteChanged || change.feature == Feature::NativeType ||
+             change.kind == Kind::EnumRemoved) {
+    change.kind = Kind::TypeChanged;
   }
-  return {Kind::TypeChanged, change,
-          fmt::format("It has no match for {}; add a new field with a default instead.", obstacle.lacking)};
 }
 
-// A finding is named as the new schema has it, if it does.
-Change place(const Obstacle& obstacle, bool is_backward) {
-  const Obstacle::Side& was = is_backward ? obstacle.writer : obstacle.reader;
-  const Obstacle::Side& now = is_backward ? obstacle.reader : obstacle.writer;
-  const bool is_gone = now.owner == nullptr || (is_backward && obstacle.kind == Obstacle::Kind::TopLevel);
-  const Element* field = now.field != nullptr ? now.field : was.field;
-  Change change{};
-  change.dataset = (is_gone ? was : now).owner->path;
-  if (field != nullptr) change.field = subject_part(field->name);
-  if (now.owner != nullptr) change.where = now.field != nullptr ? now.field->where : now.owner->where;
-  return change;
+std::optional<Severity> weigh(Change& change, Compatibility mode, Severity usual) {
+  const Failure failure = failure_of(change);
+  const Effect stopped = failure.effect & change.reached & breaking_in(mode);
+  if (!stopped.any()) {
+    const bool is_logical =
+        change.kind == Kind::NoteChanged &&
+        (change.fact.after != nullptr ? change.fact.after : change.fact.before)->key == kLogicalType;
+    if (change.kind == Kind::ConstraintTightened) {
+      change.kind = Kind::DefinitionChanged;
+      change.detail.clear();
+    }
+    if (change.kind == Kind::FieldAdded) return Severity::Info;
+    return is_logical                         ? Severity::Warning
+           : change.kind == Kind::NotCompared ? usual
+                                              : std::max(usual, Severity::Warning);
+  }
+  const std::string_view who = change.kind == Kind::NoteChanged ? "The same bytes now read as another value."
+                               : stopped == kEither ? "A reader of either schema cannot read the other's data."
+                               : stopped.tightens   ? "A reader of the new schema cannot read old data."
+                                                    : "A reader of the old schema cannot read new data.";
+  change.detail = trim(fmt::format("{} {} {}", change.detail, who, failure.remedy));
+  rename_kind(change, stopped);
+  return Severity::Error;
+}
+
+// An attribute of `null` is passed over, and no reader looks at one.
+Bearing bearing_of(const Fact& fact) {
+  return std::min(usual_bearing(fact), fact.feature == Feature::Unread ? Bearing::Note : Bearing::Missing);
 }
 
 }  // namespace
 
-std::vector<Change> breaking_changes(const Schema& before, const Schema& after, Compatibility mode) {
-  std::vector<Change> changes;
-  std::map<std::tuple<Kind, std::string, std::string, std::string>, std::pair<std::size_t, bool>> said;
-  std::vector<std::pair<Wording, std::string_view>> wordings;  // and who is stopped
-  for (const bool is_backward : {true, false}) {
-    if (mode == (is_backward ? Compatibility::Forward : Compatibility::Backward)) continue;
-    // Readers of the old schema already live with its defaults, while a wrong one in the new can still be mended.
-    for (const Obstacle& obstacle : is_backward ? resolve(after, before, false) : resolve(before, after, true)) {
-      if (!is_backward && obstacle.kind == Obstacle::Kind::Unpaired) continue;  // no old reader asks for a new type
-      Change change = place(obstacle, is_backward);
-      Wording wording = word(obstacle, is_backward);
-      change.kind = wording.kind;
-      const auto [entry, is_new] =
-          said.try_emplace({change.kind, change.dataset, change.field, wording.what}, changes.size(), is_backward);
-      const auto [at, was_backward] = entry->second;
-      if (was_backward != is_backward) wordings[at].second = "A reader of either schema cannot read the other's data.";
-      if (!is_new) continue;
-      changes.push_back(std::move(change));
-      wordings.emplace_back(std::move(wording), is_backward ? "A reader of the new schema cannot read old data."
-                                                            : "A reader of the old schema cannot read new data.");
-    }
-  }
-  for (std::size_t at = 0; at < changes.size(); ++at) {
-    const auto& [wording, stopped] = wordings[at];
-    changes[at].detail = fmt::format("{} {} {}", wording.what, stopped, wording.remedy);
-  }
-  return changes;
-}
+const Evolution kEvolution{
+    .pairing = {.is_nominal = true, .follows_aliases = true, .reads = reads},
+    .bearing_of = bearing_of,
+    .normalise = normalise,
+    .weigh = weigh,
+    .has_json_data = false,
+};
 
 }  // namespace coremodels::avro

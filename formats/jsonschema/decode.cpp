@@ -26,6 +26,15 @@ bool dissolve_empty_root(Schema& schema, TypeId root) {
 
 }  // namespace
 
+std::string_view other_kind_of(const Value& document) {
+  const auto has_version = [&](const char* key) {
+    return !document[key].text().empty() && document.find("type") == nullptr;
+  };
+  if (has_version("openapi")) return "an OpenAPI description";
+  if (has_version("asyncapi")) return "an AsyncAPI description";
+  return document["kind"].is_text("CustomResourceDefinition") ? "a Kubernetes CustomResourceDefinition" : "";
+}
+
 bool recognises(const Source& /*source*/, const Value& tree) {
   for (const char* keyword : {"$schema", "properties", "$defs", "definitions", "$ref", "allOf", "anyOf", "oneOf"}) {
     if (tree.find(keyword) != nullptr) return true;
@@ -42,6 +51,8 @@ Schema decode(const Source& source, DecodeContext& context) {
     throw InputError(root.where,
                      fmt::format("A JSON Schema is an object, but the document is {}.", describe(root.kind())));
   }
+  if (const std::string_view kind = other_kind_of(root); !kind.empty())
+    throw InputError(root.where, fmt::format("The document is {}, and no JSON Schema.", kind));
   Schema schema;
   schema.tells_absent_from_null = true;
   schema.name =

@@ -6,10 +6,13 @@ namespace coremodels::jsonschema {
 
 constexpr std::string_view kName = "jsonschema";
 
+// "an OpenAPI description", for a document that holds JSON Schemas and is none; else empty.
+std::string_view other_kind_of(const Value& document);
 bool recognises(const Source& source, const Value& tree);
 Schema decode(const Source& source, DecodeContext& context);
 void lower(Schema& schema, const EncodeOptions& options, Tally& tally);
 Value encode(const Schema& schema, const EncodeOptions& options, Tally& tally);
+extern const Evolution kEvolution;
 
 inline constexpr auto kExtensions = std::to_array<std::string_view>({".schema.json", ".json", ".yaml", ".yml"});
 inline constexpr auto kVersions = std::to_array<std::string_view>({"2020-12", "draft-07"});
@@ -24,6 +27,7 @@ inline constexpr Format kFormat{
     .lower = lower,
     .encode = encode,
     .is_json = true,
+    .evolution = &kEvolution,
 };
 
 }  // namespace coremodels::jsonschema

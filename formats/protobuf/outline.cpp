@@ -33,14 +33,14 @@ std::string option_in(const Facts& facts, std::string_view name, std::string_vie
 }
 
 Outline::Outline(const Schema& decoded) : schema(decoded) {
-  if (!schema.facts.empty()) start = schema.facts.front().where;
   for (const Type& type : schema.types) {
     const Type*& known = types[type.qualified_name()];
     if (known == nullptr || known->imported) known = &type;
   }
   // Each file's facts begin with its `syntax`.
   const auto starts_file = [](const Fact& fact) { return fact.feature == Feature::Spelling && fact.key == "syntax"; };
-  for (auto begin = schema.facts.begin(), end = begin; begin != schema.facts.end(); begin = end) {
+  for (auto begin = std::find_if(schema.facts.begin(), schema.facts.end(), starts_file), end = begin;
+       begin != schema.facts.end(); begin = end) {
     end = std::find_if(begin + 1, schema.facts.end(), starts_file);
     add_file({begin, end});
   }
@@ -57,26 +57,14 @@ std::pair<std::string, std::string> Outline::split_package(const std::string& fu
   return {package, full_name.substr(package.empty() ? 0 : package.size() + 1)};
 }
 
-std::vector<Outline::Field> Outline::fields_of(const Type& message) const {
-  std::vector<Field> fields;
-  for (const Element& element : message.elements) {
-    const Shape& shape = element.shape;
-    // Struct and ListValue are containers too, but have a name.
-    const bool is_container = shape.is_container() && find(shape.facts, Feature::Spelling, kTypeName) == nullptr;
-    std::string label = element.required ? "" : "optional";
-    if (is_container) label = shape.is(Shape::Kind::List) ? "repeated" : "map<" + type_of(shape.members.front()) + ">";
-    Field& field = fields.emplace_back(Field{element.name,
-                                             number_in(element.facts).value_or(0),
-                                             label,
-                                             type_of(is_container ? shape.item() : shape),
-                                             element.choice,
-                                             {},
-                                             element.where});
-    for (const Fact& fact : element.facts) {
-      if (fact.feature == Feature::NativeNote) field.options.push_back(fact);
-    }
-  }
-  return fields;
+Outline::Field Outline::field_of(const Element& element) const {
+  const Shape& shape = element.shape;
+  // Struct and ListValue are containers too, but have a name.
+  const bool is_container = shape.is_container() && find(shape.facts, Feature::Spelling, kTypeName) == nullptr;
+  std::string label = element.required ? "" : "optional";
+  if (is_container) label = shape.is(Shape::Kind::List) ? "repeated" : "map<" + type_of(shape.members.front()) + ">";
+  return {element.name, number_in(element.facts).value_or(0), label, type_of(is_container ? shape.item() : shape),
+          element.where};
 }
 
 // A name that no file defines stays as it is spelled.
@@ -128,9 +116,9 @@ void Outline::add_extensions(const Fact& fact, const std::string& scope, const s
                 .number = statement["number"].integer().value_or(0),
                 .label = statement["label"].is_text("repeated") ? "repeated" : "optional",
                 .type = resolve(statement["type"].text(), scope),
-                .options = options_among(statement["options"]),
                 .where = fact.where};
-    extensions.push_back({scope, owner, resolve(fact.value["extends"].text(), scope), std::move(field)});
+    extensions.push_back({scope, owner, resolve(fact.value["extends"].text(), scope), std::move(field),
+                          options_among(statement["options"])});
   }
 }
 

@@ -20,8 +20,6 @@ struct Outline {
     std::int64_t number = 0;
     std::string label;  // "repeated", "optional" if it has presence, "map<KEY>", or empty
     std::string type;   // of a map, that of its values
-    std::string oneof;
-    Facts options;
     Span where;
   };
   struct Extension {
@@ -29,6 +27,7 @@ struct Outline {
     std::string owner;  // the path of that message, or that package
     std::string extended;
     Field field;
+    Facts options;
   };
   struct Method {
     std::string request;
@@ -49,12 +48,11 @@ struct Outline {
 
   explicit Outline(const Schema& decoded);
 
-  std::vector<Field> fields_of(const Type& message) const;
+  Field field_of(const Element& element) const;
   // The package, among those of the files, that the name is in; and the name without it.
   std::pair<std::string, std::string> split_package(const std::string& full_name) const;
 
   const Schema& schema;
-  Span start;
   std::map<std::string, std::vector<File>> packages;
   std::unordered_map<std::string, const Type*> types;
   std::map<std::string, Service> services;

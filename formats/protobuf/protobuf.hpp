@@ -10,7 +10,7 @@ bool recognises(const Source& source, const Value& tree);
 Schema decode(const Source& source, DecodeContext& context);
 void lower(Schema& schema, const EncodeOptions& options, Tally& tally);
 Value encode(const Schema& schema, const EncodeOptions& options, Tally& tally);
-std::vector<Change> breaking_changes(const Schema& before, const Schema& after, Compatibility mode);
+extern const Evolution kEvolution;
 
 inline constexpr auto kExtensions = std::to_array<std::string_view>({".proto"});
 inline constexpr Format kFormat{
@@ -24,7 +24,7 @@ inline constexpr Format kFormat{
     .lower = lower,
     .encode = encode,
     .follows_previous = true,
-    .breaking_changes = breaking_changes,
+    .evolution = &kEvolution,
 };
 
 }  // namespace coremodels::protobuf

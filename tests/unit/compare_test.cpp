@@ -16,7 +16,7 @@ Estate estate_with(std::vector<Element> fields, std::vector<Edge> lineage = {}) 
 }
 
 bool is_only_change(const Estate& before, const Estate& after, Change::Kind kind) {
-  const std::vector<Change> changes = compare(before, after);
+  const std::vector<Change> changes = Comparison(before, after).changes();
   return changes.size() == 1 && changes.front().kind == kind;
 }
 

@@ -123,6 +123,9 @@ Mapped map_schema(const Schema& source, const Format& target, Mapping mapping, T
   });
 
   Mapped mapped;
+  const std::vector<bool> is_reached = reachable_from(working, roots, false);
+  for (TypeId id = 0; id < is_reached.size() && !roots.empty(); ++id)
+    mapped.asked_for[working.types[id].path] |= is_reached[id];
   if (mapping.is_saved) {
     saved.source = describe_source(source_ids);
     mapped.saved_plan = to_json(saved);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -31,7 +32,8 @@ struct Mapped {
   Plan plan;
   Value saved_plan;  // if it was asked for
   std::optional<Schema> previous;
-  Ledger unmatched;  // of the hint
+  Ledger unmatched;                         // of the hint
+  std::map<std::string, bool> asked_for{};  // by the path of each type, where roots were named
 };
 
 // plan → check → execute. The source's nodes are numbered for `tally`.

@@ -6,12 +6,12 @@
 #include <unordered_map>
 #include <unordered_set>
 
+#include "core/model/literals.hpp"
+#include "core/model/regex_matcher.hpp"
 #include "core/text/json.hpp"
 #include "core/text/number.hpp"
 #include "core/text/strings.hpp"
 #include "core/text/unicode.hpp"
-#include "formats/jsonschema/validation/pattern.hpp"
-#include "formats/jsonschema/validation/scalars.hpp"
 #include "formats/jsonschema/vocabulary.hpp"
 
 namespace coremodels::jsonschema {
@@ -79,7 +79,7 @@ Assertion within_size(const Member& keyword, Kind kind, std::string_view one, st
 }
 
 Assertion matching(const std::string& text) {
-  return [&text, pattern = Pattern(text)](const Value& value, Faults& faults) {
+  return [&text, pattern = regex::Matcher(text)](const Value& value, Faults& faults) {
     if (!value.is_string() || pattern.is_found_in(value.text(), value.where)) return;
     faults.push_back(fmt::format("Expected a match of '{}', but found {}.", abbreviate(text, 120), shown(value)));
   };

@@ -4,9 +4,9 @@
 #include <map>
 #include <unordered_map>
 
+#include "core/model/regex_matcher.hpp"
 #include "formats/jsonschema/references.hpp"
 #include "formats/jsonschema/validation/assertions.hpp"
-#include "formats/jsonschema/validation/pattern.hpp"
 
 namespace coremodels::jsonschema {
 
@@ -27,7 +27,7 @@ struct Rule {
   const Rule* otherwise = nullptr;
 
   std::map<std::string_view, const Rule*> properties;
-  std::vector<std::pair<Pattern, const Rule*>> pattern_properties;
+  std::vector<std::pair<regex::Matcher, const Rule*>> pattern_properties;
   std::map<std::string_view, const Rule*> dependents;
   const Rule* other_properties = nullptr;
   const Rule* property_names = nullptr;

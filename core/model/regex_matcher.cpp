@@ -1,18 +1,18 @@
-#include "formats/jsonschema/validation/pattern.hpp"
+#include "core/model/regex_matcher.hpp"
 
 #include <fmt/core.h>
 
 #include <array>
 
+#include "core/model/regex.hpp"
 #include "core/text/error.hpp"
+#include "core/text/strings.hpp"
 #include "core/text/unicode.hpp"
 
 #define PCRE2_CODE_UNIT_WIDTH 8
 #include <pcre2.h>
-#include "core/model/regex.hpp"
-#include "core/text/strings.hpp"
 
-namespace coremodels::jsonschema {
+namespace coremodels::regex {
 namespace {
 
 constexpr std::uint32_t kMostSteps = 10'000'000;
@@ -36,9 +36,9 @@ constexpr auto kCategories = std::to_array<std::pair<std::string_view, std::stri
     {"Control", "Cc"},
 });
 
-using Kind = regex::Token::Kind;
+using Kind = Token::Kind;
 
-std::string pcre_token(const regex::Token& token) {
+std::string pcre_token(const Token& token) {
   if (token.is(Kind::Property)) {
     std::string_view name = token.text.substr(3, token.text.size() - 4);
     for (const auto& [full, brief] : kCategories) name = name == full ? brief : name;
@@ -53,7 +53,7 @@ std::string pcre_token(const regex::Token& token) {
 
 // What PCRE2's options do not cover of the differences between the two dialects.
 std::string in_pcre_dialect(std::string_view text) {
-  const std::vector<regex::Token> tokens = regex::scan(text, regex::Syntax::Pcre);
+  const std::vector<Token> tokens = scan(text, regex::Syntax::Pcre);
   std::string out;
   for (std::size_t at = 0; at < tokens.size(); ++at) {
     const char32_t high = tokens[at].code;
@@ -82,7 +82,7 @@ std::unique_ptr<Object, void (*)(Object*)> owned(Object* object, void (*release)
 
 }  // namespace
 
-Pattern::Pattern(std::string text) : text_(std::move(text)) {
+Matcher::Matcher(std::string text) : text_(std::move(text)) {
   const auto context = owned(pcre2_compile_context_create(nullptr), pcre2_compile_context_free);
   pcre2_set_newline(context.get(), PCRE2_NEWLINE_ANYCRLF);
   pcre2_set_compile_extra_options(
@@ -97,7 +97,7 @@ Pattern::Pattern(std::string text) : text_(std::move(text)) {
   if (code != nullptr) code_ = owned(code, pcre2_code_free);
 }
 
-bool Pattern::is_found_in(std::string_view subject, Span where) const {
+bool Matcher::is_found_in(std::string_view subject, Span where) const {
   std::string fault = fault_;
   if (code_ != nullptr) {
     thread_local const auto context = owned(pcre2_match_context_create(nullptr), pcre2_match_context_free);
@@ -113,4 +113,4 @@ bool Pattern::is_found_in(std::string_view subject, Span where) const {
                    fmt::format("This cannot be checked against the pattern '{}': {}.", abbreviate(text_, 80), fault));
 }
 
-}  // namespace coremodels::jsonschema
+}  // namespace coremodels::regex

@@ -6,12 +6,12 @@
 
 #include "core/text/source.hpp"
 
-namespace coremodels::jsonschema {
+namespace coremodels::regex {
 
 // An ECMA-262 regular expression, run by PCRE2.
-class Pattern {
+class Matcher {
  public:
-  explicit Pattern(std::string text);
+  explicit Matcher(std::string text);
 
   // Throws an InputError at `where` if the pattern is malformed, or backtracks past the limit on this subject.
   bool is_found_in(std::string_view subject, Span where) const;
@@ -22,4 +22,4 @@ class Pattern {
   std::shared_ptr<void> code_;
 };
 
-}  // namespace coremodels::jsonschema
+}  // namespace coremodels::regex

@@ -1,11 +1,11 @@
-#include "formats/jsonschema/validation/scalars.hpp"
+#include "core/model/literals.hpp"
 
 #include <algorithm>
 
 #include "core/text/calendar.hpp"
 #include "core/text/strings.hpp"
 
-namespace coremodels::jsonschema {
+namespace coremodels {
 namespace {
 
 // A number's size as digits times a power of ten, with no zero at either end of the digits.
@@ -85,6 +85,17 @@ std::string_view example_of(const Scalar& scalar) {
   }
 }
 
+std::string_view sample_of(const Scalar& scalar) {
+  return scalar.kind == Primitive::Bytes ? "AA==" : scalar.kind == Primitive::Duration ? "PT1S" : example_of(scalar);
+}
+
+std::string_view sample_of_format(std::string_view format) {
+  if (format.ends_with("email")) return "a@example.org";
+  if (format.ends_with("hostname")) return "example.org";
+  if (format.starts_with("uri") || format.starts_with("iri") || format == "url") return "https://example.org/";
+  return format == "ipv4" ? "192.0.2.1" : format == "ipv6" ? "2001:db8::1" : "";
+}
+
 bool spells(std::string_view text, const Scalar& scalar) {
   switch (scalar.kind) {
     case Primitive::Date: return parse_date(text).has_value();
@@ -97,4 +108,4 @@ bool spells(std::string_view text, const Scalar& scalar) {
   }
 }
 
-}  // namespace coremodels::jsonschema
+}  // namespace coremodels

@@ -1,0 +1,35 @@
+#include "core/compare/pairing.hpp"
+
+namespace coremodels {
+
+Bearing usual_bearing(const Fact& fact) {
+  using enum Feature;
+  switch (fact.feature) {
+    case Description:
+    case Label:
+    case Comment:
+    case Examples:
+    case Mapping:
+    case Version:
+    case Import:
+    case Ignored:
+    case Owner:
+    case Spelling:
+    case Mixin: return Bearing::None;
+    case Deprecated:
+    case Aliases:
+    case Abstract:
+    case Namespace:
+    case NativeNote: return Bearing::Note;
+    case Default:
+    case Generated:
+    case Service:
+    case Extension:
+    case Reserved: return Bearing::Definition;
+    // A decoder keeps no value for what it knows to define nothing, such as rows and comments.
+    case Unread: return fact.value.is_null() ? Bearing::None : Bearing::Unknown;
+    default: return Bearing::Rule;
+  }
+}
+
+}  // namespace coremodels
