@@ -20,6 +20,8 @@ bool names_kind(const Statement& statement, const Token& token) {
          !head.back().is("=|@") && (token.is(kOtherObjects) || token.is(kRoutines));
 }
 
+}  // namespace
+
 void pair_brackets(std::vector<Token>& tokens) {
   std::vector<std::size_t> open;
   for (std::size_t at = 0; at < tokens.size(); ++at) {
@@ -33,8 +35,6 @@ void pair_brackets(std::vector<Token>& tokens) {
     }
   }
 }
-
-}  // namespace
 
 bool Statements::read(Statement& statement) {
   while (current_.is(";") || current_.is(Kind::BatchEnd)) advance();

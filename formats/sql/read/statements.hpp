@@ -13,6 +13,9 @@ struct Statement {
   bool runs_on = false;  // the next starts with nothing between them
 };
 
+// Gives each opening bracket its width.
+void pair_brackets(std::vector<Token>& tokens);
+
 // Cuts a script into statements, which in SQL Server need nothing between them.
 class Statements {
  public:
