@@ -11,6 +11,9 @@
 #include "core/text/limits.hpp"
 #include "core/text/strings.hpp"
 #include "core/text/suggestions.hpp"
+#include "formats/protobuf/buf_yaml.hpp"
+#include "formats/protobuf/defaults.hpp"
+#include "formats/protobuf/features.hpp"
 #include "formats/protobuf/imports.hpp"
 #include "formats/protobuf/names.hpp"
 #include "formats/protobuf/parser.hpp"
@@ -28,6 +31,8 @@ class Decoder {
 
   Schema decode(const Source& source) {
     own_ = &source;
+    const BufYaml* configuration = BufYaml::of(source, context_);
+    if (configuration != nullptr) configuration->add_import_roots(context_);
     ParsedFile file = parse(source, schema_, false);
     schema_.name = stem_of(source.name());
     schema_.facts = std::move(file.facts);
@@ -40,6 +45,7 @@ class Decoder {
     for (Fact& fact : schema_.facts) link_all(fact, file.package);
     const std::size_t declared = schema_.types.size();
     for (TypeId id = 0; id < declared; ++id) link_type(schema_.types[id], file.package);
+    if (configuration != nullptr) configuration->add_rules(source, schema_);
     return std::move(schema_);
   }
 
@@ -54,7 +60,7 @@ class Decoder {
     }
     const Source* source = context_.open_import(path);
     if (source == own_) return Found::Yes;
-    const ImportedFiles::File* file = source != nullptr ? imported_.parse_once(*source) : nullptr;
+    const ImportedFiles::File* file = source != nullptr ? &imported_.parse_once(*source) : nullptr;
     if (file == nullptr) {
       has_unresolved_import_ = true;
       return Found::No;
@@ -122,7 +128,7 @@ class Decoder {
                                      "decode as approximations.",
                                      import.value.text())
                                : fmt::format(
-                                     "The import \"{}\" was not found, or is not proto3. Give its root folder "
+                                     "The import \"{}\" was not found. Give its root folder "
                                      "with -I if it defines types that are used here.",
                                      import.value.text());
     } else {
@@ -159,15 +165,17 @@ class Decoder {
     if (type.scope != package && !type.scope.empty())
       type.facts.emplace_back(Feature::Namespace, type.scope, type.where);
     for (Fact& fact : type.facts) link_all(fact, scope);
+    const Features features(type.facts);
     for (Element& field : type.elements) {
       if (field.shape.is_container()) {
         link_container(field.shape, scope);
-        continue;
+      } else {
+        const bool is_message = link(field.shape, scope);
+        const Presence presence = presence_of(field, features);
+        // With no presence, a plain scalar or enum always has a value.
+        field.required = presence == Presence::Required || (presence == Presence::Implicit && !is_message);
       }
-      const bool is_message = link(field.shape, scope);
-      // With no presence, a plain scalar or enum always has a value.
-      field.required =
-          !is_message && field.choice.empty() && find(field.facts, Feature::Spelling, kOptionalLabel) == nullptr;
+      read_default(schema_, field);
     }
   }
 
@@ -290,7 +298,8 @@ bool recognises(const Source& source, const Value& tree) {
   const std::vector<std::string> lines = lines_of(source.text());
   return std::ranges::any_of(lines, [](const std::string& line) {
     const std::string compact = replace_all(trim(line), " ", "");
-    return compact.starts_with("syntax=") || compact.starts_with("edition=");
+    return compact.starts_with("syntax=") || compact.starts_with("edition=") ||
+           (line.starts_with("message ") && compact.find('{') != std::string::npos);
   });
 }
 

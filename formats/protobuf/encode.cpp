@@ -7,6 +7,7 @@
 #include "core/text/strings.hpp"
 #include "core/transform/accounting.hpp"
 #include "core/transform/lowering/passes.hpp"
+#include "formats/protobuf/features.hpp"
 #include "formats/protobuf/lexer.hpp"
 #include "formats/protobuf/names.hpp"
 #include "formats/protobuf/numbering.hpp"
@@ -25,6 +26,8 @@ class Encoder {
   Encoder(const Schema& schema, Tally& tally)
       : schema_(schema), tally_(tally), is_native_(schema.format == kName), nested_(schema.types.size()) {
     if (!is_native_) names_.emplace(schema);
+    if (const Fact* declared = is_native_ ? find(schema.facts, Feature::Spelling, kSyntax) : nullptr)
+      syntax_ = Syntax(*declared);
   }
 
   std::string encode() {
@@ -38,6 +41,7 @@ class Encoder {
       }
     }
     Block body;
+    if (is_native_) add_statements(schema_.facts, phrasing_among(top_level), body, tally_);
     for (const TypeId id : top_level) add_type(id, body);
     if (is_native_) return native_file(std::move(body));
 
@@ -51,8 +55,8 @@ class Encoder {
 
  private:
   std::string native_file(Block file) {
-    const Span start = find(schema_.facts, Feature::Spelling, "syntax")->where;
-    file.add(start, "syntax = \"proto3\";\n", Spacing::Apart);
+    const Span start = find(schema_.facts, Feature::Spelling, kSyntax)->where;
+    if (!syntax_.statement().empty()) file.add(start, syntax_.statement(), Spacing::Apart);
     for (const Fact& fact : schema_.facts) {
       if (fact.feature == Feature::Namespace) {
         file.add(fact.where, fmt::format("package {};\n", fact.value.text()), Spacing::Apart);
@@ -67,7 +71,6 @@ class Encoder {
       tally_.keep(fact);
     }
     for (const std::string& path : imports_) file.add(start, fmt::format("import {};\n", string_literal(path)));
-    add_statements(schema_.facts, true, file, tally_);
     file.sort_as_in_source();
     return file.text();
   }
@@ -77,14 +80,33 @@ class Encoder {
     if (space != nullptr && (is_native_ || space->value.is_text(names_->package))) tally_.keep(*space);
   }
 
+  // The message of a group is among the types of the scope that it stands in.
+  Phrasing phrasing_among(const std::vector<TypeId>& types) {
+    return {is_native_, syntax_.is_edition(), [this, &types](const std::string& name, const std::string& head) {
+              const TypeId* group = find_where(types, [&](TypeId id) { return schema_.types[id].name == name; });
+              return group != nullptr ? declaration(*group, head) : Block().braced(head);
+            }};
+  }
+
   void add_type(TypeId id, Block& around) {
+    if (written_.contains(id)) return;
+    const Type& type = schema_.types[id];
+    const Fact* visibility = is_native_ ? find(type.facts, Feature::Spelling, kVisibility) : nullptr;
+    const std::string head =
+        fmt::format("{}{} {}", visibility != nullptr ? visibility->value.text() + " " : "",
+                    type.is(Type::Kind::Taxonomy) ? "enum" : "message", names_ ? names_->types[id].name : type.name);
+    around.add(type.where, declaration(id, head), Spacing::Apart);
+  }
+
+  std::string declaration(TypeId id, const std::string& head) {
     const Type& type = schema_.types[id];
     const std::string& name = names_ ? names_->types[id].name : type.name;
+    written_.insert(id);
     tally_.keep_named(type, type.name, name, type.anonymous);
     keep_namespace(type.facts);
     const Comments comments = take_comments(type.facts, name, tally_);
     Block body;
-    add_statements(type.facts, is_native_, body, tally_);
+    add_statements(type.facts, phrasing_among(nested_[id]), body, tally_);
     if (type.is(Type::Kind::Taxonomy)) {
       add_values(id, body);
     } else {
@@ -92,17 +114,20 @@ class Encoder {
     }
     for (const TypeId inner : nested_[id]) add_type(inner, body);
     if (is_native_) body.sort_as_in_source();
-    const std::string head = (type.is(Type::Kind::Taxonomy) ? "enum " : "message ") + name;
-    around.add(type.where, comments.leading + body.braced(head, comments.trailing), Spacing::Apart);
+    return comments.leading + body.braced(head, comments.trailing);
   }
 
-  std::string member_line(const std::string& head, const Facts& facts, std::vector<std::string> options = {}) {
+  std::string member_line(const std::string& head, const Facts& facts, std::vector<std::string> options = {},
+                          std::optional<TypeId> group = std::nullopt) {
     for (std::string& option : take_options(facts, is_native_, tally_)) options.push_back(std::move(option));
+    if (const Fact* given =
+            is_native_ && find(facts, Feature::Spelling, kDefault) != nullptr ? find(facts, Feature::Default) : nullptr)
+      tally_.keep(*given);
     const Comments comments = take_comments(facts, head.substr(head.rfind(' ') + 1), tally_);
     const Fact& number = *find(facts, Feature::Number);
     tally_.keep(number);
-    return fmt::format("{}{} = {}{};{}\n", comments.leading, head, number.value.text(), bracketed(options),
-                       comments.trailing);
+    const std::string line = fmt::format("{} = {}{}", head, number.value.text(), bracketed(options));
+    return comments.leading + (group ? declaration(*group, line) : fmt::format("{};{}\n", line, comments.trailing));
   }
 
   void add_values(TypeId id, Block& body) {
@@ -150,7 +175,7 @@ class Encoder {
     keep_implicit_default(choice.facts, false);
     const Comments comments = take_comments(choice.facts, name, tally_);
     if (is_native_) {
-      add_statements(choice.facts, true, members, tally_);
+      add_statements(choice.facts, {.is_native = true}, members, tally_);
       members.sort_as_in_source();
     }
     body.add(choice.where, comments.leading + members.braced("oneof " + name, comments.trailing), Spacing::Apart);
@@ -164,15 +189,23 @@ class Encoder {
     if (names_ && !names_->types[id].json_names[at].empty()) {
       options.push_back("json_name = " + string_literal(names_->types[id].json_names[at]));
     }
-    return member_line(field_type(field, id) + " " + name, field.facts, std::move(options));
+    const std::string type = field_type(field, id);
+    const Type* group = is_native_ && find(field.facts, Feature::Spelling, kGroup) != nullptr
+                            ? schema_.record_of(field.value_shape())
+                            : nullptr;
+    if (group == nullptr) return member_line(type + " " + name, field.facts, std::move(options));
+    const std::string label = type.substr(0, type.find(' ') + 1);
+    return member_line(label + "group " + group->name, field.facts, {}, field.value_shape().target);
   }
 
   std::string field_type(const Element& field, TypeId owner) {
     const Shape& shape = field.shape;
     if (is_single_type(shape)) {
       const std::string type = type_name(shape, owner);
-      if (is_native_)
+      if (is_native_) {
+        if (find(field.facts, Feature::Spelling, kRequiredLabel) != nullptr) return "required " + type;
         return (find(field.facts, Feature::Spelling, kOptionalLabel) != nullptr ? "optional " : "") + type;
+      }
       return presence_label(field, find_built_in(type) != nullptr || schema_.taxonomy_of(shape) != nullptr) + type;
     }
     tally_.keep(shape);
@@ -252,7 +285,9 @@ class Encoder {
   const Schema& schema_;
   Tally& tally_;
   bool is_native_;
+  Syntax syntax_;
   std::optional<Names> names_;
+  std::set<TypeId> written_;
   std::vector<std::vector<TypeId>> nested_;
   std::set<std::string> imports_;
 };

@@ -21,8 +21,7 @@ class ImportedFiles {
     TypeId id;
   };
 
-  // Null for a file that is not proto3.
-  const File* parse_once(const Source& source);
+  const File& parse_once(const Source& source);
   // In any of the files, imported by the one in hand or not.
   const std::vector<Definition>& definitions_of(const std::string& full_name) const;
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "core/text/error.hpp"
+#include "core/text/number.hpp"
 #include "core/text/strings.hpp"
 #include "core/text/unicode.hpp"
 
@@ -13,6 +14,25 @@ std::string without_margin(std::string_view line) {
   if (line.starts_with(' ')) line.remove_prefix(1);
   while (!line.empty() && is_space(line.back())) line.remove_suffix(1);
   return std::string(line);
+}
+
+// `rest` starts behind the backslash, and loses the escape.
+std::string take_escape(std::string_view& rest) {
+  constexpr std::string_view kLetters = "abfnrtv";
+  constexpr std::string_view kControls = "\a\b\f\n\r\t\v";
+  const char mark = rest.front();
+  const bool is_octal = mark >= '0' && mark <= '7';
+  rest.remove_prefix(is_octal ? 0 : 1);
+  if (!is_octal && !is_among(mark, "xXuU")) return {is_among(mark, kLetters) ? kControls[kLetters.find(mark)] : mark};
+  const std::size_t most = is_octal ? 3 : mark == 'u' ? 4 : mark == 'U' ? 8 : 2;
+  const std::size_t size =
+      std::min({most, rest.size(), rest.find_first_not_of(is_octal ? "01234567" : "0123456789abcdefABCDEF")});
+  const std::uint32_t code = parse_integer<std::uint32_t>(rest.substr(0, size), is_octal ? 8 : 16).value_or(0);
+  rest.remove_prefix(size);
+  if (most <= 3) return {static_cast<char>(code)};
+  std::string character;
+  append_code_point(character, code);
+  return character;
 }
 
 }  // namespace
@@ -136,6 +156,21 @@ std::string unquoted(std::string_view literal) {
   for (std::size_t at = 1; at + 1 < literal.size(); ++at) {
     if (literal[at] == '\\' && is_one_of(literal.substr(at + 1, 1), {"\\", "\"", "'"})) ++at;
     text += literal[at];
+  }
+  return text;
+}
+
+std::string text_of_constant(const std::string& tokens) {
+  if (!tokens.starts_with('"') && !tokens.starts_with('\'')) return tokens;
+  const Source source("", tokens);
+  std::string text;
+  for (Lexer lexer(source); lexer.peek().kind == Token::Kind::String;) {
+    std::string_view rest = lexer.next().text;
+    for (rest = rest.substr(1, rest.size() - 2); !rest.empty();) {
+      const char letter = rest.front();
+      rest.remove_prefix(1);
+      text += letter == '\\' && !rest.empty() ? take_escape(rest) : std::string(1, letter);
+    }
   }
   return text;
 }

@@ -56,6 +56,8 @@ class Lexer {
 
 // The text of a string token. An escape that is not of a quote or backslash stays as it is spelled.
 std::string unquoted(std::string_view literal);
+// An option's value as its tokens: the bytes of strings, with each escape worked out, or any other as it is.
+std::string text_of_constant(const std::string& tokens);
 std::string string_literal(std::string_view text);
 
 }  // namespace coremodels::protobuf

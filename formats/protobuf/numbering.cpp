@@ -7,6 +7,7 @@
 
 #include "core/model/facts/reservation.hpp"
 #include "core/transform/plan/matching.hpp"
+#include "formats/protobuf/features.hpp"
 #include "formats/protobuf/names.hpp"
 #include "formats/protobuf/protobuf.hpp"
 #include "formats/protobuf/reserved.hpp"
@@ -115,6 +116,7 @@ class Numberer {
       const Type& was = before[id] != nullptr && before[id]->kind == type.kind ? *before[id] : none_;
       type.is(Type::Kind::Taxonomy) ? number(id, type.terms, was, was.terms)
                                     : number(id, type.elements, was, was.elements);
+      if (Features(type.facts)[kEnumType] == "CLOSED") continue;
       // The first value is the default, and must be 0.
       std::stable_partition(type.terms.begin(), type.terms.end(),
                             [](const Term& term) { return number_in(term.facts) == 0; });

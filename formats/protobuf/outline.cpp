@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "formats/protobuf/lexer.hpp"
 #include "formats/protobuf/names.hpp"
 #include "formats/protobuf/reserved.hpp"
+#include "formats/protobuf/rules.hpp"
 #include "formats/protobuf/types.hpp"
 
 namespace coremodels::protobuf {
@@ -21,24 +21,13 @@ Facts options_among(const Value& statements) {
 
 }  // namespace
 
-std::string option_in(const Facts& facts, std::string_view name, std::string_view unset) {
-  const Fact* option = find(facts, Feature::NativeNote, name);
-  if (option == nullptr) return std::string(unset);
-  const Source tokens("", option->value.text());
-  Lexer lexer(tokens);
-  if (lexer.peek().kind != Token::Kind::String) return tokens.text();
-  std::string text;
-  while (lexer.peek().kind == Token::Kind::String) text += unquoted(lexer.next().text);
-  return text;
-}
-
 Outline::Outline(const Schema& decoded) : schema(decoded) {
   for (const Type& type : schema.types) {
     const Type*& known = types[type.qualified_name()];
     if (known == nullptr || known->imported) known = &type;
   }
   // Each file's facts begin with its `syntax`.
-  const auto starts_file = [](const Fact& fact) { return fact.feature == Feature::Spelling && fact.key == "syntax"; };
+  const auto starts_file = [](const Fact& fact) { return fact.feature == Feature::Spelling && fact.key == kSyntax; };
   for (auto begin = std::find_if(schema.facts.begin(), schema.facts.end(), starts_file), end = begin;
        begin != schema.facts.end(); begin = end) {
     end = std::find_if(begin + 1, schema.facts.end(), starts_file);
@@ -46,7 +35,8 @@ Outline::Outline(const Schema& decoded) : schema(decoded) {
   }
   for (const Type& type : schema.types) {
     for (const Fact& fact : type.facts) {
-      if (fact.feature == Feature::Extension && !type.imported) add_extensions(fact, type.qualified_name(), type.path);
+      if (fact.feature == Feature::Extension && !type.imported)
+        add_extensions(fact, type.qualified_name(), type.path, Features(type.facts));
     }
   }
 }
@@ -57,14 +47,31 @@ std::pair<std::string, std::string> Outline::split_package(const std::string& fu
   return {package, full_name.substr(package.empty() ? 0 : package.size() + 1)};
 }
 
-Outline::Field Outline::field_of(const Element& element) const {
+Outline::Field Outline::field_of(const Element& element, const Features& around) const {
   const Shape& shape = element.shape;
   // Struct and ListValue are containers too, but have a name.
   const bool is_container = shape.is_container() && find(shape.facts, Feature::Spelling, kTypeName) == nullptr;
-  std::string label = element.required ? "" : "optional";
-  if (is_container) label = shape.is(Shape::Kind::List) ? "repeated" : "map<" + type_of(shape.members.front()) + ">";
-  return {element.name, number_in(element.facts).value_or(0), label, type_of(is_container ? shape.item() : shape),
-          element.where};
+  const bool is_map = is_container && shape.is(Shape::Kind::Map);
+  const bool is_delimited = find(element.facts, Feature::Spelling, kGroup) != nullptr ||
+                            (!is_map && around.under(element.facts)[kMessageEncoding] == "DELIMITED");
+  Field field{.name = element.name,
+              .number = number_in(element.facts).value_or(0),
+              .label = element.required ? "" : "optional",
+              .type = type_of(is_container ? shape.item() : shape),
+              .key = is_map ? type_of(shape.members.front()) : "",
+              .where = element.where};
+  field.kind = kind_of(field.type, is_delimited);
+  if (presence_of(element, around) == Presence::Required) field.label = "required";
+  if (is_container) field.label = is_map ? "map" : "repeated";
+  return field;
+}
+
+std::string Outline::kind_of(const std::string& type, bool is_delimited) const {
+  if (find_built_in(type) != nullptr) return type;
+  const auto found = types.find(type);
+  const bool is_enum =
+      found != types.end() ? found->second->is(Type::Kind::Taxonomy) : type == "google.protobuf.NullValue";
+  return is_enum ? "enum" : is_delimited ? "group" : "message";
 }
 
 // A name that no file defines stays as it is spelled.
@@ -88,18 +95,22 @@ std::string Outline::type_of(const Shape& shape) const {
 void Outline::add_file(std::span<const Fact> facts) {
   const auto stated = std::ranges::find_if(facts, [](const Fact& fact) { return fact.feature == Feature::Namespace; });
   const std::string package = stated != facts.end() ? stated->value.text() : "";
-  File& file = packages[package].emplace_back(File{{}, (stated != facts.end() ? *stated : facts.front()).where});
+  File& file = packages[package].emplace_back(
+      File{{}, (stated != facts.end() ? *stated : facts.front()).where, Syntax(facts.front())});
+  std::ranges::copy_if(facts, std::back_inserter(file.options), [](const Fact& fact) {
+    return fact.feature == Feature::NativeNote || fact.feature == Feature::Spelling;
+  });
   for (const Fact& fact : facts) {
-    if (fact.feature == Feature::NativeNote) file.options.push_back(fact);
-    if (fact.feature == Feature::Service) add_service(fact, package);
-    if (fact.feature == Feature::Extension) add_extensions(fact, package, package);
+    if (fact.feature == Feature::Service) add_service(fact, package, file);
+    if (fact.feature == Feature::Extension) add_extensions(fact, package, package, Features(file.options));
   }
 }
 
-void Outline::add_service(const Fact& fact, const std::string& package) {
+void Outline::add_service(const Fact& fact, const std::string& package, const File& file) {
   Service& service = services[inside(package, fact.key)];
   service.name = fact.key;
   service.where = fact.where;
+  std::ranges::copy_if(file.options, std::back_inserter(service.rules), Rules::is_kept_in);
   for (const Value& statement : fact.value["body"].items()) {
     if (!statement["rpc"].is_string()) continue;
     service.methods[statement["rpc"].text()] = {
@@ -109,16 +120,20 @@ void Outline::add_service(const Fact& fact, const std::string& package) {
   }
 }
 
-void Outline::add_extensions(const Fact& fact, const std::string& scope, const std::string& owner) {
+void Outline::add_extensions(const Fact& fact, const std::string& scope, const std::string& owner,
+                             const Features& around) {
   for (const Value& statement : fact.value["body"].items()) {
     if (!statement["field"].is_string()) continue;
+    Facts options = options_among(statement["options"]);
     Field field{.name = statement["field"].text(),
                 .number = statement["number"].integer().value_or(0),
                 .label = statement["label"].is_text("repeated") ? "repeated" : "optional",
                 .type = resolve(statement["type"].text(), scope),
                 .where = fact.where};
-    extensions.push_back({scope, owner, resolve(fact.value["extends"].text(), scope), std::move(field),
-                          options_among(statement["options"])});
+    field.kind =
+        kind_of(field.type, statement[kGroup].is_true() || around.under(options)[kMessageEncoding] == "DELIMITED");
+    extensions.push_back(
+        {scope, owner, resolve(fact.value["extends"].text(), scope), std::move(field), std::move(options), around});
   }
 }
 

@@ -7,19 +7,19 @@
 #include <vector>
 
 #include "core/model/schema.hpp"
+#include "formats/protobuf/features.hpp"
 
 namespace coremodels::protobuf {
-
-// An option's value with no quotes, or `unset`.
-std::string option_in(const Facts& facts, std::string_view name, std::string_view unset = "");
 
 // One or more decoded files in protobuf's own terms, with each type by its full name.
 struct Outline {
   struct Field {
     std::string name;
     std::int64_t number = 0;
-    std::string label;  // "repeated", "optional" if it has presence, "map<KEY>", or empty
+    std::string label;  // "repeated", "map", "required", "optional" if it has presence, or empty
     std::string type;   // of a map, that of its values
+    std::string kind;   // "message", "group", "enum", or the built-in type
+    std::string key;    // of a map
     Span where;
   };
   struct Extension {
@@ -28,6 +28,7 @@ struct Outline {
     std::string extended;
     Field field;
     Facts options;
+    Features features;
   };
   struct Method {
     std::string request;
@@ -39,16 +40,18 @@ struct Outline {
   struct Service {
     std::string name;
     std::map<std::string, Method> methods;
+    Facts rules;
     Span where;
   };
   struct File {
-    Facts options;
-    Span where;  // of its package
+    Facts options;  // with its rules and features
+    Span where;     // of its package
+    Syntax syntax;
   };
 
   explicit Outline(const Schema& decoded);
 
-  Field field_of(const Element& element) const;
+  Field field_of(const Element& element, const Features& around) const;
   // The package, among those of the files, that the name is in; and the name without it.
   std::pair<std::string, std::string> split_package(const std::string& full_name) const;
 
@@ -62,8 +65,9 @@ struct Outline {
   std::string resolve(const std::string& spelled, std::string scope) const;
   std::string type_of(const Shape& shape) const;
   void add_file(std::span<const Fact> facts);
-  void add_service(const Fact& fact, const std::string& package);
-  void add_extensions(const Fact& fact, const std::string& scope, const std::string& owner);
+  std::string kind_of(const std::string& type, bool is_delimited) const;
+  void add_service(const Fact& fact, const std::string& package, const File& file);
+  void add_extensions(const Fact& fact, const std::string& scope, const std::string& owner, const Features& around);
 };
 
 }  // namespace coremodels::protobuf

@@ -10,6 +10,7 @@
 #include "core/text/number.hpp"
 #include "core/text/strings.hpp"
 #include "core/text/unicode.hpp"
+#include "formats/protobuf/features.hpp"
 #include "formats/protobuf/lexer.hpp"
 #include "formats/protobuf/types.hpp"
 
@@ -18,13 +19,19 @@ namespace {
 
 using Kind = Token::Kind;
 
-// Empty if the file starts with `syntax = "proto3"`; else what it declares.
-std::string read_syntax(Lexer& lexer) {
-  const std::string_view keyword = lexer.peek().text;
-  if (!lexer.accept("syntax") && !lexer.accept("edition")) return "no syntax, which means proto2";
+Syntax read_syntax(Lexer& lexer) {
+  const bool is_edition = lexer.accept("edition");
+  if (!is_edition && !lexer.accept("syntax")) return Syntax("");
   lexer.expect("=");
-  const std::string declared = unquoted(lexer.expect(Kind::String, "a string").text);
-  return keyword == "syntax" && declared == "proto3" ? "" : fmt::format("{} \"{}\"", keyword, declared);
+  const Token declared = lexer.expect(Kind::String, "a string");
+  const std::string name = unquoted(declared.text);
+  if (is_edition ? !is_one_of(name, {"2023", "2024"}) : !is_one_of(name, {"proto2", "proto3"})) {
+    throw InputError(declared.where,
+                     fmt::format("The {} \"{}\" is not known. Use: {}.", is_edition ? "edition" : "syntax",
+                                 abbreviate(name, 40), is_edition ? "2023 | 2024" : "proto2 | proto3"));
+  }
+  lexer.expect(";");
+  return Syntax(name);
 }
 
 // A service or an extension is kept as a tree of its statements: options, comments, methods and fields.
@@ -50,11 +57,8 @@ class Parser {
   ParsedFile parse_file() {
     const Span start = lexer_.peek().where;
     if (lexer_.peek().kind == Kind::End) throw InputError(start, "The file is empty.");
-    if (const std::string other = read_syntax(lexer_); !other.empty()) {
-      throw InputError(start, fmt::format("Only proto3 is supported; the file declares {}.", other));
-    }
-    lexer_.expect(";");
-    file_.facts.emplace_back(Feature::Spelling, Value(), start, "syntax");
+    syntax_ = read_syntax(lexer_);
+    file_.facts.push_back(syntax_.to_fact(start));
     const TypeId first = schema_.types.size();
     while (lexer_.peek().kind != Kind::End) parse_top_level();
     keep_loose_comments(file_.facts);
@@ -62,10 +66,23 @@ class Parser {
       std::string& scope = schema_.types[id].scope;
       scope = scope.empty() ? file_.package : fmt::format("{}.{}", file_.package, scope);
     }
+    if (!syntax_.is_proto3()) resolve_features(first, start);
     return std::move(file_);
   }
 
  private:
+  // An option may follow what it bears on. A type comes after the one around it.
+  void resolve_features(TypeId first, Span start) {
+    Features(syntax_).under(file_.facts).add_to(file_.facts, start);
+    const Features of_file(file_.facts);
+    for (TypeId id = first; id < schema_.types.size(); ++id) {
+      Type& type = schema_.types[id];
+      (type.enclosing ? Features(schema_.types[*type.enclosing].facts) : of_file)
+          .under(type.facts)
+          .add_to(type.facts, type.where);
+    }
+  }
+
   void parse_top_level() {
     const Span start = lexer_.peek().where;
     if (parse_shared_statement(file_.facts, std::nullopt)) return;
@@ -76,7 +93,7 @@ class Parser {
       file_.package = parse_dotted_name();
       file_.facts.emplace_back(Feature::Namespace, file_.package, start);
     } else if (lexer_.accept("import")) {
-      const std::string modifier(is_one_of(lexer_.peek().text, {"public", "weak"}) ? lexer_.next().text : "");
+      const std::string modifier(is_one_of(lexer_.peek().text, {"public", "weak", "option"}) ? lexer_.next().text : "");
       file_.facts.emplace_back(Feature::Import, parse_string(), start, modifier);
     } else {
       lexer_.fail("'message', 'enum', 'service', 'import', 'package', 'option' or 'extend'");
@@ -87,14 +104,18 @@ class Parser {
   // What may stand both in a file and in a message.
   bool parse_shared_statement(Facts& facts, std::optional<TypeId> enclosing) {
     const std::string_view keyword = lexer_.peek().text;
-    if (keyword == "message" || keyword == "enum") {
+    if (keyword == "message" || keyword == "enum" || starts_with_visibility()) {
       parse_type(facts, enclosing);
     } else if (keyword == "extend") {
-      parse_extend(facts);
+      parse_extend(facts, enclosing);
     } else {
       return parse_option_statement(facts);
     }
     return true;
+  }
+
+  bool starts_with_visibility() const {
+    return syntax_.has_visibility() && is_one_of(lexer_.peek().text, {"export", "local"});
   }
 
   // Calls `parse_statement` until the brace closes.
@@ -115,8 +136,17 @@ class Parser {
     const TypeId id = schema_.add({});
     Type& type = schema_.types[id];
     take_leading_comment(type.facts, around);
-    type.kind = lexer_.next().text == "enum" ? Type::Kind::Taxonomy : Type::Kind::Record;
-    const Token name = lexer_.expect(Kind::Word, "a name");
+    if (starts_with_visibility()) {
+      const Token visibility = lexer_.next();
+      type.facts.emplace_back(Feature::Spelling, visibility.text, visibility.where, kVisibility);
+    }
+    type.kind = lexer_.accept("enum") ? Type::Kind::Taxonomy : Type::Kind::Record;
+    if (type.is(Type::Kind::Record)) lexer_.expect("message");
+    parse_body(id, lexer_.expect(Kind::Word, "a name"), enclosing);
+  }
+
+  void parse_body(TypeId id, const Token& name, std::optional<TypeId> enclosing) {
+    Type& type = schema_.types[id];
     type.name = name.text;
     type.where = name.where;
     type.imported = imported_;
@@ -127,8 +157,9 @@ class Parser {
       if (lexer_.peek().text == "reserved") return parse_reserved(type);
       if (type.is(Type::Kind::Taxonomy)) return parse_enum_statement(type);
       if (parse_shared_statement(type.facts, id)) return;
-      if (lexer_.peek().text == "oneof") return parse_oneof(type);
-      type.elements.push_back(parse_field(type.facts, ""));
+      if (lexer_.peek().text == "oneof") return parse_oneof(id);
+      if (lexer_.peek().text == "extensions") return parse_extension_range(type);
+      type.elements.push_back(parse_field(type.facts, "", id));
     });
   }
 
@@ -140,9 +171,11 @@ class Parser {
     term.name = name.text;
     term.where = name.where;
     parse_number_and_options(term.facts);
+    end_member(term.facts);
   }
 
-  void parse_oneof(Type& message) {
+  void parse_oneof(TypeId id) {
+    Type& message = schema_.types[id];
     Choice choice;
     take_leading_comment(choice.facts, message.facts);
     lexer_.next();
@@ -151,39 +184,56 @@ class Parser {
     choice.where = name.where;
     const std::size_t before = message.elements.size();
     parse_block(choice.facts, choice.facts, [&] {
-      if (!parse_option_statement(choice.facts)) message.elements.push_back(parse_field(choice.facts, choice.name));
+      if (!parse_option_statement(choice.facts)) message.elements.push_back(parse_field(choice.facts, choice.name, id));
     });
     if (message.elements.size() == before) throw InputError(name.where, "A oneof needs at least one field.");
     message.choices.push_back(std::move(choice));
   }
 
-  Element parse_field(Facts& around, const std::string& choice) {
+  // `scope` is the message that it stands in, if any.
+  Element parse_field(Facts& around, const std::string& choice, std::optional<TypeId> scope) {
     Element field;
     field.choice = choice;
     take_leading_comment(field.facts, around);
-    const Token label = lexer_.peek();
-    if (label.text == "required")
-      throw InputError(label.where, "'required' fields are proto2; only proto3 is supported.");
-    if (label.text == "extensions")
-      throw InputError(label.where, "Extension ranges are proto2; only proto3 is supported.");
-    const bool is_repeated = lexer_.accept("repeated");
-    const bool is_optional = !is_repeated && lexer_.accept("optional");
+    const Span start = lexer_.peek().where;
+    const std::string label(
+        is_one_of(lexer_.peek().text, {"repeated", kOptionalLabel, kRequiredLabel}) ? lexer_.next().text : "");
+    const bool is_group = syntax_.is_proto2() && lexer_.accept("group");
+    const Token group = lexer_.peek();
     field.shape = parse_field_type();
-    const bool is_map = field.shape.is(Shape::Kind::Map);
-    if ((is_repeated || is_optional) && is_map) throw InputError(label.where, "A map field takes no label.");
-    if ((is_repeated || is_optional || is_map) && !choice.empty()) {
-      throw InputError(label.where, "A field of a oneof cannot be repeated, optional or a map.");
-    }
-    if (is_repeated) field.shape = Shape::list(std::move(field.shape), label.where);
-    if (is_optional) field.facts.emplace_back(Feature::Spelling, Value(), label.where, kOptionalLabel);
-    const Token name = lexer_.expect(Kind::Word, "a field name");
-    field.name = name.text;
+    check_label(label, field, start);
+    if (label == "repeated") field.shape = Shape::list(std::move(field.shape), start);
+    if (!label.empty() && label != "repeated") field.facts.emplace_back(Feature::Spelling, Value(), start, label);
+    const Token name = is_group ? group : lexer_.expect(Kind::Word, "a field name");
+    field.name = is_group ? lower_case(name.text) : std::string(name.text);
     field.where = name.where;
     parse_number_and_options(field.facts);
-    if (const Fact* given = find(field.facts, Feature::NativeNote, "default")) {
-      throw InputError(given->where, "Explicit defaults are proto2; only proto3 is supported.");
+    if (const Fact* given = syntax_.is_proto3() ? find(field.facts, Feature::NativeNote, kDefault) : nullptr)
+      throw InputError(given->where, "proto3 has no explicit defaults.");
+    if (is_group) {
+      if (!is_upper(name.text.front())) throw InputError(name.where, "A group's name starts with a capital letter.");
+      field.facts.emplace_back(Feature::Spelling, Value(), start, kGroup);
+      parse_body(schema_.add({}), name, scope);
+    } else {
+      end_member(field.facts);
     }
     return field;
+  }
+
+  void check_label(const std::string& label, const Element& field, Span where) const {
+    const bool is_map = field.shape.is(Shape::Kind::Map);
+    if (!label.empty() && is_map) throw InputError(where, "A map field takes no label.");
+    if ((!label.empty() || is_map) && !field.choice.empty())
+      throw InputError(where, "A field of a oneof cannot be repeated, optional or a map.");
+    if (label == kRequiredLabel && syntax_.is_proto3())
+      throw InputError(where, "'required' fields are proto2; proto3 has none.");
+    if (!label.empty() && label != "repeated" && syntax_.is_edition())
+      throw InputError(where, fmt::format("An edition has no label '{}'. Use features.field_presence.", label));
+    if (label.empty() && syntax_.is_proto2() && !is_map && field.choice.empty()) {
+      throw InputError(
+          where,
+          "In proto2, which a file with no syntax line is too, a field is 'optional', 'required' or 'repeated'.");
+    }
   }
 
   Shape parse_field_type() {
@@ -209,14 +259,29 @@ class Parser {
     lexer_.expect("=");
     const Span where = lexer_.peek().where;
     facts.emplace_back(Feature::Number, parse_int32(), where);
-    if (lexer_.accept("[")) {
-      do {
-        parse_option(facts);
-      } while (lexer_.accept(","));
-      lexer_.expect("]");
-    }
+    parse_bracketed_options(facts);
+  }
+
+  void parse_bracketed_options(Facts& facts) {
+    if (!lexer_.accept("[")) return;
+    do {
+      parse_option(facts);
+    } while (lexer_.accept(","));
+    lexer_.expect("]");
+  }
+
+  void end_member(Facts& facts) {
     lexer_.expect(";");
     take_trailing_comment(facts);
+  }
+
+  Reservation parse_range(const Type& type) {
+    const Span start = lexer_.peek().where;
+    const std::int64_t from = parse_int32();
+    const std::int64_t most = type.is(Type::Kind::Record) ? std::max(from, kLastFieldNumber) : INT32_MAX;
+    const std::int64_t to = !lexer_.accept("to") ? from : lexer_.accept("max") ? most : parse_int32();
+    if (to < from) throw InputError(start, "The range ends before it starts.");
+    return {.first = from, .last = to};
   }
 
   void parse_reserved(Type& type) {
@@ -224,18 +289,31 @@ class Parser {
     const Span start = lexer_.next().where;
     std::vector<Reservation> entries;
     do {
-      if (lexer_.peek().kind == Kind::String) {
-        entries.push_back({.name = parse_string()});
-        continue;
+      if (lexer_.peek().kind == (syntax_.is_edition() ? Kind::Word : Kind::String)) {
+        entries.push_back({.name = syntax_.is_edition() ? std::string(lexer_.next().text) : parse_string()});
+      } else {
+        entries.push_back(parse_range(type));
       }
-      const std::int64_t from = parse_int32();
-      const std::int64_t most = type.is(Type::Kind::Record) ? kLastFieldNumber : INT32_MAX;
-      const std::int64_t to = !lexer_.accept("to") ? from : lexer_.accept("max") ? most : parse_int32();
-      if (to < from) throw InputError(start, "The reserved range ends before it starts.");
-      entries.push_back({.first = from, .last = to});
     } while (lexer_.accept(","));
     lexer_.expect(";");
     type.facts.push_back(make_reserved(entries, start));
+  }
+
+  void parse_extension_range(Type& type) {
+    keep_loose_comments(type.facts);
+    const Span start = lexer_.next().where;
+    if (syntax_.is_proto3()) throw InputError(start, "proto3 has no extension ranges.");
+    std::vector<Reservation> ranges;
+    do {
+      ranges.push_back(parse_range(type));
+    } while (lexer_.accept(","));
+    Facts options;
+    parse_bracketed_options(options);
+    lexer_.expect(";");
+    const Value range =
+        Value::object({{"numbers", make_reserved(ranges, start).value}, {"options", statements_of(options)}});
+    type.facts.emplace_back(Feature::Extension, range, start, kRange).explanation =
+        "The range of numbers for extensions is not carried over.";
   }
 
   void parse_service() {
@@ -275,7 +353,7 @@ class Parser {
     body.emplace_back(Feature::Service, std::move(method), start);
   }
 
-  void parse_extend(Facts& around) {
+  void parse_extend(Facts& around, std::optional<TypeId> scope) {
     keep_loose_comments(around);
     Fact extension(Feature::Extension, Value(), lexer_.next().where);
     const std::string extended = parse_type_name().facts.front().value.text();
@@ -284,7 +362,7 @@ class Parser {
     parse_block(body, body, [&] {
       if (lexer_.accept(";")) return;
       const std::string label(is_one_of(lexer_.peek().text, {"repeated", "optional"}) ? lexer_.peek().text : "");
-      Element field = parse_field(body, "");
+      Element field = parse_field(body, "", scope);
       append(body, take_if(field.facts, [](const Fact& fact) {
                return fact.value.is_string() && fact.feature <= Feature::Comment;
              }));
@@ -296,6 +374,7 @@ class Parser {
                                        {"number", find(field.facts, Feature::Number)->value},
                                        {"options", statements_of(field.facts)}}),
                         field.where);
+      if (find(field.facts, Feature::Spelling, kGroup) != nullptr) body.back().value.add(kGroup, true);
     });
     extension.value = Value::object({{"extends", extended}, {"body", statements_of(body)}});
     extension.explanation =
@@ -418,16 +497,12 @@ class Parser {
   Lexer lexer_;
   Schema& schema_;
   bool imported_;
+  Syntax syntax_;
   ParsedFile file_;
   int depth_ = 0;
 };
 
 }  // namespace
-
-bool is_proto3(const Source& source) {
-  Lexer lexer(source);
-  return read_syntax(lexer).empty();
-}
 
 ParsedFile parse(const Source& source, Schema& schema, bool imported) {
   return Parser(source, schema, imported).parse_file();

@@ -11,8 +11,6 @@ struct ParsedFile {
   Facts facts;  // the package, imports, options, services, extensions and loose comments
 };
 
-bool is_proto3(const Source& source);
-
 // Adds the file's messages and enums to `schema`. A field's type is left as a name, in the spelling `kTypeName`.
 ParsedFile parse(const Source& source, Schema& schema, bool imported);
 

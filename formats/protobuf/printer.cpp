@@ -16,24 +16,29 @@ namespace {
 
 std::string option_text(const Fact& fact, bool is_native) {
   if (fact.feature == Feature::Deprecated) return "deprecated = true";
-  const bool is_option = is_native && fact.feature == Feature::NativeNote;
+  const bool is_option =
+      is_native && (fact.feature == Feature::NativeNote || (fact.feature == Feature::Spelling && fact.key == kDefault));
   return is_option ? fmt::format("{} = {}", fact.key, fact.value.text()) : "";
 }
 
-std::string reserved_text(const Fact& fact) {
+// `most` is written as `max`.
+std::string ranges_text(const Fact& fact, bool has_bare_names, std::optional<std::int64_t> most = std::nullopt) {
   std::vector<std::string> parts;
-  for (const auto& [name, first, last] : reservations_in(fact))
-    parts.push_back(name            ? string_literal(*name)
-                    : first == last ? std::to_string(first)
-                                    : fmt::format("{} to {}", first, last));
-  return fmt::format("reserved {};\n", join(parts, ", "));
+  for (const auto& [name, first, last] : reservations_in(fact)) {
+    if (name) parts.push_back(has_bare_names ? *name : string_literal(*name));
+    if (!name)
+      parts.push_back(std::to_string(first) + (last == most    ? " to max"
+                                               : first == last ? ""
+                                                               : fmt::format(" to {}", last)));
+  }
+  return join(parts, ", ");
 }
 
 std::string stored_option(const Value& statement) {
   return fmt::format("{} = {}", statement["option"].text(), statement["value"].text());
 }
 
-Block stored_block(const Value& statements);
+Block stored_block(const Value& statements, const Phrasing& phrasing = {});
 
 std::string method_text(const Value& method) {
   const auto side = [&](const std::string& name) {
@@ -44,14 +49,17 @@ std::string method_text(const Value& method) {
   return method["body"].is_array() ? stored_block(method["body"]).braced(head) : head + ";\n";
 }
 
-std::string extension_field_text(const Value& field) {
-  const auto options = collect(field["options"].items(), stored_option);
-  const std::string& label = field["label"].text();
-  return fmt::format("{}{} {} = {}{};\n", label.empty() ? "" : label + " ", field["type"].text(), field["field"].text(),
-                     field["number"].text(), bracketed(options));
+std::string stored_options(const Value& owner) { return bracketed(collect(owner["options"].items(), stored_option)); }
+
+std::string extension_field_text(const Value& field, const Phrasing& phrasing) {
+  const std::string label = field["label"].text().empty() ? "" : field["label"].text() + " ";
+  const std::string& type = field["type"].text();
+  const std::string rest = fmt::format(" = {}{}", field["number"].text(), stored_options(field));
+  if (field[kGroup].is_true()) return phrasing.group(type, fmt::format("{}group {}{}", label, type, rest));
+  return fmt::format("{}{} {}{};\n", label, type, field["field"].text(), rest);
 }
 
-Block stored_block(const Value& statements) {
+Block stored_block(const Value& statements, const Phrasing& phrasing) {
   Block block;
   for (const Value& statement : statements.items()) {
     if (statement["comment"].is_string()) {
@@ -59,7 +67,7 @@ Block stored_block(const Value& statements) {
     } else if (statement["option"].is_string()) {
       block.add({}, fmt::format("option {};\n", stored_option(statement)));
     } else {
-      block.add({}, statement["rpc"].is_string() ? method_text(statement) : extension_field_text(statement));
+      block.add({}, statement["rpc"].is_string() ? method_text(statement) : extension_field_text(statement, phrasing));
     }
   }
   return block;
@@ -133,7 +141,8 @@ std::string bracketed(const std::vector<std::string>& options) {
   return options.empty() ? "" : " [" + join(options, ", ") + "]";
 }
 
-void add_statements(const Facts& facts, bool is_native, Block& block, Tally& tally) {
+void add_statements(const Facts& facts, const Phrasing& phrasing, Block& block, Tally& tally) {
+  const bool is_native = phrasing.is_native;
   using Spacing = Block::Spacing;
   for (const Fact& fact : facts) {
     if (const std::string option = option_text(fact, is_native); !option.empty()) {
@@ -141,12 +150,15 @@ void add_statements(const Facts& facts, bool is_native, Block& block, Tally& tal
     } else if (fact.feature == Feature::Comment && fact.key != kTrailing) {
       block.add(fact.where, comment_lines(fact.value.text()), fact.key.empty() ? Spacing::Apart : Spacing::JoinsNext);
     } else if (fact.feature == Feature::Reserved) {
-      block.add(fact.where, reserved_text(fact));
+      block.add(fact.where, fmt::format("reserved {};\n", ranges_text(fact, phrasing.is_edition)));
     } else if (is_native && fact.feature == Feature::Service) {
       const std::string service = stored_block(fact.value["body"]).braced("service " + fact.key);
       block.add(fact.where, stored_block(fact.value["comments"]).text() + service, Spacing::Apart);
+    } else if (is_native && fact.feature == Feature::Extension && fact.key == kRange) {
+      const std::string ranges = ranges_text({Feature::Reserved, fact.value["numbers"], {}}, false, kLastFieldNumber);
+      block.add(fact.where, fmt::format("extensions {}{};\n", ranges, stored_options(fact.value)));
     } else if (is_native && fact.feature == Feature::Extension) {
-      block.add(fact.where, stored_block(fact.value["body"]).braced("extend " + fact.value["extends"].text()),
+      block.add(fact.where, stored_block(fact.value["body"], phrasing).braced("extend " + fact.value["extends"].text()),
                 Spacing::Apart);
     } else {
       continue;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -30,6 +31,14 @@ class Block {
   std::vector<Statement> statements_;
 };
 
+// What the statements of a protobuf source need to be written as they were.
+struct Phrasing {
+  bool is_native = false;
+  bool is_edition = false;
+  // The whole declaration of the group of this name, given all that comes before its brace.
+  std::function<std::string(const std::string& name, const std::string& head)> group{};
+};
+
 struct Comments {
   std::string leading;   // whole lines
   std::string trailing;  // for the end of the line
@@ -41,6 +50,6 @@ Comments take_comments(const Facts& facts, std::string_view name, Tally& tally);
 std::vector<std::string> take_options(const Facts& facts, bool is_native, Tally& tally);
 std::string bracketed(const std::vector<std::string>& options);
 // Adds the options, reservations, services, extensions and loose comments among the facts.
-void add_statements(const Facts& facts, bool is_native, Block& block, Tally& tally);
+void add_statements(const Facts& facts, const Phrasing& phrasing, Block& block, Tally& tally);
 
 }  // namespace coremodels::protobuf

@@ -10,7 +10,13 @@ namespace coremodels::protobuf {
 
 // The keys of the spellings and native facts that the decoder leaves for the encoder.
 constexpr const char* kTypeName = "type";
+constexpr const char* kSyntax = "syntax";  // the first fact of each file
 constexpr const char* kOptionalLabel = "optional";
+constexpr const char* kRequiredLabel = "required";
+constexpr const char* kGroup = "group";
+constexpr const char* kVisibility = "visibility";
+constexpr const char* kDefault = "default";
+constexpr const char* kRange = "range";  // an extension that only sets numbers aside
 constexpr const char* kTrailing = "trailing";
 constexpr const char* kImport = "import";
 constexpr const char* kEncoding = "wire encoding";

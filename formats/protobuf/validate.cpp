@@ -6,6 +6,7 @@
 #include <set>
 
 #include "core/text/error.hpp"
+#include "formats/protobuf/features.hpp"
 #include "formats/protobuf/reserved.hpp"
 #include "formats/protobuf/types.hpp"
 
@@ -52,9 +53,9 @@ void validate(const Type& type) {
   }
   if (!type.is(Type::Kind::Taxonomy)) return;
   if (type.terms.empty()) throw InputError(type.where, "An enum needs at least one value.");
-  if (const Fact& first = *find(type.terms.front().facts, Feature::Number); first.value.integer() != 0) {
-    throw InputError(first.where, "The first value of a proto3 enum must be 0.");
-  }
+  const Fact& first = *find(type.terms.front().facts, Feature::Number);
+  if (first.value.integer() != 0 && Features(type.facts)[kEnumType] == "OPEN")
+    throw InputError(first.where, "The first value of a proto3 enum must be 0, as that of any open enum.");
   const Fact* aliasing = find(type.facts, Feature::NativeNote, "allow_alias");
   for (const Term& term : type.terms) {
     members.add_name(term.name, term.where);

@@ -56,8 +56,8 @@ def test_linkml_to_postgres_and_mysql_and_its_plan_again(viewer):
 @pytest.mark.parametrize(
     "kind, text, cause",
     [
-        ("protobuf", 'syntax = "proto2";', '$: Only proto3 is supported; the file declares syntax "proto2".'),
-        ("protobuf", 'syntax = "proto3"; message M { required int32 a = 1; }', "$: 'required' fields are proto2; only proto3 is supported."),
+        ("protobuf", 'syntax = "proto4";', '$: The syntax "proto4" is not known. Use: proto2 | proto3.'),
+        ("protobuf", 'syntax = "proto3"; message M { required int32 a = 1; }', "$: 'required' fields are proto2; proto3 has none."),
         ("protobuf", 'syntax = "proto3"; message M { int32 a = 1 }', "$: Expected ';' but found '}'."),
         ("linkml", "a: [", "The document is not valid YAML: "),
         ("linkml", "a: b", "The document is valid YAML but is not a LinkML schema (none of id, name, prefixes, classes, slots, or enums is present)."),

@@ -80,9 +80,10 @@ def test_a_map_of_open_or_unknown_values_stays_a_map(cli, value, file):
     compile_proto(written, cli.folder / "lib")
 
 
-def test_a_proto2_import_is_only_unresolved(cli):
+def test_a_proto2_import_is_drawn_in(cli):
     cli.write("old.proto", 'syntax = "proto2"; message Old { required int32 a = 1; }')
-    assert "type-unresolved" in cli.convert("protobuf", proto('import "old.proto"; message T { Old old = 1; }'), "avro").codes("T.old")
+    result = cli.convert("protobuf", proto('import "old.proto"; message T { Old old = 1; }'), "avro")
+    assert result.field("old")["type"] == ["null", avro_record("Old", a="int")]
 
 
 def test_enum_values_keep_their_spelling_until_they_clash(cli):
@@ -102,8 +103,8 @@ def test_names_that_would_shadow_others_still_resolve(cli):
 @pytest.mark.parametrize(
     "source, message",
     [
-        ('syntax = "proto2";', 'Only proto3 is supported; the file declares syntax "proto2".'),
-        (proto("message T { required int32 a = 1; }"), "'required' fields are proto2; only proto3 is supported."),
+        ('syntax = "proto4";', 'The syntax "proto4" is not known. Use: proto2 | proto3.'),
+        (proto("message T { required int32 a = 1; }"), "'required' fields are proto2; proto3 has none."),
         (proto("message T { int32 a = 1 }"), "Expected ';' but found '}'."),
     ],
 )

@@ -87,7 +87,8 @@ def test_a_break_in_both_directions_is_one_located_finding(cli):
     (finding,) = cli("diff", cli.write("old.avsc", old), cli.write("new.avsc", new), "--format", "json").json["findings"]
     assert (finding["subject"], finding["file"]) == ("Line.qty", "new.avsc")
     assert '"qty"' in (cli.folder / "new.avsc").read_text().splitlines()[finding["line"] - 1]
-    assert finding["detail"].startswith("int → string. A reader of either schema cannot read the other's data.")
+    assert (finding["before"], finding["after"]) == ("int32", "string")
+    assert finding["detail"].startswith("A reader of either schema cannot read the other's data.")
 
 
 def test_an_alias_without_a_dot_is_in_its_types_namespace(cli):
@@ -105,9 +106,10 @@ def test_a_branch_is_read_by_the_type_of_its_full_name(cli):
     assert [code for code, _ in errors(cli, old, new, "backward")] == ["field-type-drift"]
 
 
-def test_a_logical_type_is_no_error_but_is_not_unseen(cli):
+def test_a_logical_type_that_makes_the_bytes_another_value_is_an_error(cli):
     old, new = (holding({"type": "long", "logicalType": f"timestamp-{unit}"}) for unit in ("millis", "micros"))
-    assert errors(cli, old, new) == []
+    assert errors(cli, old, new) == [("field-type-drift", "R.a")]
+    assert errors(cli, holding("long"), new) == []
     assert cli("diff", "old.avsc", "new.avsc", "--fail-on", "warning").status == 1
 
 

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "core/model/estate.hpp"
+
+namespace coremodels::protobuf {
+
+// The comparison pairs fields by name, and protobuf by number. Gives each member of the new side the name of the old
+// one that had its number. Both sides have their declarations spelled out.
+void pair_by_number(Estate& before, Estate& after);
+
+}  // namespace coremodels::protobuf
