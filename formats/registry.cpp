@@ -18,6 +18,7 @@
 #include "formats/owl/owl.hpp"
 #include "formats/protobuf/protobuf.hpp"
 #include "formats/shex/shex.hpp"
+#include "formats/sql/migrations/folder.hpp"
 #include "formats/sql/sql.hpp"
 #include "formats/synapse/synapse.hpp"
 
@@ -119,6 +120,7 @@ bool has_source_extension(std::string_view path, const Format* only) {
 
 const Format& detect_format(const Source& source, std::string_view flag) {
   if (trim(source.bytes()).empty()) throw InputError({&source, 0}, "The file is empty.");
+  if (sql::migrations::is_manifest(source)) return sql::format();
   const std::vector<std::string> by_extension = sources_by_extension(source.name());
   if (by_extension.size() == 1) return source_format(by_extension.front());
   const std::vector<std::string> candidates = recognising(source);

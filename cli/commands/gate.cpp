@@ -81,7 +81,7 @@ Commands gate_commands() {
   return {
       {"diff", "Compare two versions of a schema, and fail on a breaking change",
        "diff --against origin/main schemas/ --mode backward",
-       with_gate_options(
+       with_gate_options(with_migration_options(
            {required("PATH", "", "OLD... and NEW, files or folders; with --against, any files and folders",
                      Option::Takes::Several),
             repeatable("--against", "GIT_REF", "Take the old versions from this commit"),
@@ -89,7 +89,7 @@ Commands gate_commands() {
             {"--from", "FORMAT", "The files' format, where extension and content leave it open"},
             {"--source-vendor", "VENDOR", "The dialect of SQL files"},
             repeatable("-I,--include", "DIR", "A folder to look for imports in"),
-            config_option()}),
+            config_option()})),
        run_diff, report_formats()},
       {"audit", "Hold artifacts against what is governed; with none, those of the configuration",
        "audit airbyte catalog.json --report sarif=audit.sarif",

@@ -21,6 +21,12 @@ bool is_folder(const std::string& path) {
   return fs::is_directory(path, ignored);
 }
 
+std::vector<MigrationFolder> migrations_in(const std::string& folder, const Format* source,
+                                           const MigrationOptions& options) {
+  FileTree disk;
+  return migration_folders(disk, folder, disk.files_in(folder), source, options);
+}
+
 // No job may write over an input, or over another job's output.
 void refuse_overwrites(const std::vector<Job>& jobs) {
   std::map<fs::path, const Job*> written;
@@ -53,12 +59,16 @@ std::vector<std::string> orphans_in(const std::string& folder, std::string_view 
 
 }  // namespace
 
-bool is_batch(const std::vector<std::string>& inputs, const std::string& output) {
-  return inputs.size() > 1 || is_folder(inputs.front()) || is_folder(output) || output.ends_with('/');
+bool is_batch(const std::vector<std::string>& inputs, const std::string& output, const Format* source,
+              const MigrationOptions& options) {
+  if (inputs.size() > 1 || is_folder(output) || output.ends_with('/')) return true;
+  if (!is_folder(inputs.front())) return false;
+  const std::vector<MigrationFolder> folders = migrations_in(inputs.front(), source, options);
+  return folders.size() != 1 || (!folders.front().path.empty() && !output.empty() && output != "-");
 }
 
 Batch batch_jobs(const std::vector<std::string>& inputs, const std::string& output, const Format* source,
-                 std::string_view extension) {
+                 std::string_view extension, const MigrationOptions& options) {
   if (output.empty() || output == "-")
     throw InputError("Several inputs, or a folder, need -o with a folder to write to.");
   const auto output_for = [&](const fs::path& relative) {
@@ -71,8 +81,17 @@ Batch batch_jobs(const std::vector<std::string>& inputs, const std::string& outp
       jobs.push_back({input, output_for(input == "-" ? "stdin" : fs::path(input).filename())});
       continue;
     }
+    std::set<std::string> steps;
+    for (const MigrationFolder& folder : migrations_in(input, source, options)) {
+      const fs::path place = (fs::path(input) / folder.path).lexically_normal();
+      if (is_within(real_path_of(place), real_path_of(output)) && !folder.path.empty()) continue;
+      jobs.push_back({place, output_for(folder.path.empty() ? real_path_of(input).filename() : fs::path(folder.path)),
+                      input, folder});
+      steps.insert(folder.files.begin(), folder.files.end());
+    }
     for (const std::string& file : schema_files_in(input, source, output, &batch.passed_over)) {
-      jobs.push_back({file, output_for(fs::path(file).lexically_relative(input)), input});
+      const fs::path inside = fs::path(file).lexically_relative(input);
+      if (!steps.contains(inside)) jobs.push_back({file, output_for(inside), input});
     }
   }
   refuse_overwrites(jobs);

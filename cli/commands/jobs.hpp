@@ -4,15 +4,16 @@
 #include <string>
 #include <vector>
 
-#include "core/transform/format.hpp"
+#include "cli/operations/migrations.hpp"
 
 namespace coremodels {
 
 // One file to convert.
 struct Job {
   std::string input;
-  std::string output;                    // `-` for standard output
-  std::filesystem::path folder_given{};  // the folder that it was found in, which is an import root too
+  std::string output;                           // `-` for standard output
+  std::filesystem::path folder_given{};         // the folder that it was found in, which is an import root too
+  std::optional<MigrationFolder> migrations{};  // within that, if the input is one
 };
 
 struct Batch {
@@ -22,9 +23,10 @@ struct Batch {
 };
 
 // Whether `output` is to be a folder with a file for each input.
-bool is_batch(const std::vector<std::string>& inputs, const std::string& output);
-// A folder stands for the schema files below it, whose layout is kept in the output.
+bool is_batch(const std::vector<std::string>& inputs, const std::string& output, const Format* source,
+              const MigrationOptions& options);
+// A folder stands for the schema files and the folders of migrations below it, whose layout is kept in the output.
 Batch batch_jobs(const std::vector<std::string>& inputs, const std::string& output, const Format* source,
-                 std::string_view extension);
+                 std::string_view extension, const MigrationOptions& options);
 
 }  // namespace coremodels

@@ -36,6 +36,23 @@ Workspace workspace_of(const Arguments& arguments) {
   return {std::move(configuration), std::move(graph)};
 }
 
+std::vector<Option> with_migration_options(std::vector<Option> own) {
+  own.push_back(flag("--migrations", "Apply a folder's SQL files in order, where its layout leaves that open"));
+  own.push_back(flag("--no-migrations", "Read each SQL file of a folder by itself"));
+  own.push_back(repeatable("--placeholder", "NAME=VALUE", "What ${NAME} stands for in migrations"));
+  return own;
+}
+
+MigrationOptions migration_options_of(const Arguments& arguments, MigrationOptions configured) {
+  if (arguments.has("--migrations") && arguments.has("--no-migrations"))
+    throw InputError("Give either --migrations or --no-migrations, not both.");
+  if (arguments.has("--migrations") || arguments.has("--no-migrations"))
+    configured.is_migrations = arguments.has("--migrations");
+  const std::vector<std::string> given = arguments.list("--placeholder");
+  configured.placeholders.insert(configured.placeholders.begin(), given.begin(), given.end());
+  return configured;
+}
+
 std::vector<Option> with_trust_options(std::vector<Option> own) {
   own.push_back(
       repeatable("--allow-host", "HOST[:PORT]", "Fetch artifacts from this host even if its address is not public"));

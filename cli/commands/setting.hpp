@@ -17,6 +17,10 @@ void protect_graph(const std::string& path);
 // What the flags, the environment and the configuration say together. Flags win.
 Workspace workspace_of(const Arguments& arguments);
 
+// `own`, and the options on a folder of migrations.
+std::vector<Option> with_migration_options(std::vector<Option> own);
+MigrationOptions migration_options_of(const Arguments& arguments, MigrationOptions configured = {});
+
 // `own`, and the options that widen what may be fetched.
 std::vector<Option> with_trust_options(std::vector<Option> own);
 http::Trust trust_of(const Arguments& arguments);

@@ -13,7 +13,7 @@ std::vector<Option> with_artifact_options(bool is_estate_required, std::vector<O
   own.push_back({"--from", "FORMAT", "For `schema`: the files' format, where extension and content leave it open"});
   own.push_back({"--source-vendor", "VENDOR", "For `schema`: the dialect of SQL files"});
   own.push_back(repeatable("-I,--include", "DIR", "For `schema`: a folder to look for imports in"));
-  return with_graph_options(with_trust_options(std::move(own)));
+  return with_graph_options(with_trust_options(with_migration_options(std::move(own))));
 }
 
 Submission Submissions::open(Configuration::Estate estate) {
@@ -21,7 +21,9 @@ Submission Submissions::open(Configuration::Estate estate) {
   if (arguments_.has("--include")) estate.includes = arguments_.list("--include");
   estate.mode = arguments_.text("--mode", estate.mode);
   estate.format = arguments_.text("--from", estate.format);
-  Intake& intake = intakes_.emplace_back(access_, std::move(estate), arguments_.text("--source-vendor"));
+  estate.source_vendor = arguments_.text("--source-vendor", estate.source_vendor);
+  estate.migrations = migration_options_of(arguments_, estate.migrations);
+  Intake& intake = intakes_.emplace_back(access_, std::move(estate));
   intake.add_listed();
   const std::vector<std::string>& problems = intake.submission().fetch_problems;
   if (!problems.empty()) throw InputError(problems.front());

@@ -60,7 +60,10 @@ TransformRequest request_of(const Arguments& arguments, const Console& console) 
 class Run {
  public:
   Run(const Arguments& arguments, const Console& console)
-      : arguments_(arguments), console_(console), transformer_(request_of(arguments, console)) {
+      : arguments_(arguments),
+        console_(console),
+        transformer_(request_of(arguments, console)),
+        migrations_(migration_options_of(arguments)) {
     if (arguments.has("--check") && !console.has_output_file())
       throw InputError("--check needs -o, the file to compare with.");
     require_folders(arguments.list("--include"));
@@ -68,12 +71,12 @@ class Run {
 
   ExitCode run() {
     const std::vector<std::string> inputs = arguments_.list("INPUT");
-    is_batch_ = is_batch(inputs, console_.output);
+    is_batch_ = is_batch(inputs, console_.output, transformer_.source(), migrations_);
     if (is_batch_ && arguments_.has("--save-plan"))
       throw InputError("--save-plan takes one input, because a plan is for one source.");
     if (transformer_.calls_out()) print_to_stderr("The schema leaves this machine: it is sent to the Anthropic API.\n");
     const auto [jobs, passed_over, orphans] =
-        is_batch_ ? batch_jobs(inputs, console_.output, transformer_.source(), extension())
+        is_batch_ ? batch_jobs(inputs, console_.output, transformer_.source(), extension(), migrations_)
                   : Batch{{{inputs.front(), console_.has_output_file() ? console_.output : "-"}}, {}};
     for (const std::string& file : passed_over) {
       console_.inform(fmt::format("{} is passed over: it holds no schema that can be recognised.\n", printable(file)));
@@ -144,7 +147,8 @@ class Run {
   }
 
   Outcome convert_file(const Job& job, const std::shared_ptr<Imports>& imports) const {
-    const std::unique_ptr<Source> source = read_source(job.input);
+    const std::unique_ptr<Source> source = job.migrations ? manifest_of(job.folder_given, *job.migrations, migrations_)
+                                                          : read_schema(job.input, migrations_);
     const Conversion conversion = transformer_.run(
         *source, import_folders(arguments_.list("--include"), job.folder_given.string(), job.input), imports);
 
@@ -198,6 +202,7 @@ class Run {
   const Arguments& arguments_;
   const Console& console_;
   Transformer transformer_;
+  MigrationOptions migrations_;
   bool is_batch_ = false;
 };
 
@@ -208,8 +213,9 @@ Commands conversion_commands() {
       {"transform",
        "Convert a schema, and say what the conversion loses",
        "transform order.proto --to sql --vendor mysql",
-       with_target_options({
-           required("INPUT", "", "A schema file, - for standard input, or with -o several files or folders",
+       with_target_options(with_migration_options({
+           required("INPUT", "",
+                    "A schema file, a folder of migrations, - for standard input, or with -o several files or folders",
                     Option::Takes::Several),
            {"--from", "FORMAT", "The source format, where extension and content leave it open"},
            {"--source-vendor", "VENDOR", "The source's dialect, for a format that has several"},
@@ -228,7 +234,7 @@ Commands conversion_commands() {
            {"--save-plan", "PATH", "Write the plan here, for --plan"},
            {"--plan", "PATH", "Replay this plan"},
            config_option(),
-       }),
+       })),
        [](const Arguments& arguments, const Console& console) { return Run(arguments, console).run(); },
        {"text", "json", "markdown"}},
       {"formats",

@@ -4,8 +4,10 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <map>
 #include <set>
 
+#include "cli/commands/setting.hpp"
 #include "cli/operations/folders.hpp"
 #include "core/text/files.hpp"
 #include "core/text/output.hpp"
@@ -20,7 +22,8 @@ using Entry = FileTree::Entry;
 VersionPairs::VersionPairs(const Arguments& arguments)
     : format_(arguments.text("--from")),
       vendor_(arguments.text("--source-vendor")),
-      includes_(arguments.list("--include")) {
+      includes_(arguments.list("--include")),
+      migrations_(migration_options_of(arguments)) {
   require_folders(includes_);
   const std::vector<std::string> paths = arguments.list("PATH");
   const std::vector<std::string> references = arguments.list("--against");
@@ -59,8 +62,8 @@ void VersionPairs::add_versions(const std::vector<std::string>& paths) {
         throw InputError::in_file(paths.back(), "The folder holds no schema file, and held none.");
       continue;
     }
-    const Artifact* first = keep({before, ""}, read_source(path));
-    if (last == nullptr) last = keep({after, ""}, read_source(paths.back()));
+    const Artifact* first = keep({before, ""}, read_schema(path, migrations_));
+    if (last == nullptr) last = keep({after, ""}, read_schema(paths.back(), migrations_));
     pairs_.push_back({paths.back(), first, last, baseline_});
   }
 }
@@ -105,11 +108,12 @@ std::vector<std::string> VersionPairs::report_missing_submodules(const std::stri
 }
 
 bool VersionPairs::add_folders(const Side& before, const Side& after, const std::vector<std::string>& left_out) {
-  std::set<std::string> names;
-  for (const Side* side : {&before, &after}) {
-    for (std::string& name : side->place.files().files_in(side->root)) names.insert(std::move(name));
-  }
+  Versions<std::vector<std::string>> files{before.place.files().files_in(before.root),
+                                           after.place.files().files_in(after.root)};
   const std::size_t known = pairs_.size();
+  add_migrations(before, after, files);
+  std::set<std::string> names(files.before.begin(), files.before.end());
+  names.insert(files.after.begin(), files.after.end());
   for (const std::string& name : names) {
     const auto holds_it = [&](const std::string& folder) {
       return is_within(real_path_of(fs::path(after.root) / name), folder);
@@ -118,6 +122,28 @@ bool VersionPairs::add_folders(const Side& before, const Side& after, const std:
       add_file(before, after, name);
   }
   return pairs_.size() > known;
+}
+
+void VersionPairs::add_migrations(const Side& before, const Side& after, Versions<std::vector<std::string>>& files) {
+  std::map<std::string, Versions<std::optional<MigrationFolder>>> folders;
+  for (MigrationFolder& folder :
+       migration_folders(before.place.files(), before.root, files.before, format(), migrations_))
+    folders[folder.path].before = std::move(folder);
+  for (MigrationFolder& folder : migration_folders(after.place.files(), after.root, files.after, format(), migrations_))
+    folders[folder.path].after = std::move(folder);
+  const auto take = [&](const Side& side, const MigrationFolder& folder, std::vector<std::string>& its_files) {
+    leave_out({folder}, its_files);
+    return folder.steps.empty() ? nullptr : keep(side, manifest_of(side.root, folder, migrations_));
+  };
+  // Those below come first, so that they are not taken for scripts of the one around them.
+  for (auto entry = folders.rbegin(); entry != folders.rend(); ++entry) {
+    const auto& [path, folder] = *entry;
+    const Artifact* was =
+        take(before, folder.before.value_or(sql::migrations::scripts_in(path, files.before)), files.before);
+    const Artifact* now =
+        take(after, folder.after.value_or(sql::migrations::scripts_in(path, files.after)), files.after);
+    pairs_.push_back({(now != nullptr ? now : was)->source->name(), was, now, baseline_});
+  }
 }
 
 void VersionPairs::add_file(const Side& before, const Side& after, const std::string& name) {

@@ -8,6 +8,8 @@
 #include "cli/commands/command.hpp"
 #include "cli/commands/git.hpp"
 #include "cli/operations/gate.hpp"
+#include "cli/operations/migrations.hpp"
+#include "core/compare/change.hpp"
 #include "core/transform/format.hpp"
 
 namespace coremodels {
@@ -39,6 +41,8 @@ class VersionPairs {
   void add_against(const std::string& reference, const std::string& path, Place& before, Place& after);
   // False if none of them holds a schema.
   bool add_folders(const Side& before, const Side& after, const std::vector<std::string>& left_out = {});
+  // Takes the files of those that either side has out of `files`.
+  void add_migrations(const Side& before, const Side& after, Versions<std::vector<std::string>>& files);
   void add_file(const Side& before, const Side& after, const std::string& name);
   std::vector<std::string> report_missing_submodules(const std::string& path, Place& before, Place& after);
   // Null if it is not there.
@@ -48,6 +52,7 @@ class VersionPairs {
   std::string format_;
   std::string vendor_;
   std::vector<std::string> includes_;
+  MigrationOptions migrations_;
   std::string title_;
   std::string baseline_;  // of the pairs being added, if there are several
   std::deque<Place> places_;

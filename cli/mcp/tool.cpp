@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "cli/mcp/schemas.hpp"
 #include "core/text/error.hpp"
 #include "core/text/files.hpp"
 
@@ -39,7 +40,7 @@ std::string Call::estate(std::string_view vendor, std::string_view name) const {
 std::unique_ptr<Source> Call::find_source(std::string_view text_name, std::string_view path_name) const {
   if (has(text_name) && has(path_name))
     throw InputError(fmt::format("Give either `{}` or `{}`, not both.", text_name, path_name));
-  if (has(path_name)) return host.access.read(text(path_name));
+  if (has(path_name)) return read_schema(host.access, text(path_name), migration_options({}));
   return has(text_name) ? source_from_bytes(fmt::format("<{}>", text_name), arguments_[text_name].text()) : nullptr;
 }
 
@@ -48,6 +49,20 @@ std::unique_ptr<Source> Call::source(std::string_view text_name, std::string_vie
   if (found) return found;
   throw InputError(fmt::format("Give the text as `{}`{}.", text_name,
                                host.is_remote() ? "" : fmt::format(", or a file as `{}`", path_name)));
+}
+
+MigrationOptions Call::migration_options(MigrationOptions configured) const {
+  if (has("migrations")) configured.is_migrations = arguments_["migrations"].is_true();
+  for (const Member& given : arguments_["placeholders"].members())
+    configured.placeholders.insert(configured.placeholders.begin(), given.key + "=" + given.value.text());
+  return configured;
+}
+
+Member migrations_argument() {
+  return {"migrations", schema::boolean("Whether a folder holds migrations, if its layout does not tell.")};
+}
+Member placeholders_argument() {
+  return {"placeholders", schema::map(schema::text(), "Values for ${NAME} in migrations.")};
 }
 
 std::vector<Member> joined(std::vector<Member> first, std::vector<Member> second) {

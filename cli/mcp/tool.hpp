@@ -55,6 +55,7 @@ class Call {
   // From the argument that holds its text, or the one that holds its path; null if neither is given.
   std::unique_ptr<Source> find_source(std::string_view text_name, std::string_view path_name) const;
   std::unique_ptr<Source> source(std::string_view text_name, std::string_view path_name) const;
+  MigrationOptions migration_options(MigrationOptions configured) const;
 
   const Host& host;
   Window window;
@@ -94,6 +95,10 @@ Tools guidance_tools();
 Tools entity_tools(const Connector& connector);
 
 std::string instructions();
+// For a tool whose paths may be folders.
+Member migrations_argument();
+Member placeholders_argument();
+
 std::vector<Member> joined(std::vector<Member> first, std::vector<Member> second);
 
 }  // namespace coremodels::mcp

@@ -114,7 +114,7 @@ class Reader {
   }
 
   Configuration::Estate read_estate(const Member& member, const Entry& entry) const {
-    entry.allow_only({"artifacts", "mode", "map", "from", "include"});
+    entry.allow_only({"artifacts", "mode", "map", "from", "include", "source-vendor", "migrations", "placeholders"});
     std::vector<std::string> names;
     for (const ArtifactKind& kind : estate_named(member.key, entry, member.where).connector.artifacts) {
       names.emplace_back(kind.name);
@@ -122,7 +122,14 @@ class Reader {
     }
     Configuration::Estate estate{.name = member.key,
                                  .mode = entry["mode"].one_of({"full", "backward", "forward"}),
-                                 .format = entry["from"].text()};
+                                 .format = entry["from"].text(),
+                                 .source_vendor = entry["source-vendor"].text()};
+    if (const Value& choice = entry["migrations"].value; !choice.is_null()) {
+      if (!choice.is_boolean()) entry["migrations"].refuse("It must be true or false.");
+      estate.migrations.is_migrations = choice.is_true();
+    }
+    for (const Member& placeholder : entry["placeholders"].members())
+      estate.migrations.placeholders.push_back(placeholder.key + "=" + entry["placeholders"][placeholder.key].text());
     entry["artifacts"].allow_only(names);
     for (const Member& artifact : entry["artifacts"].members()) {
       for (const Entry& path : entry["artifacts"][artifact.key].items())

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "cli/operations/gate.hpp"
+#include "cli/operations/migrations.hpp"
 
 namespace coremodels {
 
@@ -18,6 +19,8 @@ struct Configuration {
     std::vector<std::string> includes{};
     std::string mode{};
     std::string format{};
+    std::string source_vendor{};
+    MigrationOptions migrations{};
   };
 
   // The listed estate that `name` stands for, or else one with just that name. A bare vendor stands for its only one,

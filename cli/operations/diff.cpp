@@ -7,6 +7,7 @@
 #include "core/text/calendar.hpp"
 #include "core/text/digest.hpp"
 #include "core/transform/context.hpp"
+#include "formats/sql/migrations/folder.hpp"
 
 namespace coremodels {
 namespace {
@@ -60,10 +61,9 @@ Report diff_schemas(const std::string& title, const std::vector<FileVersions>& f
     types_after += after.estate.datasets.size();
     fingerprints += fingerprint(after.estate);
     for (Finding& finding : schema_files::judge(std::move(before.estate), std::move(after.estate), mode)) {
-      // What was never there cannot break, whatever it says.
-      if (file.before == nullptr && finding.code == "not-compared") finding.severity = Severity::Warning;
-      const bool is_own =
-          finding.position.line == 0 || file.after == nullptr || finding.position.file == file.after->source->name();
+      const bool is_own = finding.position.line == 0 || file.after == nullptr ||
+                          sql::migrations::is_manifest(*file.after->source) ||
+                          finding.position.file == file.after->source->name();
       if (finding.position.line == 0) finding.position = {file.name, 1, 1};
       finding.baseline = file.baseline;
       (is_own ? result.findings : of_imports).push_back(std::move(finding));

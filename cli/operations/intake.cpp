@@ -37,10 +37,9 @@ bool is_url(std::string_view place) {
 
 }  // namespace
 
-Intake::Intake(const Access& access, Configuration::Estate estate, std::string source_vendor)
+Intake::Intake(const Access& access, Configuration::Estate estate)
     : access_(access),
       estate_(std::move(estate)),
-      source_vendor_(std::move(source_vendor)),
       submission_{.estate = EstateName(estate_.name),
                   .maps = prefix_maps(estate_.maps),
                   .mode = compatibility_named(estate_.mode)} {
@@ -63,7 +62,13 @@ void Intake::add_path(std::string_view name, const std::string& path) {
     return add(name, access_.read(path), import_folders(estate_.includes, "", path));
   const Format* format = estate_.format.empty() ? nullptr : &source_format(estate_.format);
   const std::size_t known = submission_.artifacts.size();
-  for (const std::string& inside : FileTree().files_in(path)) {
+  FileTree disk;
+  std::vector<std::string> files = disk.files_in(path);
+  const std::vector<MigrationFolder> folders = migration_folders(disk, path, files, format, estate_.migrations);
+  for (const MigrationFolder& folder : folders)
+    add(name, manifest_of(path, folder, estate_.migrations), import_folders(estate_.includes, path, path));
+  leave_out(folders, files);
+  for (const std::string& inside : files) {
     if (!is_worth_a_look(inside, format)) continue;
     const std::string file = std::filesystem::path(path) / inside;
     std::unique_ptr<Source> source = access_.peek(file);
@@ -108,7 +113,7 @@ void Intake::add(std::string_view name, std::unique_ptr<Source> source,
                  std::vector<std::filesystem::path> import_folders) {
   DecodeContext& context = contexts_.emplace_back();
   context.imports = contexts_.front().imports;
-  context.vendor = source_vendor_;
+  context.vendor = estate_.source_vendor;
   context.folders = std::move(import_folders);
   context.read_file = access_.import_reader();
   submission_.artifacts.push_back({name, sources_.emplace_back(std::move(source)).get(), &context, estate_.format});

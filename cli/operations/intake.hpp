@@ -14,7 +14,7 @@ namespace coremodels {
 class Intake {
  public:
   // `estate` says how to take them. Its own artifacts are read only by `add_listed`.
-  Intake(const Access& access, Configuration::Estate estate, std::string source_vendor = {});
+  Intake(const Access& access, Configuration::Estate estate);
   Intake(const Intake&) = delete;
   Intake& operator=(const Intake&) = delete;
 
@@ -33,7 +33,6 @@ class Intake {
 
   const Access& access_;
   Configuration::Estate estate_;
-  std::string source_vendor_;
   Submission submission_;
   std::vector<std::unique_ptr<Source>> sources_;
   std::deque<DecodeContext> contexts_;

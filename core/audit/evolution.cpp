@@ -6,6 +6,7 @@
 #include <set>
 
 #include "core/audit/verdicts.hpp"
+#include "core/compare/unread.hpp"
 #include "core/model/walk.hpp"
 #include "core/text/strings.hpp"
 
@@ -83,6 +84,22 @@ std::map<std::string, MissingName> missing_names(const Estate& estate, BearingOf
 // That both sides lack a type does not show that it is unchanged.
 void report_missing(const Estate& before, const Estate& after, Versions<const Evolution*> rows,
                     std::vector<Finding>& findings) {
+  for (const Fact& fact : after.schema.facts) {
+    if (!UnreadPart::is(&fact) || UnreadPart(fact).bearing() != Bearing::Missing) continue;
+    const bool was_missing = may_lack_parts(before) || find(before.schema.facts, fact.feature, fact.key) != nullptr;
+    findings.push_back(
+        {.section = Section::Coverage,
+         .severity = Error,
+         .code = "not-compared",
+         .dataset = fact.key,
+         .field = "",
+         .message = fmt::format("The {} was not found, so a change inside it cannot be seen.", UnreadPart(fact).noun()),
+         .detail = "Put it where the path leads, or give its folder with -I.",
+         .position = fact.where.position(),
+         .before = was_missing ? fact.key : "",
+         .after = fact.key,
+         .is_of_missing_input = true});
+  }
   const std::map<std::string, MissingName> missing = missing_names(after, rows.after->bearing_of);
   if (missing.empty()) return;
   const std::map<std::string, MissingName> known = missing_names(before, rows.before->bearing_of);
@@ -138,30 +155,38 @@ void mark_as_complete(Estate& estate) {
   estate.schema.facts.emplace_back(Feature::Spelling, Value(), Span{}, kComplete);
 }
 
+bool may_lack_parts(const Estate& estate) {
+  return !estate.datasets.empty() && find(estate.schema.facts, Feature::Spelling, kComplete) == nullptr;
+}
+
 std::vector<Finding> judge_evolution(Estate before, Estate after, Compatibility mode, Versions<const Evolution*> rows) {
   static const Evolution usual;
   const Evolution& rules = before.schema.format == after.schema.format ? *rows.after : usual;
-  const bool may_lack_parts =
-      !before.datasets.empty() && find(before.schema.facts, Feature::Spelling, kComplete) == nullptr;
+  const bool is_partial = may_lack_parts(before);
+  const bool is_new_file = before.schema.types.empty() && before.schema.facts.empty();
   std::vector<Finding> findings;
   report_missing(before, after, rows, findings);
   if (rules.normalise != nullptr) rules.normalise(before, after);
   Comparison comparison(before, after, rules.pairing, {rows.before->bearing_of, rows.after->bearing_of});
   Examples examples(comparison, breaking_in(mode));
   for (Change& change : comparison.changes()) {
-    const bool is_news_to_baseline = may_lack_parts && change.fact.before == nullptr &&
+    const bool is_news_to_baseline = is_partial && change.fact.before == nullptr &&
                                      (change.kind == Kind::NotCompared || change.kind == Kind::NoteChanged);
     const std::optional<Severity> severity =
         rules.weigh != nullptr ? rules.weigh(change, mode, usual_severity(change, mode)) : usual_severity(change, mode);
     if (!severity || (is_news_to_baseline && change.kind != Kind::DefinitionChanged)) continue;
     Finding& finding = findings.emplace_back(finding_for(change));
-    finding.severity = *severity;
+    // What was never there cannot break, unless it is a statement, which may act on what another file made.
+    const bool is_harmless = is_new_file && change.kind == Kind::NotCompared && !UnreadPart::is(change.fact.after);
+    finding.severity = is_harmless ? Warning : *severity;
     reword(change, finding);
     if (rules.has_json_data) examples.add(change, finding);
   }
   for (Finding& finding : findings) {
-    if (may_lack_parts && finding.is_of_missing_input && !finding.before.empty()) finding.severity = Warning;
+    if (finding.is_of_missing_input && (is_new_file || (is_partial && !finding.before.empty())))
+      finding.severity = Warning;
   }
+  if (rules.review != nullptr) rules.review(before, after, findings);
   drop_milder_twins(findings);
   merge_repeats(findings, 0);
   return findings;

@@ -21,6 +21,8 @@ struct Evolution {
   // Given the usual severity, returns the format's, or none for what is no finding. It may reword the change.
   std::optional<Severity> (*weigh)(Change& change, Compatibility mode, Severity usual) = nullptr;
   bool has_json_data = true;  // so that a document can show a break
+  // Has the last word on the findings: for what the two ends do not show, such as the way from one to the other.
+  void (*review)(const Estate& before, const Estate& after, std::vector<Finding>& findings) = nullptr;
 };
 
 // The effects that stop a reader in this mode.
@@ -30,6 +32,7 @@ Effect breaking_in(Compatibility mode);
 Estate estate_of(Schema schema);
 // Says that the estate keeps all that its files say. One that was stored without this may lack what they always said.
 void mark_as_complete(Estate& estate);
+bool may_lack_parts(const Estate& estate);
 
 // Both are as decoded, and each comes with the row of its format.
 std::vector<Finding> judge_evolution(Estate before, Estate after, Compatibility mode, Versions<const Evolution*> rows);

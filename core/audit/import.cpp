@@ -4,6 +4,7 @@
 
 #include "core/audit/gaps.hpp"
 #include "core/compare/compare.hpp"
+#include "core/compare/unread.hpp"
 #include "core/model/subjects.hpp"
 #include "core/model/walk.hpp"
 
@@ -38,7 +39,8 @@ News news_in(const Estate& fresh, Estate& governed) {
   std::set<std::string_view> known;
   for (const Fact& fact : governed.schema.facts) known.insert(fact.key);
   for (const Fact& fact : fresh.schema.facts) {
-    if (usual_bearing(fact) == Bearing::Unknown && !known.contains(fact.key)) news.unread.push_back(&fact);
+    if ((usual_bearing(fact) == Bearing::Unknown || UnreadPart::is(&fact)) && !known.contains(fact.key))
+      news.unread.push_back(&fact);
   }
   return news;
 }

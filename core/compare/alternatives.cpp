@@ -66,8 +66,16 @@ void Comparer::compare_values(const Values& was, const Values& now, const Place&
       (was_unknown == nullptr || is_unknown == nullptr ||
        digest_of(old_, *was_unknown) != digest_of(new_, *is_unknown)))
     return report_types(kEither);
-  if (is_any(was) && !now.is_untyped) return report_types(kTightens);
-  if (is_any(now) && !was.is_untyped) return report_types(kRelaxes);
+  if ((is_any(was) && !now.is_untyped) || (is_any(now) && !was.is_untyped)) {
+    const bool is_gain = is_any(was);
+    Side& side = is_gain ? new_ : old_;
+    const Branches branches = branches_of(is_gain ? now : was);
+    if (branches.empty() || !are_enumerations(side, branches)) return report_types(is_gain ? kTightens : kRelaxes);
+    const std::string values = listed(collect(values_of(side, branches), [](const auto& value) { return value.first; }));
+    report(is_gain ? Kind::EnumNarrowed : Kind::EnumRemoved, is_gain ? kTightens : kRelaxes, place, "values",
+           {is_gain ? "any value" : values, is_gain ? values : "any value"});
+    return;
+  }
 
   // Whether null is one of "any value" is not a thing that formats agree on.
   const bool says_null = was.is_untyped == now.is_untyped && !(was.is_untyped && context_.is_across_formats);

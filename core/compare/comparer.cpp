@@ -61,7 +61,7 @@ Place Place::inside(std::string_view name, Span there) const {
   return {{at.dataset, field_subject(at.field, name)}, there, node, "", reached, route};
 }
 
-Place Place::part_of(std::string title) const { return {at, where, node, std::move(title), reached, route}; }
+Place Place::part_of(std::string title) const { return {at, where, node, std::move(title), reached, route, element}; }
 
 Change& Comparer::report(Kind kind, Effect effect, const Place& place, std::string what, Versions<std::string> text) {
   answer_ = answer_ | effect;
@@ -75,6 +75,7 @@ Change& Comparer::report(Kind kind, Effect effect, const Place& place, std::stri
                                       .what = std::move(what),
                                       .text = std::move(text),
                                       .where = place.where,
+                                      .element = place.element,
                                       .reached = place.reached,
                                       .route = place.route});
 }
@@ -115,7 +116,7 @@ void Comparer::enqueue(Pair pair, const Place& place) {
     const Type* named = pair.after->named;
     const Span where = named != nullptr && named->where.source != nullptr ? named->where : place.where;
     entry->second = sharing_.add_type(place.at);
-    tasks_.push_back({pair, {place.at, where, entry->second, place.part, kEither, place.route}});
+    tasks_.push_back({pair, {place.at, where, entry->second, place.part, kEither, place.route, place.element}});
   }
   if (purpose_ == Purpose::List) sharing_.add_use(entry->second, place.node, place.at, place.reached);
 }

@@ -42,6 +42,7 @@ struct Place {
   std::string part{};
   Effect reached = kEither;  // from the start of `node`
   const Route* route = nullptr;
+  Versions<const Element*> element{};
 };
 
 // What a comparison and the questions that it asks share.

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "core/compare/unread.hpp"
 #include "core/model/facts/keys.hpp"
 #include "core/model/regex.hpp"
 #include "core/text/json.hpp"
@@ -56,6 +57,7 @@ std::vector<std::string> full_aliases_of(const Type& type) {
 }  // namespace
 
 std::string digest_of(Side& side, const Fact& fact) {
+  if (UnreadPart::is(&fact)) return UnreadPart(fact).digest();
   if (fact.feature == Feature::ForeignKey) {
     const ForeignKey key(fact);
     return compact_json(

@@ -263,6 +263,11 @@ class Opener {
         (fact.feature == Feature::Consequence && fact.key.starts_with("dependen"));
     const bool is_told_by_its_if = fact.feature == Feature::Consequence && is_one_of(fact.key, {"then", "else"});
     if (is_told_by_its_if) return;
+    if (fact.feature == Feature::AllowedValues && std::exchange(values.is_untyped, false)) {
+      std::erase_if(values.branches, [&](const Branch& branch) {
+        return std::ranges::none_of(fact.value.items(), [&](const Value& one) { return comparison::sort_of(one) == branch.sort; });
+      });
+    }
     for (Branch& branch : values.branches) {
       if (!tests(fact, branch.sort)) continue;
       is_condition ? branch.conditions.push_back({.fact = &fact, .siblings = &siblings})

@@ -1,5 +1,7 @@
 #include "core/compare/pairing.hpp"
 
+#include "core/compare/unread.hpp"
+
 namespace coremodels {
 
 Bearing usual_bearing(const Fact& fact) {
@@ -14,8 +16,12 @@ Bearing usual_bearing(const Fact& fact) {
     case Import:
     case Ignored:
     case Owner:
-    case Spelling:
     case Mixin: return Bearing::None;
+    // One that is missing is a finding whether it changed or not.
+    case Spelling: {
+      const Bearing own = UnreadPart::is(&fact) ? UnreadPart(fact).bearing() : Bearing::None;
+      return own == Bearing::Missing ? Bearing::None : own;
+    }
     case Deprecated:
     case Aliases:
     case Abstract:

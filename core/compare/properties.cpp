@@ -87,7 +87,7 @@ void Comparer::compare_properties(Pair pair, const std::vector<std::string_view>
 void Comparer::compare_property(Pair pair, const Versions<Property>& property, std::string_view name, Place place) {
   const Versions<Conjunction> shapes{property.before.value, property.after.value};
   const Route member{.step = Route::Step::Member, .holder = pair, .name = std::string(name)};
-  const std::size_t known = changes_.size();
+  place.element = {property.before.element, property.after.element};
   const Fact* was_declared = find(facts_of(property.before), Feature::NativeType);
   const Fact* is_declared = find(facts_of(property.after), Feature::NativeType);
   if (context_.pairing.is_nominal && was_declared != nullptr && is_declared != nullptr &&
@@ -108,8 +108,6 @@ void Comparer::compare_property(Pair pair, const Versions<Property>& property, s
     compare_facts(facts_of(property.before), facts_of(property.after), {was->notes, now->notes}, place);
     compare_values(*was, *now, place, !says_null && !context_.absence_is_null);
   }
-  for (std::size_t at = known; at < changes_.size(); ++at)
-    changes_[at].element = {property.before.element, property.after.element};
 }
 
 // That a field may be absent and that it may be null are one change, where they come together.

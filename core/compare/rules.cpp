@@ -5,6 +5,7 @@
 
 #include "core/compare/comparer.hpp"
 #include "core/compare/ranges.hpp"
+#include "core/compare/unread.hpp"
 #include "core/compare/wording.hpp"
 #include "core/model/bounds.hpp"
 #include "core/model/facts/keys.hpp"
@@ -207,8 +208,10 @@ void Comparer::compare_notes(Versions<ReachedFacts> notes, const Place& place) {
                           ? Kind::DefinitionChanged
                           : Kind::NoteChanged;
     const bool is_rule = bearing == Bearing::Rule || bearing == Bearing::Missing;
+    const Fact* one = (sides.after.empty() ? sides.before : sides.after).begin()->second;
     point_at(sides, feature,
-             report(kind, is_rule ? kEither : Effect{}, place, noun_of(feature, key),
+             report(kind, is_rule ? kEither : Effect{}, place,
+                    UnreadPart::is(one) ? UnreadPart(*one).noun() : noun_of(feature, key),
                     {text_of(old_.schema, sides.before, false), text_of(new_.schema, sides.after, false)}));
   }
 }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "core/compare/unread.hpp"
 #include "core/model/facts/keys.hpp"
 #include "core/text/json.hpp"
 #include "core/text/strings.hpp"
@@ -114,7 +115,7 @@ std::string text_of(const Schema& schema, const Values& values) {
 }
 
 std::string text_of(const Schema& schema, const Fact& fact) {
-  const std::string text = content_of(schema, fact, 0);
+  const std::string text = UnreadPart::is(&fact) ? UnreadPart(fact).text() : content_of(schema, fact, 0);
   return text.empty() ? "set" : text;
 }
 

@@ -137,7 +137,9 @@ Value Writer::write_property(const Type& record, const Element& element, const F
   if (description == nullptr && site.target != nullptr) description = find(site.target->facts, Feature::Description);
   fill_texts(element.facts, description, element.name, out);
   fill_type(site, out);
-  if (element.always_has_value()) {
+  // The null that a JSON column holds is a value to its table.
+  const bool is_json_column = element.shape.is(Shape::Kind::Any) && !schema_.tells_absent_from_null;
+  if (element.always_has_value() || (element.required && is_json_column)) {
     out.put("required", true);
     out.state(statement("required"));
   } else if (element.required && schema_.tells_absent_from_null) {

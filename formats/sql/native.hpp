@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/compare/unread.hpp"
 #include "core/model/schema.hpp"
 
 // The facts by which the reader tells the writer what only SQL has, by their keys. Each struct is a view of the value
@@ -22,8 +23,9 @@ constexpr std::string_view kPartition = "partition";
 constexpr std::string_view kCheck = "check";
 constexpr std::string_view kRule = "table rule";
 constexpr std::string_view kIndex = "index";
-constexpr std::string_view kProperty = "property";  // the server's name for the description; also of a column
-constexpr std::string_view kLayout = "key layout";  // this and the next follow the key that they add to
+constexpr std::string_view kProperty = "property";         // the server's name for the description; also of a column
+constexpr std::string_view kFormerNames = "former names";  // the first first; also of a column
+constexpr std::string_view kLayout = "key layout";         // this and the next follow the key that they add to
 constexpr std::string_view kAction = "referential action";
 // Of a column, or of a domain.
 constexpr std::string_view kColumn = "column";
@@ -42,7 +44,7 @@ constexpr std::string_view kNewUuid = "new uuid";
 inline bool is(const Fact& fact, std::string_view key) {
   using enum Feature;
   return (fact.feature == Spelling || fact.feature == NativeNote || fact.feature == NativeConstraint) &&
-         fact.key == key;
+         fact.key == key && !UnreadPart::is(&fact);
 }
 
 inline const Fact* find(const Facts& facts, std::string_view key) {
@@ -100,6 +102,16 @@ struct Clause {
   const std::string& meaning() const { return stored["means"].text(); }
   const std::string& lead() const { return stored["lead"].text(); }
   const std::string& tail() const { return stored["tail"].text(); }
+};
+
+// The value of a fact with no key: SQL that is left out, because it needs something that is.
+struct LeftOut {
+  static Value make(std::string_view noun, const std::string& sql) {
+    return Value::object({{"left out", noun}, {"sql", sql}});
+  }
+  const Value& stored;
+  const std::string& noun() const { return stored["left out"].text(); }  // empty for any other value
+  const std::string& sql() const { return stored["sql"].text(); }
 };
 
 struct ColumnSpelling {

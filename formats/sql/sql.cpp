@@ -27,6 +27,7 @@ const Format& format() {
           [](const Schema& schema, const EncodeOptions& options, Tally& tally) {
             return Value(encode(schema, {dialect_of(options.vendor), options.style}, tally));
           },
+      .evolution = &kEvolution,
   };
   return kFormat;
 }

@@ -9,6 +9,8 @@ constexpr std::string_view kName = "sql";
 bool recognises(const Source& source, const Value& tree);
 Schema decode(const Source& source, DecodeContext& context);
 
+extern const Evolution kEvolution;
+
 const Format& format();
 
 }  // namespace coremodels::sql

@@ -71,7 +71,7 @@ def test_with_no_record_the_last_import_is_audited_again(cli, drift):
     assert changes(cli("reaudit", "airbyte", "--format", "json")) == changes(audit(cli, FRESH)) != []
 
 
-def test_an_enum_moves_with_its_field_and_a_parent_has_to_be_named(cli):
+def test_an_enum_moves_with_its_field_and_an_heir_without_its_parent(cli):
     def version(values, size):
         base = {"type": "object", "properties": {"size": size}}
         return {"title": "Box", "allOf": [{"$ref": "#/$defs/Base"}], "properties": {"colour": {"$ref": "#/$defs/Colour"}}, "$defs": {"Base": base, "Colour": {"enum": values}}}
@@ -79,8 +79,7 @@ def test_an_enum_moves_with_its_field_and_a_parent_has_to_be_named(cli):
     cli("import", "schema", cli.write("box.json", version(["red"], INTEGER)))
     command = ["schema", cli.write("box.json", version(["red", "blue"], STRING)), "--format", "json"]
     assert cli("accept", *command, "--reason", "r", "--subject", "Box.colour").status == 0
-    assert "another type defines it" in cli("accept", *command, "--reason", "r", "--subject", "Box.size").stderr
-    assert cli("accept", *command, "--reason", "r", "--subject", "Base", "Box.size").status == 0
+    assert cli("accept", *command, "--reason", "r", "--subject", "Box.size").status == 0
     assert changes(cli("audit", *command)) == []
 
 

@@ -34,7 +34,9 @@ def test_narrowing_breaks_backward_and_widening_forward(cli, wide, narrow, code)
 
 @pytest.mark.parametrize(
     "old, new, modes",
-    [(record("T"), record("T", a=STRING), []), (record("T"), record("T", ["a"], a=STRING), ["backward", "full"]),
+    [(opened(record("T")), opened(record("T", a=STRING)), []), (record("T"), record("T", a=STRING), ["forward", "full"]),
+     (opened(record("T")), opened(record("T", ["a"], a=STRING)), ["backward", "full"]),
+     (record("T"), record("T", ["a"], a=STRING), ["backward", "forward", "full"]),
      (opened(record("T", a=STRING, b=STRING)), opened(record("T", b=STRING)), ["full"]),
      (opened(record("T", ["a"], a=STRING, b=STRING)), opened(record("T", b=STRING)), ["forward", "full"]),
      (record("T", a=STRING, b=STRING), record("T", b=STRING), ["backward", "full"]),
@@ -51,7 +53,7 @@ def test_a_change_to_a_shared_type_is_one_finding(cli):
         return record("T", a=part, b={"oneOf": [part, STRING]}) | {"patternProperties": {"^x": part}, "$defs": {"Part": record("Part", n=STRING, **fields)}}
 
     run = diff(cli, version(), version(m=STRING))
-    assert (run.status, changes(run), run.json["infoCount"]) == (0, [("field-added", "Part.m")], 1)
+    assert (run.status, changes(run), run.json["warningCount"]) == (0, [("field-added", "Part.m")], 1)
 
 
 def test_roots_named_after_their_files_are_one_type(cli):

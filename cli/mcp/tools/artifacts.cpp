@@ -58,7 +58,9 @@ std::vector<Member> artifact_arguments() {
           {"spaces", texts("Ids or names of spaces; none means the whole project.")},
           map_argument("Prefix to governed prefix, so that a clone stands for what is governed."),
           {"sourceFormat", text("For the vendor `schema`: the format, where the content leaves it open.")},
-          {"sourceVendor", text("For the vendor `schema`: the dialect of SQL.")}};
+          {"sourceVendor", text("For the vendor `schema`: the dialect of SQL.")},
+          migrations_argument(),
+          placeholders_argument()};
 }
 
 std::unique_ptr<Intake> gather_artifacts(const Call& call) {
@@ -67,7 +69,9 @@ std::unique_ptr<Intake> gather_artifacts(const Call& call) {
   if (call.has("map")) estate.maps = maps_of(call);
   estate.mode = call.text("mode", estate.mode);
   estate.format = call.text("sourceFormat", estate.format);
-  auto intake = std::make_unique<Intake>(call.host.access, std::move(estate), call.text("sourceVendor"));
+  estate.source_vendor = call.text("sourceVendor", estate.source_vendor);
+  estate.migrations = call.migration_options(estate.migrations);
+  auto intake = std::make_unique<Intake>(call.host.access, std::move(estate));
   if (!has_own) intake->add_listed();
   for_each_page(call["artifacts"], [&](const auto& name, const auto& page) { intake->add_text(name, page); });
   for_each_page(call["artifactPaths"], [&](const auto& name, const auto& path) { intake->add_path(name, path); });

@@ -123,6 +123,9 @@ struct Types {
   std::string_view json_array = json;
   // For the name, in upper case and without spaces, of a type that the model only comes near. Empty unless it has it.
   std::string (*native)(const std::string& name, const Shape&) = nullptr;
+  std::string_view collation{};        // of text that states none, if that is not one of code points
+  std::string_view code_page_text{};   // the types that hold only the characters of their collation's code page
+  std::string_view sized_by_prefix{};  // TINY, MEDIUM and LONG before these say how many bytes they hold
 };
 
 struct Literals {

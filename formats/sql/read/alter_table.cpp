@@ -1,15 +1,20 @@
 #include <fmt/core.h>
 
+#include "core/compare/unread.hpp"
 #include "core/text/strings.hpp"
 #include "formats/sql/read/definitions.hpp"
 #include "formats/sql/read/expression.hpp"
 #include "formats/sql/read/pieces.hpp"
+#include "formats/sql/read/plain_form.hpp"
 #include "formats/sql/read/script.hpp"
+#include "formats/sql/read/unread.hpp"
 
 namespace coremodels::sql {
 namespace {
 
 using Kind = Constraint::Kind;
+
+constexpr std::string_view kCollating = "collate|character|char|charset";
 
 // Applies the actions of one ALTER TABLE. Each returns false for what it does not apply.
 class Alteration {
@@ -19,31 +24,41 @@ class Alteration {
 
   bool apply(Cursor& action) {
     action.accept("with check|nocheck");
+    const bool is_of_column = action.at("add|drop|alter|rename column") || action.at("modify|change");
+    if (!is_of_column) catalog_.journal.note(Journal::Deed::Altered, {&table_, 0}, table_.name);
     const bool continues = grammar_.has(Syntax::AlterLists) && !verb_.empty();
     if (action.at("add|drop") || !continues) verb_ = lower_case(action.peek().text);
     if (action.accept("add") || verb_ == "add") return add(action);
     if (action.accept("drop") || verb_ == "drop") return drop(action);
     if (action.accept("alter")) return alter(action);
     if (action.at("modify|change")) return redefine(action);
-    if (move_object(catalog_, table_, action)) return true;
+    if (takes_a_used_name(action) || move_object(catalog_, table_, action)) return true;
     if (action.accept("rename")) return rename(action);
     if (action.at("attach|detach partition")) return attach(action);
     if (action.accept("inherit")) return inherit(action);
     if (action.at(forms_.options)) return set_option(action);
-    return action.at("check constraint") || action.at("disable|enable keys") || action.at("validate constraint") ||
-           action.at("algorithm|lock");
+    if (action.at("check|nocheck constraint")) return switch_constraints(action);
+    if (action.accept("convert to")) return convert(action);
+    return action.at("disable|enable keys") || action.at("validate constraint") || action.at("algorithm|lock");
   }
 
   // A key may come before the column that it names.
   void finish() {
     for (Constraint& constraint : constraints_) {
       const bool is_repeated = session_.is_conditional && !catalog_.find_constraints(table_, constraint.name).empty();
-      if (!is_repeated) catalog_.add_constraint(table_, std::move(constraint));
+      if (!is_repeated) session_.add_constraint(table_, std::move(constraint));
     }
   }
 
  private:
   std::vector<Object*> family() { return only_ ? std::vector{&table_} : Catalog::with_heirs(table_); }
+
+  bool takes_a_used_name(Cursor action) {
+    if (!action.accept("rename to")) return false;
+    const std::string name = action.qualified_name().name;
+    const Object* other = catalog_.find_relation({table_.scope, name});
+    return other != nullptr && other != &table_ && session_.fail(&table_, fmt::format("'{}' is already there", name));
+  }
 
   bool add(Cursor& action) {
     if (action.at("default") || action.at("constraint @ default")) return add_default(action);
@@ -62,10 +77,12 @@ class Alteration {
   }
 
   bool add_column(Cursor& action) {
-    const bool may_exist = action.accept("if not exists") || session_.is_conditional;
+    const bool may_exist = action.accept("if not exists") || (session_.is_conditional && !session_.is_migration);
     ColumnDefinition column{.where = action.peek().where};
     column.name = action.name();
-    if (may_exist && catalog_.find_column(table_, column.name) != nullptr) return true;
+    if (catalog_.find_column(table_, column.name) != nullptr &&
+        (may_exist || session_.fail(&table_, fmt::format("'{}' already has a column '{}'", table_.name, column.name))))
+      return true;
     parse_column(action, column, constraints_);
     ColumnDefinition& added = catalog_.add_column(table_, std::move(column));
     catalog_.bind(added, table_);
@@ -124,12 +141,11 @@ class Alteration {
     const bool may_be_absent = action.accept("if exists");
     const std::string name = action.name();
     if (drops_constraints_) return drop_constraint(name, what) || may_be_absent;
-    return for_column(name,
-                      [&](Object& table, ColumnDefinition& column) {
-                        catalog_.drop_column(table, column);
-                        return true;
-                      }) ||
-           may_be_absent;
+    if (may_be_absent && catalog_.find_column(table_, name) == nullptr) return true;
+    return for_column(name, [&](Object& table, ColumnDefinition& column) {
+      catalog_.drop_column(table, column);
+      return true;
+    });
   }
 
   // In MySQL a foreign key and an index may share a name.
@@ -137,28 +153,92 @@ class Alteration {
     bool is_found = false;
     for (Constraint* constraint : catalog_.find_constraints(table_, name)) {
       if (what.is("foreign|index|key") && what.is("foreign") != constraint->is(Kind::Foreign)) continue;
-      constraint->kind = Kind::Dropped;
+      catalog_.drop_constraint(table_, *constraint);
       is_found = true;
     }
-    if (is_found || !grammar_.has(Syntax::NamedDefaults)) return is_found;
+    if (is_found) return true;
+    const auto is_it = [&](const std::string& own) { return grammar_.identity_of(own) == grammar_.identity_of(name); };
     for (ColumnDefinition& column : table_.columns) {
-      if (grammar_.identity_of(column.initial_name) != grammar_.identity_of(name)) continue;
-      column.initial = {};
-      is_found = true;
+      if (column.id == 0) continue;
+      if (grammar_.has(Syntax::NamedDefaults) && is_it(column.initial_name)) {
+        column.initial = {};
+        return true;
+      }
+      if (is_it(column.not_null_name.empty() ? made_up_name(table_.name, column.name, "not_null", grammar_)
+                                             : column.not_null_name)) {
+        column.is_nullable = true;
+        catalog_.journal.note_always(Journal::Deed::Altered, {&table_, column.id}, column.name);
+        return true;
+      }
     }
-    return is_found;
+    return false;
+  }
+
+  bool switch_constraints(Cursor& action) {
+    const bool is_off = action.skip().is("nocheck");
+    action.skip();
+    if (!action.at("all")) return switch_constraint(action.name(), is_off) || !is_off;
+    for (Constraint& constraint : table_.constraints) switch_to(is_off, constraint);
+    return true;
+  }
+
+  bool switch_constraint(const std::string& name, bool is_off) {
+    const std::vector<Constraint*> found = catalog_.find_constraints(table_, name);
+    for (Constraint* constraint : found) switch_to(is_off, *constraint);
+    return !found.empty();
+  }
+
+  void switch_to(bool is_off, Constraint& constraint) {
+    if (!constraint.is(Kind::Foreign) && !constraint.is(Kind::Check)) return;
+    std::vector<Token>& tail = constraint.tail.tokens;
+    const bool was_made_off = tail.size() >= 2 && tail.back().is("enforced");
+    if (was_made_off && !is_off) tail.resize(tail.size() - 2);
+    constraint.is_off = is_off;
+    if (is_off || was_made_off) catalog_.journal.note_always(Journal::Deed::Altered, {&table_, 0}, table_.name);
+  }
+
+  // Each column of text takes the character set and collation, and so does the table.
+  bool convert(Cursor& action) {
+    for (ColumnDefinition& column : table_.columns)
+      std::erase_if(column.clauses, [](const Snippet& clause) { return clause.tokens[0].is(kCollating); });
+    Snippet options;
+    for (Cursor old(table_.options.tokens, grammar_, {}); !old.is_done();) {
+      const std::size_t start = old.mark();
+      old.accept("default");
+      if (old.accept("character|char set") || old.accept("charset|collate")) {
+        old.accept("=");
+        old.skip();
+      } else {
+        old.skip();
+        options.tokens.insert(options.tokens.end(), old.since(start).begin(), old.since(start).end());
+      }
+    }
+    table_.options = Snippet(action.take_rest());
+    table_.options.append(options.tokens);
+    catalog_.bind(table_.options, table_, true);
+    catalog_.journal.note_always(Journal::Deed::Altered, {&table_, 0}, table_.name);
+    return true;
   }
 
   template <class Change>
   bool for_column(const std::string& name, Change change) {
     bool is_applied = false;
+    session_.lacks_column(table_, name);
     for (Object* table : family()) {
-      if (ColumnDefinition* column = catalog_.find_column(*table, name)) is_applied |= change(*table, *column);
+      ColumnDefinition* column = catalog_.find_column(*table, name);
+      if (column == nullptr) continue;
+      catalog_.journal.note(Journal::Deed::Altered, {table, column->id}, column->name);
+      is_applied |= change(*table, *column);
     }
     return is_applied;
   }
 
   bool alter(Cursor& action) {
+    if (action.at("constraint|check @ enforced") || action.at("constraint|check @ not enforced")) {
+      action.skip();
+      const std::string name = action.name();
+      return switch_constraint(name, action.at("not"));
+    }
     if (!action.accept("column|attribute") && action.at("constraint|check|index")) return false;
     const std::string name = action.name();
     return for_column(name, [&](Object& table, ColumnDefinition& column) {
@@ -172,9 +252,12 @@ class Alteration {
   bool redefine(Cursor& action) {
     const bool renames = action.skip().is("change");
     action.accept("column");
-    action.accept("if exists");
-    ColumnDefinition* column = catalog_.find_column(table_, action.name());
-    if (column == nullptr) return false;
+    const bool may_be_absent = action.accept("if exists");
+    const std::string name = action.name();
+    ColumnDefinition* column = catalog_.find_column(table_, name);
+    if (column == nullptr && !may_be_absent) session_.lacks_column(table_, name);
+    if (column == nullptr) return may_be_absent;
+    catalog_.journal.note(Journal::Deed::Altered, {&table_, column->id}, column->name);
     if (renames) catalog_.rename_column(table_, *column, action.name());
     *column = {.id = column->id, .name = column->name, .where = column->where, .place = column->place};
     parse_column(action, *column, constraints_);
@@ -191,7 +274,10 @@ class Alteration {
     const std::string to = action.name();
     if (is_constraint) catalog_.rename_constraint(table_, from, to);
     return is_constraint || for_column(from, [&](Object& table, ColumnDefinition& column) {
-             catalog_.rename_column(table, column, to);
+             const ColumnDefinition* other = catalog_.find_column(table, to);
+             if (other == nullptr || other == &column ||
+                 !session_.fail(&table, fmt::format("'{}' already has a column '{}'", table.name, to)))
+               catalog_.rename_column(table, column, to);
              return true;
            });
   }
@@ -255,6 +341,7 @@ void retype(Catalog& catalog, Object& table, ColumnDefinition& column, Cursor& c
 
 bool alter_column(Session& session, Object& table, ColumnDefinition& column, Cursor& cursor) {
   if (cursor.at("set|drop not null")) {
+    column.not_null_name.clear();
     column.is_nullable = cursor.at("drop");
   } else if (cursor.at("set|drop default")) {
     const bool sets = cursor.accept("set default");
@@ -300,15 +387,22 @@ bool alter_members(Session& session, Object& table, Cursor& cursor, bool only) {
     if (alteration.apply(action)) continue;
     table.unread.push_back(lost_fact(Feature::Unread, tokens[0].where,
                                      fmt::format("The change \"{}\" is passed over.", excerpt_of(tokens))));
+    if (session.is_settled) continue;
+    const std::string form = plain_form(tokens, cursor.grammar());
+    table.unread.push_back(UnreadPart::make("", "alteration", bearing_of_action({tokens, cursor.grammar(), {}}),
+                                            without_secrets(form), form, tokens[0].where));
   }
   alteration.finish();
   return true;
 }
 
 bool alter_table(Session& session, Cursor& cursor) {
-  cursor.accept("if exists");
+  const bool may_be_absent = cursor.accept("if exists");
   const bool only = cursor.accept("only");
-  Object* table = session.catalog.find_relation(cursor.qualified_name());
+  const QualifiedName name = cursor.qualified_name();
+  // A sequence or an index may be altered as a table, and a serial column makes one that is not known here.
+  const bool is_other = name.name.ends_with("_seq") || session.catalog.table_of_index(name) != nullptr;
+  Object* table = session.find_table(name, !may_be_absent && !is_other);
   cursor.accept("*");
   return table != nullptr && alter_members(session, *table, cursor, only);
 }

@@ -4,6 +4,7 @@
 
 #include "core/text/error.hpp"
 #include "core/text/strings.hpp"
+#include "formats/sql/read/pieces.hpp"
 
 namespace coremodels::sql {
 
@@ -100,22 +101,62 @@ Object& Catalog::create(Object::Kind kind, const QualifiedName& name) {
   object.scope = scope_for(name);
   object.name = name.name;
   object.where = name.where;
+  journal.note_birth({&object, 0});
   enter(object);
   return object;
 }
 
 void Catalog::rename(Object& object, const std::string& scope, const std::string& name) {
+  if (name != object.name) journal.note_rename({&object, 0}, object.name);
+  if (name == object.name) journal.note(Journal::Deed::Altered, {&object, 0}, name);
   leave(object);
   object.scope = plain_scope(scope);
   object.name = name;
   enter(object);
+  for (const auto& [constraint, at] : object.constraint_named)
+    by_index_[key_of(object.scope, constraint, false)] = &object;
 }
 
-void Catalog::drop(Object& object) {
+void Catalog::drop(Object& object, bool cascades) {
   for (Object* gone : with_heirs(object)) {
     leave(*gone);
     gone->is_dropped = true;
+    journal.note(Journal::Deed::Emptied, {gone, 0}, gone->name);
+    others.drop_users_of(gone, cascades);
   }
+  if (!cascades || !object.is_type()) return;
+  for_each_column_of(object, [&](Object& table, ColumnDefinition& column) {
+    if (!table.is(Object::Kind::Domain)) drop_column(table, column);
+  });
+}
+
+void Catalog::for_each_column_of(const Object& type, const std::function<void(Object&, ColumnDefinition&)>& visit) {
+  for (Object& table : objects_) {
+    for (ColumnDefinition& column : table.columns) {
+      if (!table.is_dropped && column.id != 0 && column.user_type == &type) visit(table, column);
+    }
+  }
+}
+
+void Catalog::drop_temporary_tables() {
+  for (; first_of_session_ < objects_.size(); ++first_of_session_) {
+    Object& table = objects_[first_of_session_];
+    if (table.is_temporary && !table.is_dropped) drop(table);
+  }
+  temporary_tables.clear();
+}
+
+void Catalog::rename_schema(const std::string& from, const std::string& to) {
+  const std::string identity = grammar_.identity_of(plain_scope(from));
+  if (auto definition = schemas.extract(from); !definition.empty()) schemas[to] = definition.mapped();
+  const auto members = by_scope_.extract(identity);
+  for (Object* object : members.empty() ? std::vector<Object*>() : members.mapped()) {
+    if (!object->is_dropped && grammar_.identity_of(object->scope) == identity) rename(*object, to, object->name);
+  }
+}
+
+bool Catalog::has_schema(const std::string& scope) const {
+  return plain_scope(scope).empty() || schemas.contains(scope) || by_scope_.contains(grammar_.identity_of(scope));
 }
 
 void Catalog::drop_schema(const std::string& scope) {
@@ -123,7 +164,7 @@ void Catalog::drop_schema(const std::string& scope) {
   const auto members = by_scope_.extract(identity);
   if (members.empty()) return;
   for (Object* object : members.mapped()) {
-    if (grammar_.identity_of(object->scope) == identity) drop(*object);
+    if (!object->is_dropped && grammar_.identity_of(object->scope) == identity) drop(*object, true);
   }
 }
 
@@ -154,21 +195,32 @@ ColumnDefinition& Catalog::add_column(Object& table, ColumnDefinition column) {
   }
   table.column_at[column.id] = table.columns.size();
   column.place = {table.columns.size() + 1};
+  journal.note_birth({&table, column.id});
   return table.columns.emplace_back(std::move(column));
 }
 
-void Catalog::rename_column(Object& table, ColumnDefinition& column, std::string name) const {
+void Catalog::rename_column(Object& table, ColumnDefinition& column, std::string name) {
   if (const ColumnId other = id_of(table, name); other != 0 && other != column.id) {
     throw InputError(column.where, fmt::format("'{}' is renamed to '{}', which the table has.", column.name, name));
   }
+  if (name != column.name) journal.note_rename({&table, column.id}, column.name);
   table.column_named.erase(grammar_.identity_of(column.name));
   table.column_named[grammar_.identity_of(name)] = column.id;
   column.name = std::move(name);
 }
 
-void Catalog::drop_column(Object& table, ColumnDefinition& column) const {
+void Catalog::drop_column(Object& table, ColumnDefinition& column) {
+  journal.note(Journal::Deed::Emptied, {&table, column.id}, column.name);
   table.column_named.erase(grammar_.identity_of(column.name));
   table.column_at.erase(std::exchange(column.id, 0));
+}
+
+std::string made_up_name(std::string_view table, std::string_view columns, std::string_view label,
+                         const Grammar& grammar) {
+  const std::size_t room = grammar.dialect->limits.name - label.size() - (columns.empty() ? 1 : 2);
+  while (grammar.has(Syntax::CutsLongNames) && table.size() + columns.size() > room)
+    (table.size() > columns.size() ? table : columns).remove_suffix(1);
+  return fmt::format("{}_{}{}{}", table, columns, columns.empty() ? "" : "_", label);
 }
 
 // The name by which a later statement can drop a constraint that was given none.
@@ -176,35 +228,48 @@ std::string Catalog::implied_name(Object& table, const Constraint& constraint) c
   using enum Constraint::Kind;
   const std::size_t number = ++table.unnamed_count[constraint.kind];
   const Names& names = grammar_.dialect->names;
-  if (constraint.is(Primary)) return names.primary_key.empty() ? table.name + "_pkey" : std::string(names.primary_key);
+  if (constraint.is(Primary))
+    return names.primary_key.empty() ? made_up_name(table.name, "", "pkey", grammar_) : std::string(names.primary_key);
   if (!names.numbered_check.empty()) {
     if (!constraint.is(Foreign) && !constraint.parts.empty()) return constraint.parts.front().name;
     return fmt::format("{}{}{}", table.name, constraint.is(Foreign) ? names.numbered_reference : names.numbered_check,
                        number);
   }
-  std::string name = table.name;
-  for (const KeyPart& part : constraint.parts) name += "_" + part.name;
+  std::vector<std::string> columns;
+  for (const KeyPart& part : constraint.parts) {
+    const bool is_call = part.name.empty() && part.whole.tokens[0].is_name();
+    columns.push_back(is_call ? grammar_.name_of(part.whole.tokens[0]) : part.name.empty() ? "expr" : part.name);
+  }
   std::unordered_set<ColumnId> tested;
   for (const auto& [at, mention] : constraint.head.mentions) tested.insert(mention.column);
   tested.erase(0);
   if (constraint.is(Check) && tested.size() == 1 && table.is(Object::Kind::Table)) {
-    if (const ColumnDefinition* column = table.column(*tested.begin())) name += "_" + column->name;
+    if (const ColumnDefinition* column = table.column(*tested.begin())) columns.push_back(column->name);
   }
-  return name + (constraint.is_index      ? "_idx"
-                 : constraint.is(Unique)  ? "_key"
-                 : constraint.is(Foreign) ? "_fkey"
-                                          : "_check");
+  const std::string label = constraint.is_index      ? "idx"
+                            : constraint.is(Unique)  ? "key"
+                            : constraint.is(Foreign) ? "fkey"
+                                                     : "check";
+  constexpr int kMostTried = 100;
+  std::string name = made_up_name(table.name, join(columns, "_"), label, grammar_);
+  for (int tried = 1; tried < kMostTried && !find_constraints(table, name).empty(); ++tried)
+    name = made_up_name(table.name, join(columns, "_"), label + std::to_string(tried), grammar_);
+  return name;
 }
 
 void Catalog::add_constraint(Object& table, Constraint constraint) {
   if (constraint.is(Constraint::Kind::NotNull)) {
-    if (ColumnDefinition* column = find_column(table, constraint.parts.front().name)) column->is_nullable = false;
+    if (ColumnDefinition* column = find_column(table, constraint.parts.front().name)) {
+      column->is_nullable = false;
+      column->not_null_name = constraint.name;
+    }
     return;
   }
   // The script has dropped the last by a name that the server made up.
   if (constraint.is(Constraint::Kind::Primary)) {
-    for (Constraint& last : table.constraints)
-      last.kind = last.is(constraint.kind) ? Constraint::Kind::Dropped : last.kind;
+    for (Constraint& last : table.constraints) {
+      if (last.is(constraint.kind)) drop_constraint(table, last);
+    }
   }
   for (const Dialect* row : listed_dialects()) {
     for (const std::string_view mark : {row->names.numbered_check, row->names.numbered_reference})
@@ -235,11 +300,25 @@ std::vector<Constraint*> Catalog::find_constraints(Object& table, std::string_vi
   std::vector<Constraint*> found;
   for (auto [at, end] = table.constraint_named.equal_range(grammar_.identity_of(name)); at != end;) {
     Constraint& constraint = table.constraints[at->second];
-    const bool is_gone = constraint.is(Constraint::Kind::Dropped);
+    const auto has_lost_column = [&](const KeyPart& part) {
+      return part.column != 0 && table.column(part.column) == nullptr;
+    };
+    const bool is_gone = constraint.is(Constraint::Kind::Dropped) || is_stale(constraint.head, table) ||
+                         (!grammar_.has(Syntax::KeysShrink) && std::ranges::any_of(constraint.parts, has_lost_column));
     if (!is_gone) found.push_back(&constraint);
     at = is_gone ? table.constraint_named.erase(at) : std::next(at);
   }
   return found;
+}
+
+// The columns of a primary key stay NOT NULL.
+void Catalog::drop_constraint(Object& table, Constraint& constraint) {
+  for (const KeyPart& part : constraint.is(Constraint::Kind::Primary) ? constraint.parts : std::vector<KeyPart>()) {
+    ColumnDefinition* column = table.column(part.column);
+    if (column == nullptr || std::exchange(column->is_nullable, false) == false) continue;
+    journal.note_always(Journal::Deed::Altered, {&table, column->id}, column->name);
+  }
+  constraint.kind = Constraint::Kind::Dropped;
 }
 
 void Catalog::rename_constraint(Object& table, std::string_view from, const std::string& to) {

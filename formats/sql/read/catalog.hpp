@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <functional>
 #include <map>
 #include <optional>
 #include <string>
@@ -10,6 +11,8 @@
 
 #include "core/model/schema.hpp"
 #include "formats/sql/read/cursor.hpp"
+#include "formats/sql/read/journal.hpp"
+#include "formats/sql/read/parts.hpp"
 
 // What the database holds as the script runs. Later statements change it, so the model is made only at the end.
 namespace coremodels::sql {
@@ -52,6 +55,7 @@ struct ColumnDefinition {
   std::optional<bool> is_nullable;
   Snippet initial;  // what follows DEFAULT
   std::string initial_name;
+  std::string not_null_name;
   bool is_generated = false;
   Snippet generator;  // the clause that says so
   Snippet formula;    // of a computed column
@@ -83,6 +87,7 @@ struct Constraint {
   std::string name{};
   Span where{};
   bool is_index = false;  // made by CREATE INDEX
+  bool is_off = false;    // a later statement has stopped the server from enforcing it
   // `lead INDEX name head (parts) tail`. A check has its condition as the head, and any other rule all of itself.
   Snippet lead{};
   Snippet head{};
@@ -115,6 +120,7 @@ struct Object {
   std::string name;
   Span where{};
   bool is_dropped = false;
+  bool is_temporary = false;  // it is kept only to follow a migration's rows
   Description description;
   Snippet lead;     // UNLOGGED
   Snippet options;  // what follows its columns
@@ -165,20 +171,25 @@ class Catalog {
   std::string scope_for(const QualifiedName& name) const;
   Object& create(Object::Kind kind, const QualifiedName& name);
   void rename(Object& object, const std::string& scope, const std::string& name);
-  void drop(Object& object);
+  void drop(Object& object, bool cascades = false);
+  void drop_temporary_tables();
   void drop_schema(const std::string& scope);
+  void rename_schema(const std::string& from, const std::string& to);
+  bool has_schema(const std::string& scope) const;
   void set_search_path(const std::vector<std::string>& scopes);
 
   ColumnDefinition* find_column(Object& table, std::string_view name) const;
   ColumnDefinition& add_column(Object& table, ColumnDefinition column);
-  void rename_column(Object& table, ColumnDefinition& column, std::string name) const;
-  void drop_column(Object& table, ColumnDefinition& column) const;
+  void rename_column(Object& table, ColumnDefinition& column, std::string name);
+  void drop_column(Object& table, ColumnDefinition& column);
+  void for_each_column_of(const Object& type, const std::function<void(Object&, ColumnDefinition&)>& visit);
   // The table, and then each table that has its columns.
   static std::vector<Object*> with_heirs(Object& table);
 
   void add_constraint(Object& table, Constraint constraint);
   // Those of that name, whether the script gave it or the server made it up.
   std::vector<Constraint*> find_constraints(Object& table, std::string_view name) const;
+  void drop_constraint(Object& table, Constraint& constraint);
   void rename_constraint(Object& table, std::string_view from, const std::string& to);
   Object* table_of_index(const QualifiedName& name) const;
 
@@ -193,6 +204,12 @@ class Catalog {
   void mark_missing(const std::string& name) { missing_.insert(grammar_.identity_of(name)); }
   bool is_missing(const std::string& name) const { return missing_.contains(grammar_.identity_of(name)); }
 
+  Parts others;  // than tables and types
+  Journal journal;
+  bool has_unknown_parts = false;                                  // so a table may be there that was not seen
+  std::unordered_map<std::string, std::string> altering_routines;  // by lower-case name, each with its digest
+  std::unordered_map<std::string, std::size_t> times_run;          // of each unknown statement, by its digest
+  std::unordered_set<std::string> temporary_tables;                // by their identities
   std::map<std::string, SchemaDefinition> schemas;
   std::string enclosing_scope;                             // of the CREATE SCHEMA that the statement is a part of
   std::unordered_map<std::string, std::string> variables;  // those of SQL Server that are known to hold a text
@@ -215,6 +232,7 @@ class Catalog {
   std::unordered_multimap<std::string, Object*> by_name_;
   std::unordered_map<std::string, std::vector<Object*>> by_scope_;
   std::unordered_map<std::string, Object*> by_index_;
+  std::size_t first_of_session_ = 0;  // among the objects
   std::vector<std::string> search_path_{""};
   bool has_search_path_ = true;  // pg_dump has none, so a bare name in its scripts is built in
   ColumnId last_column_ = 0;
@@ -223,6 +241,9 @@ class Catalog {
   std::unordered_set<std::string> missing_;
 };
 
+// As a server names a constraint that was given no name: the longer of its first two parts is cut to fit.
+std::string made_up_name(std::string_view table, std::string_view columns, std::string_view label,
+                         const Grammar& grammar);
 // A name in a string, as `nextval` and `sp_rename` take it: its parts.
 std::vector<std::string> parse_dotted_name(const std::string& text, const Grammar& grammar);
 // The first `count` of the parts, as the name of an object.

@@ -61,6 +61,7 @@ bool parse_attribute(Cursor& cursor, ColumnDefinition& column, std::vector<Const
   if (cursor.at("null") || cursor.at("not null")) {
     const std::size_t start = cursor.mark();
     column.is_nullable = !cursor.accept("not");
+    column.not_null_name = name;
     cursor.skip();
     if (cursor.accept("on conflict @")) column.clauses.emplace_back(cursor.since(start));
     cursor.accept("no inherit");

@@ -1,9 +1,12 @@
 #include <fmt/core.h>
 
+#include "core/compare/unread.hpp"
 #include "core/text/error.hpp"
 #include "core/text/limits.hpp"
 #include "formats/sql/read/definitions.hpp"
+#include "formats/sql/read/plain_form.hpp"
 #include "formats/sql/read/script.hpp"
+#include "formats/sql/read/unread.hpp"
 
 namespace coremodels::sql {
 namespace {
@@ -49,8 +52,11 @@ ColumnDefinition copy_of(ColumnDefinition column, const Copying& wanted) {
   return column;
 }
 
-void leave_open(Object& table, std::string_view reason, Span where) {
+// `origin` is what the columns come from, in one spelling.
+void leave_open(Object& table, std::string_view reason, const std::string& origin, Span where) {
   table.has_unknown_columns = true;
+  table.unread.push_back(
+      UnreadPart::make("", "origin of the columns", Bearing::Unknown, without_secrets(origin), origin, where));
   table.unread.emplace_back(Feature::Unread, Value(), where).explanation =
       fmt::format("The table takes columns from {}, so they are not known.", reason);
 }
@@ -60,7 +66,8 @@ const Object* copy_from(Session& session, Object& table, const QualifiedName& na
   Object* model = catalog.find_relation(name);
   if (model == nullptr) model = catalog.find_type(name);
   if (model == nullptr || model == &table) {
-    leave_open(table, fmt::format("'{}', which the script does not define", name.spelled()), name.where);
+    leave_open(table, fmt::format("'{}', which the script does not define", name.spelled()), name.spelled(),
+               name.where);
     return nullptr;
   }
   session.copied += 10 * (model->columns.size() + model->constraints.size());
@@ -96,6 +103,8 @@ void read_column(Catalog& catalog, Object& table, Cursor& item, std::vector<Cons
 
 void read_query(Session& session, Object& table, Cursor& cursor) {
   cursor.accept("as");
+  const Tokens whole = Cursor(cursor).take_rest();
+  note_copies(session.catalog, table, whole);
   Cursor query = cursor.at("()") ? cursor.group() : cursor;
   if (query.accept("table") || query.accept("select * from")) {
     Cursor from = query;
@@ -104,7 +113,7 @@ void read_query(Session& session, Object& table, Cursor& cursor) {
       return;
     }
   }
-  leave_open(table, "a query", query.peek().where);
+  leave_open(table, "a query", plain_form(whole, cursor.grammar()), query.peek().where);
 }
 
 void read_partition(Session& session, Object& table, Cursor& cursor) {
@@ -134,12 +143,16 @@ bool starts_query(const Cursor& cursor) {
 }
 
 // A virtual table, one that holds its rows, or one of the server's own.
-bool is_kept_by_server(Catalog& catalog, const QualifiedName& name, Tokens lead) {
+bool is_kept_by_server(Catalog& catalog, const QualifiedName& name, Tokens lead, Cursor rest) {
   const Dialect& dialect = *catalog.grammar().dialect;
   const std::string identity = catalog.grammar().identity_of(name.name);
   if (has_word(lead, "virtual")) {
     catalog.virtual_tables.insert(identity);
     catalog.pass_over(fmt::format("virtual table '{}'", name.name), name.where);
+    catalog.others.add({.noun = "virtual table",
+                       .subject = subject_of(catalog, name),
+                       .form = plain_form(rest.take_rest(), catalog.grammar()),
+                       .where = name.where});
     return true;
   }
   const std::size_t cut = identity.rfind('_');
@@ -170,7 +183,7 @@ void read_table_body(Session& session, Object& table, Cursor body) {
     if (constraint.is(Kind::Primary) && std::exchange(has_primary, true)) {
       throw InputError(constraint.where, fmt::format("'{}' already has a primary key.", table.name));
     }
-    session.catalog.add_constraint(table, std::move(constraint));
+    session.add_constraint(table, std::move(constraint));
   }
 }
 
@@ -210,10 +223,18 @@ void create_table(Session& session, Cursor& cursor, Tokens lead) {
   ahead.accept("if not exists");
   const QualifiedName name = ahead.qualified_name();
   if (has_word(lead, "temp|temporary") || (name.name.starts_with('#') && cursor.grammar().has(Lexeme::AtVariables))) {
+    catalog.temporary_tables.insert(catalog.grammar().identity_of(name.name));
+    // Rows may wait in it while their table is made anew.
+    if (catalog.journal.step > 0 && !catalog.is_taken(name, Object::Kind::Table)) {
+      Object& scratch = catalog.create(Object::Kind::Table, name);
+      scratch.has_unknown_columns = true;
+      scratch.is_temporary = true;
+      note_copies(catalog, scratch, ahead.take_rest());
+    }
     catalog.pass_over(fmt::format("temporary table '{}'", name.name), name.where);
     return;
   }
-  if (is_kept_by_server(catalog, name, lead)) return;
+  if (is_kept_by_server(catalog, name, lead, ahead)) return;
   if (Object* old = has_word(lead, "replace") ? catalog.find_relation(name) : nullptr) catalog.drop(*old);
   Object* table = session.create(Object::Kind::Table, cursor);
   if (table == nullptr) return;
@@ -252,14 +273,14 @@ bool create_index(Session& session, Cursor& cursor, Tokens lead) {
   index.head = Snippet(cursor.take_until("on"));
   cursor.expect("on");
   cursor.accept("only");
-  Object* table = session.catalog.find_relation(cursor.qualified_name());
+  Object* table = session.find_table(cursor.qualified_name());
   if (table == nullptr) return false;
   cursor.accept("using btree");
   index.head.append(cursor.take_until("("));
   index.parts = parse_key_parts(cursor);
   index.tail = Snippet(cursor.take_until(cursor.dialect().words.index_hints));
   if (may_exist && !session.catalog.find_constraints(*table, index.name).empty()) return true;
-  session.catalog.add_constraint(*table, std::move(index));
+  session.add_constraint(*table, std::move(index));
   return true;
 }
 

@@ -4,11 +4,14 @@
 
 #include "core/text/error.hpp"
 #include "core/text/strings.hpp"
+#include "formats/sql/migrations/folder.hpp"
+#include "formats/sql/migrations/run.hpp"
 #include "formats/sql/native.hpp"
 #include "formats/sql/read/model.hpp"
 #include "formats/sql/read/pieces.hpp"
 #include "formats/sql/read/script.hpp"
 #include "formats/sql/sql.hpp"
+#include "formats/sql/read/plain_form.hpp"
 
 namespace coremodels::sql {
 namespace {
@@ -68,6 +71,13 @@ class Decoder {
       type.facts.emplace_back(Feature::OpenContent, std::vector{Shape::any(type.where)}, type.where);
     add_storage(object, type);
     append(type.facts, object.unread);
+    add_former_names({&object, 0}, type.facts);
+  }
+
+  void add_former_names(Journal::Thing thing, Facts& facts) const {
+    const std::vector<std::string> names = catalog_.journal.former_names_of(thing);
+    if (!names.empty())
+      facts.push_back(native_fact(Feature::Spelling, native::kFormerNames, Value::strings(names), {}));
   }
 
   void add_members(const Object& table, Type& type) {
@@ -85,7 +95,11 @@ class Decoder {
       }
     }
     for (const Constraint& constraint : table.constraints) {
-      if (constraint.is(Constraint::Kind::Check)) {
+      if (constraint.is_off && !constraint.is(Constraint::Kind::Dropped)) {
+        type.facts.push_back(
+            lost_fact(Feature::Unread, constraint.where,
+                      fmt::format("The constraint '{}' is switched off, so it is left out.", constraint.name)));
+      } else if (constraint.is(Constraint::Kind::Check)) {
         add_check(model_, table, constraint, drafts, type);
       } else if (!constraint.is(Constraint::Kind::Dropped)) {
         add_key(model_, table, constraint, type);
@@ -94,6 +108,7 @@ class Decoder {
     type.elements.reserve(columns.size());
     for (const ColumnDefinition* column : columns) {
       type.elements.push_back(finish_element(model_, table, type, std::move(drafts.at(column->id))));
+      add_former_names({&table, column->id}, type.elements.back().facts);
     }
   }
 
@@ -195,6 +210,7 @@ class Decoder {
       if (!object.is(Kind::Sequence) || object.is_dropped || used_.contains(&object)) continue;
       facts.push_back(lost_fact(Feature::Unread, object.where,
                                 fmt::format("The sequence '{}', which no column uses, is passed over.", object.name)));
+      facts.push_back(UnreadPart::make(object.name, "sequence", Bearing::Definition, object.name, "", object.where));
     }
     for (const Aside& aside : catalog_.asides()) {
       if (aside.count == 0) continue;
@@ -207,6 +223,12 @@ class Decoder {
     }
     std::stable_sort(facts.begin(), facts.end(),
                      [](const Fact& a, const Fact& b) { return a.where.offset < b.where.offset; });
+    for (const Part& part : catalog_.others.all()) {
+      if (part.is_gone) continue;
+      facts.push_back(UnreadPart::make(part.subject, part.noun, part.bearing,
+                                       part.form.empty() ? part.subject : without_secrets(part.form), part.form,
+                                       part.where));
+    }
   }
 
   const Catalog& catalog_;
@@ -219,8 +241,17 @@ class Decoder {
 
 Schema decode(const Source& source, DecodeContext& context) {
   if (trim(source.text()).empty()) throw InputError({&source, 0}, "The file is empty.");
-  const Grammar grammar = context.vendor.empty() ? detect_grammar(source) : Grammar{&dialect_of(context.vendor)};
-  Schema schema = Decoder(run_script(source, grammar)).decode();
+  Schema schema;
+  if (migrations::is_manifest(source)) {
+    migrations::Run run(source, context);
+    schema = Decoder(run.catalog()).decode();
+    append(schema.facts, run.history());
+  } else {
+    Catalog catalog(context.vendor.empty() ? detect_grammar(source) : Grammar{&dialect_of(context.vendor)});
+    run_script({source, source.text(), context}, catalog);
+    schema = Decoder(catalog).decode();
+    append(schema.facts, migrations::events_of(catalog, {}));
+  }
   schema.name = stem_of(source.name());
   return schema;
 }

@@ -18,7 +18,8 @@ enum Level : std::uint8_t { Or, And, Not, Comparison, Other, Sum, Product, Sign 
 std::optional<Level> level_of(const Cursor& cursor) {
   const Token& token = cursor.peek();
   if (token.is("or|and")) return token.is("or") ? Or : And;
-  if (token.is("=|<>|!=|<|<=|>|>=|is|in|between|like|ilike|regexp|rlike") || cursor.at("not in|between|like")) {
+  if (token.is("=|<>|!=|<|<=|>|>=|is|in|between|like|ilike|regexp|rlike") ||
+      cursor.at("not in|between|like|ilike|regexp|rlike")) {
     return Comparison;
   }
   if (token.is("+|-")) return Sum;
@@ -85,8 +86,11 @@ class Parser {
     name += lower_case(cursor_.skip().text);
     Expression made = node(Kind::Operator, name == "!=" ? "<>" : name, std::move(left));
     if (name == "is") {
-      made.text = cursor_.accept("not") ? "is not null" : "is null";
-      has_failed_ |= !cursor_.accept("null");
+      made.text = cursor_.accept("not") ? "is not " : "is ";
+      const bool compares = cursor_.accept("distinct from");
+      has_failed_ |= !compares && !cursor_.at("null|true|false|unknown");
+      if (!has_failed_) made.text += compares ? "distinct from" : lower_case(cursor_.skip().text);
+      if (compares) made.parts.push_back(binary(Other));
     } else if (name.ends_with("in") && cursor_.at("()")) {
       add_items(made);
     } else {

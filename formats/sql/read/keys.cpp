@@ -73,7 +73,16 @@ class KeyReader {
   }
 
   void report(std::string_view reason) {
-    facts_.push_back(lost_fact(feature_of_rest(), key_.where, fmt::format("The {} is left out: {}.", title(), reason)));
+    std::vector<std::string> parts{spelling_of(key_.head.tokens)};
+    for (const KeyPart& part : key_.parts)
+      parts.push_back(part.whole.is_empty() ? part.name : spelling_of(part.whole.tokens));
+    if (parts.front().empty()) parts.erase(parts.begin());
+    const std::string sql = fmt::format(
+        "({}) {}", join(parts, ", "),
+        key_.is(Kind::Foreign) ? "REFERENCES " + key_.target_name.spelled() : spelling_of(key_.tail.tokens));
+    facts_.push_back(native_fact(feature_of_rest(), "",
+                                 native::LeftOut::make(key_.is(Kind::Index) ? "index" : "key", sql), key_.where,
+                                 fmt::format("The {} is left out: {}.", title(), reason)));
   }
 
   bool report_unusable() {

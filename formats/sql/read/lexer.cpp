@@ -13,7 +13,8 @@ using Kind = Token::Kind;
 constexpr std::size_t kNone = std::string_view::npos;
 
 constexpr auto kLongSymbols =
-    std::to_array<std::string_view>({"->>", "!~", "::", "<=", ">=", "<>", "!=", "<@", "@>", "||", "~*", "~~", "->"});
+    std::to_array<std::string_view>({"!~~*", "!~~", "~~*", "!~*", "->>", "#>>", "<=>", "&&", "!~", "::",
+                                     "<=",   ">=",  "<>",  "!=",  "<@",  "@>",  "||",  "~*", "~~", "->"});
 
 bool equals_lowered(std::string_view text, std::string_view lower) {
   return std::equal(text.begin(), text.end(), lower.begin(), lower.end(),
@@ -269,6 +270,12 @@ Token Lexer::number() {
   // In MySQL a name may start with a digit.
   const std::size_t as_word = word_size();
   return as_word > size ? take(Kind::Word, as_word) : take(Kind::Number, size);
+}
+
+Token Lexer::extend_to_line_end(Token command) {
+  command.kind = Kind::Command;
+  command.text = {command.text.data(), command.text.size() + take(Kind::Command, line().size()).text.size()};
+  return command;
 }
 
 void Lexer::skip_rows() {

@@ -56,6 +56,8 @@ class Lexer {
   Token next();
   // Passes the rows that follow `COPY ... FROM stdin`.
   void skip_rows();
+  // The command with the rest of its line.
+  Token extend_to_line_end(Token command);
   bool has_own_delimiter() const { return !delimiter_.empty(); }
   bool has_batch_end_ahead();
   // The last kind of comment that it has met and not every dialect has. Backslashes are escapes from then on.

@@ -99,9 +99,9 @@ Fact lost_fact(Feature feature, Span where, std::string explanation) {
 }
 
 Fact lost_fact(Feature feature, std::string_view noun, const Snippet& snippet) {
-  return lost_fact(feature, snippet.where(),
-                   fmt::format("The {} \"{}\" is left out: it needs '{}', which is not converted.", noun,
-                               excerpt_of(snippet.tokens), snippet.missing));
+  return native_fact(feature, "", native::LeftOut::make(noun, spelling_of(snippet.tokens)), snippet.where(),
+                     fmt::format("The {} \"{}\" is left out: it needs '{}', which is not converted.", noun,
+                                 excerpt_of(snippet.tokens), snippet.missing));
 }
 
 void add_description(Facts& facts, const Description& description) {

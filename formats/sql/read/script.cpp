@@ -3,9 +3,12 @@
 #include <fmt/core.h>
 
 #include "core/text/error.hpp"
+#include "core/text/limits.hpp"
 #include "core/text/strings.hpp"
 #include "core/text/suggestions.hpp"
 #include "formats/sql/read/pieces.hpp"
+#include "formats/sql/read/plain_form.hpp"
+#include "formats/sql/read/unread.hpp"
 
 namespace coremodels::sql {
 namespace {
@@ -23,25 +26,45 @@ constexpr std::string_view kOtherVerbs =
     "explain|describe|desc|optimize|repair|check|checksum|source|install|reassign|table|abort|fetch|close|signal|"
     "uninstall|unlisten|move|handler|cache|kill|(";
 
+// What a script shares with the files that it includes.
+struct Inclusion {
+  DecodeContext& context;
+  std::string forms{};
+  std::vector<const Source*> open{};
+  std::size_t bytes = 0;
+};
+
 class Runner {
  public:
-  Runner(const Source& source, Catalog& catalog, bool is_block)
+  Runner(const Source& source, Catalog& catalog, Inclusion& inclusion, bool is_block, bool is_migration = false)
       : source_(source),
         catalog_(catalog),
+        inclusion_(inclusion),
         grammar_(catalog.grammar()),
         is_block_(is_block),
-        session_{catalog, is_block || grammar_.has(Syntax::Procedural)} {}
+        is_migration_(is_migration),
+        session_{.catalog = catalog,
+                 .is_conditional = is_block || grammar_.has(Syntax::Procedural),
+                 .is_migration = is_migration} {}
 
   // With `origin`, the text is that of a string in the script, and all in it is located there.
   void run(std::string_view text, std::optional<Span> origin = std::nullopt) {
-    Statements statements(Lexer(source_, grammar_.dialect, text), *grammar_.dialect, is_block_);
-    while (statements.read(statement_)) {
+    Statements statements(Lexer(source_, grammar_.dialect, text), *grammar_.dialect, is_block_,
+                          catalog_.journal.step > 0);
+    for (; statements.read(statement_); std::swap(statement_, previous_)) {
       if (origin) {
         statement_.end = *origin;
         for (Token& token : statement_.tokens) token.where = *origin;
       }
+      const Token& verb = statement_.tokens[0];
+      if (is_migration_ && !verb.text.starts_with("--"))
+        inclusion_.forms += plain_form(statement_.tokens, grammar_) + ";\n";
+      session_.is_migration &= !verb.is("if");  // what follows may never run
+      session_.is_settled = false;
+      catalog_.journal.statement = verb.where;
       Cursor cursor(statement_.tokens, grammar_, statement_.end);
-      if (!apply(cursor) && !is_block_) pass_over();
+      if (catalog_.journal.step > 0 && !verb.is(Token::Kind::Command)) follow_rows(session_, cursor);
+      if (!apply(cursor)) pass_over();
       if (!statement_.runs_on) catalog_.enclosing_scope.clear();
     }
   }
@@ -49,7 +72,7 @@ class Runner {
  private:
   bool apply(Cursor& cursor) {
     const Token& verb = cursor.peek();
-    if (verb.is(Token::Kind::Command)) return !includes_file(verb) && !verb.text.starts_with("--");
+    if (verb.is(Token::Kind::Command)) return run_command(verb);
     if (statement_.kind_at > 0) return define();
     if (cursor.accept("comment")) return comment_on(catalog_, cursor);
     if (is_block_) return false;
@@ -58,13 +81,45 @@ class Runner {
     if (grammar_.has(Syntax::Procedural) && (cursor.accept("exec|execute") || verb.text.starts_with("sp_"))) {
       return run_string(cursor) || call_procedure(catalog_, cursor);
     }
+    if (verb.is("set|declare") && cursor.peek(1).text.starts_with('@')) note_assignment(catalog_, statement_.tokens);
     if (grammar_.has(Lexeme::AtVariables) && cursor.at("set|declare @")) set_variable(cursor);
     return choose_schema(cursor) || verb.is(kIdleVerbs) || verb.is(grammar_.dialect->words.idle_verbs);
   }
 
-  static bool includes_file(const Token& command) {
-    const std::string name = lower_case(command.text.substr(0, command.text.find(' ')));
-    return is_one_of(name, {"\\i", "\\ir", "\\include", "\\include_relative", "\\copy", "\\gexec", ":r"});
+  bool run_command(const Token& command) {
+    const std::size_t end = std::min(command.text.find_first_of(" \t"), command.text.size());
+    const std::string name = lower_case(command.text.substr(0, end));
+    if (is_one_of(name, {"\\i", "\\ir", "\\include", "\\include_relative", ":r", "source"}))
+      return include(command, trim(command.text.substr(end)));
+    if (is_one_of(name, {"\\if", "\\elif"})) note_part(catalog_, "test", name, Bearing::Unknown, statement_.tokens);
+    if (is_one_of(name, {"\\set", ":setvar"})) note_assignment(catalog_, statement_.tokens);
+    return !is_one_of(name, {"\\copy", "\\gexec"}) && !name.starts_with("--");
+  }
+
+  bool include(const Token& command, std::string_view argument) {
+    const bool is_quoted = !argument.empty() && is_among(argument[0], "'\"");
+    const std::string path =
+        replace_all(is_quoted ? argument.substr(1, argument.find(argument[0], 1) - 1)
+                              : trim(argument.substr(0, std::min(argument.find(';'), argument.find(" --")))),
+                    "\\", "/");
+    const Source* file = path.empty() ? nullptr : inclusion_.context.open_import(path, &source_);
+    if (file == nullptr) {
+      note_part(catalog_, "included file", path, Bearing::Missing, statement_.tokens);
+      return false;
+    }
+    constexpr std::size_t kMostNested = 64;
+    constexpr std::size_t kLeastCharged = 4096;
+    if (file == &source_ || std::ranges::count(inclusion_.open, file) > 0)
+      throw InputError(command.where, fmt::format("'{}' includes itself.", path));
+    inclusion_.bytes += std::max(file->bytes().size(), kLeastCharged);
+    if (inclusion_.open.size() == kMostNested || inclusion_.bytes > kMaxInputBytes)
+      throw InputError(command.where, "Too many files are included.");
+    inclusion_.open.push_back(&source_);
+    const std::size_t step = std::exchange(catalog_.journal.step, std::max<std::size_t>(catalog_.journal.step, 1));
+    Runner(*file, catalog_, inclusion_, false, is_migration_).run(file->text());
+    catalog_.journal.step = step;
+    inclusion_.open.pop_back();
+    return true;
   }
 
   bool choose_schema(Cursor& cursor) {
@@ -97,7 +152,9 @@ class Runner {
     const std::string_view body = cursor.peek().text;
     if (!cursor.peek().is(Token::Kind::Text) || !body.starts_with('$')) return false;
     const std::size_t tag = body.find('$', 1) + 1;
-    Runner(source_, catalog_, true).run(body.substr(tag, body.size() - 2 * tag));
+    Runner block(source_, catalog_, inclusion_, true);
+    block.run(body.substr(tag, body.size() - 2 * tag));
+    note_block(catalog_, statement_.tokens, block.has_unread_);
     catalog_.pass_over("procedural code of a DO block", statement_.tokens[0].where);
     return true;
   }
@@ -114,7 +171,7 @@ class Runner {
     if (!cursor.peek().is(Token::Kind::Text) || !cursor.peek(1).is(Token::Kind::End)) return false;
     const Source& text = catalog_.texts.emplace_back("", cursor.text());
     try {
-      Runner(text, catalog_, false).run(text.text(), where);
+      Runner(text, catalog_, inclusion_, false).run(text.text(), where);
     } catch (const InputError& error) {
       throw InputError(where, error.what());
     }
@@ -134,9 +191,11 @@ class Runner {
   bool rename_tables(Cursor& cursor) {
     bool is_applied = true;
     for (Cursor& pair : cursor.items()) {
-      Object* table = catalog_.find_relation(pair.qualified_name());
+      const QualifiedName from = pair.qualified_name();
+      Object* table = session_.find_table(from);
       pair.expect("to");
       const QualifiedName name = pair.qualified_name();
+      if (Part* view = find_other_relation(catalog_, from)) catalog_.others.rename(*view, subject_of(catalog_, name));
       if (table != nullptr) catalog_.rename(*table, catalog_.scope_for(name), name.name);
       is_applied &= table != nullptr;
     }
@@ -156,7 +215,7 @@ class Runner {
     const Token& verb = statement_.tokens[0];
     if (verb.is("drop")) return drop(cursor);
     if (verb.is("create")) return create(cursor);
-    Cursor owner = cursor;
+    Cursor owner = kind().is("trigger|proc|event") ? Cursor({}, grammar_, {}) : cursor;
     owner.take_until("owner to");
     if (owner.accept("owner to @") && owner.is_done() && cursor.take_until(",").size() == owner.mark()) {
       catalog_.pass_over("OWNER TO statement", verb.where);
@@ -167,6 +226,10 @@ class Runner {
     if (kind().is("type|domain")) return alter_type(session_, cursor);
     if (kind().is("sequence")) return alter_sequence(session_, cursor);
     if (kind().is("schema") && cursor.accept("@ transfer")) return transfer(cursor);
+    if (kind().is("schema") && cursor.accept("@ rename to")) {
+      catalog_.rename_schema(after_kind().name(), cursor.name());
+      return true;
+    }
     return kind().is("index") && alter_index(cursor);
   }
 
@@ -213,7 +276,8 @@ class Runner {
 
   bool drop(Cursor& cursor) {
     cursor.accept("concurrently");
-    cursor.accept("if exists");
+    const bool may_be_absent = cursor.accept("if exists") || is_block_;
+    const bool cascades = statement_.tokens.back().is("cascade");
     for (Cursor& item : cursor.items()) {
       if (!item.at_name()) continue;
       const QualifiedName name = item.qualified_name();
@@ -221,21 +285,39 @@ class Runner {
         drop_index(name, item);
       } else if (is_on_schema()) {
         catalog_.drop_schema(name.name);
-      } else if (kind().is("table|sequence|type|domain") && !statement_.tokens[1].is("temporary")) {
-        Object* object = kind().is("type|domain") ? catalog_.find_type(name) : catalog_.find_relation(name);
-        if (object != nullptr) catalog_.drop(*object);
+      } else if (kind().is("table") && !statement_.tokens[1].is("temporary")) {
+        drop_table(name, may_be_absent, cascades);
+      } else if (kind().is("sequence|type|domain")) {
+        Object* object = kind().is("sequence") ? catalog_.find_relation(name) : catalog_.find_type(name);
+        if (object != nullptr) catalog_.drop(*object, cascades);
       }
+      drop_parts(catalog_, kind(), name, item, cascades);
       catalog_.forget(object_named(name));
     }
     return true;
   }
 
-  void drop_index(const QualifiedName& name, Cursor& cursor) {
+  // One that the script has not made may be another file's, unless the script goes on to make it.
+  void drop_table(const QualifiedName& name, bool may_be_absent, bool cascades) {
+    if (catalog_.temporary_tables.erase(grammar_.identity_of(name.name)) > 0) {
+      Object* scratch = catalog_.find_relation(name);
+      if (scratch != nullptr && scratch->is_temporary) catalog_.drop(*scratch);
+      return;
+    }
+    if (Object* table = session_.find_table(name, !may_be_absent)) return catalog_.drop(*table, cascades);
+    if (may_be_absent || session_.is_conditional || session_.is_settled ||
+        find_other_relation(catalog_, name) != nullptr)
+      return;
+    note_part(catalog_, "statement", subject_of(catalog_, name), Bearing::Unknown, statement_.tokens);
+  }
+
+  void drop_index(const QualifiedName& name, Cursor cursor) {
     Object* table =
         cursor.accept("on") ? catalog_.find_relation(cursor.qualified_name()) : catalog_.table_of_index(name);
     if (table == nullptr) return;
+    catalog_.journal.note(Journal::Deed::Altered, {table, 0}, table->name);
     for (Constraint* index : catalog_.find_constraints(*table, name.name)) {
-      if (!index->is(Constraint::Kind::Foreign)) index->kind = Constraint::Kind::Dropped;
+      if (!index->is(Constraint::Kind::Foreign)) catalog_.drop_constraint(*table, *index);
     }
   }
 
@@ -245,7 +327,13 @@ class Runner {
 
   void pass_over() {
     const Tokens tokens = statement_.tokens;
+    if (is_block_) {
+      if (statement_.kind_at > 0 && !session_.is_settled) note_unread(catalog_, statement_, {});
+      has_unread_ |= tokens[0].is("call");
+      return;
+    }
     refuse_unknown();
+    if (!session_.is_settled) note_unread(catalog_, statement_, previous_.tokens);
     Cursor cursor = after_kind();
     cursor.accept("if not exists");
     const bool selects_into = tokens[0].is("select") && has_word(tokens, "into");
@@ -266,9 +354,9 @@ class Runner {
     cursor.accept("@");
     const QualifiedName name = Cursor(cursor.since(start), grammar_, statement_.end).qualified_name();
     Aside& aside = catalog_.pass_over(object_named(name), statement_.tokens[0].where);
-    Snippet whole(statement_.tokens);
-    catalog_.bind(whole, {});
     const bool is_needed = kind().is("extension|collation") || (kind().is("type") && cursor.at("as range"));
+    Snippet whole(is_needed ? Tokens(statement_.tokens) : Tokens());
+    catalog_.bind(whole, {});
     if (is_needed && whole.missing.empty()) {
       aside.statement = std::move(whole);
     } else if (kind().is("function|aggregate|type|scheme|sequence|view|collation")) {
@@ -294,40 +382,24 @@ class Runner {
 
   const Source& source_;
   Catalog& catalog_;
+  Inclusion& inclusion_;
   Grammar grammar_;
   bool is_block_;
+  bool is_migration_;
+  bool has_unread_ = false;  // of a block
   Session session_;
   Statement statement_;
+  Statement previous_;
 };
 
 }  // namespace
 
-void Session::pass_over(Tokens tokens) const {
-  // A ledger is posted and kept where a password must not be.
-  const auto is_secret = [](const Token& token) {
-    return token.is("password|identified|secret|connection|options|sp_addlinkedsrvlogin|sp_addlogin|sp_password");
-  };
-  const auto secret = std::find_if(tokens.begin(), tokens.end(), is_secret);
-  const std::string excerpt =
-      secret == tokens.end() ? excerpt_of(tokens) : excerpt_of({tokens.begin(), secret + 1}) + " …";
-  catalog.pass_over(fmt::format("statement \"{}\"", excerpt), tokens[0].where);
-}
-
-Object* Session::create(Object::Kind kind, Cursor& cursor) const {
-  const bool may_exist = cursor.accept("if not exists");
-  const QualifiedName name = cursor.qualified_name();
-  if (!catalog.is_taken(name, kind)) return &catalog.create(kind, name);
-  if (!may_exist && !is_conditional) {
-    throw InputError(name.where, fmt::format("'{}' is defined a second time.", name.spelled()));
-  }
-  catalog.pass_over(fmt::format("second definition of '{}'", name.spelled()), name.where);
-  return nullptr;
-}
-
-Catalog run_script(const Source& source, Grammar grammar) {
-  Catalog catalog(grammar);
-  Runner(source, catalog, false).run(source.text());
-  return catalog;
+std::string run_script(const Script& script, Catalog& catalog) {
+  Inclusion inclusion{script.context};
+  Runner runner(script.source, catalog, inclusion, false, script.is_migration);
+  runner.run(script.text);
+  catalog.drop_temporary_tables();
+  return std::move(inclusion.forms);
 }
 
 }  // namespace coremodels::sql

@@ -41,6 +41,7 @@ bool Statements::read(Statement& statement) {
   if (current_.is(Kind::End)) return false;
   statement.tokens.clear();
   statement.kind_at = 0;
+  if (current_.is("source") && dialect_.has(Lexeme::DelimiterCommand)) current_ = lexer_.extend_to_line_end(current_);
   if (current_.is(Kind::Command)) {
     statement.tokens.push_back(current_);
     const std::string line = lower_case(current_.text);
@@ -60,7 +61,7 @@ bool Statements::is_at_end() const {
 }
 
 void Statements::read_plain(Statement& statement) {
-  const bool is_data = current_.is("insert|replace|values");
+  const bool is_data = !keeps_rows_ && current_.is("insert|replace|values");
   const bool is_copy = current_.is("copy");
   bool has_rows = false;
   bool is_rule = false;  // it may hold several statements in parentheses
@@ -85,7 +86,7 @@ void Statements::read_routine(Statement& statement) {
   const bool fills_batch = dialect_.has(Lexeme::GoBatches) ? lexer_.has_batch_end_ahead() : lexer_.has_own_delimiter();
   std::ptrdiff_t depth = 0;
   while (!is_at_end() && (fills_batch || depth > 0 || !(current_.is(";") || starts_another(true)))) {
-    if (statement.tokens.size() < kLongestHead) statement.tokens.push_back(current_);
+    statement.tokens.push_back(current_);
     const bool is_field = previous_.is(".");
     const bool opens_case = current_.is("case") && !previous_.is("end");
     advance();

@@ -7,7 +7,7 @@
 namespace coremodels::sql {
 
 struct Statement {
-  std::vector<Token> tokens;  // of rows of data and of a routine, only the first few
+  std::vector<Token> tokens;  // of rows of data, perhaps only the first few
   std::size_t kind_at = 0;    // after CREATE, ALTER or DROP: the word for the kind of object; 0 if there is none
   Span end{};
   bool runs_on = false;  // the next starts with nothing between them
@@ -20,8 +20,8 @@ void pair_brackets(std::vector<Token>& tokens);
 class Statements {
  public:
   // In the body of a procedural block, a statement also starts after BEGIN, THEN or ELSE.
-  Statements(Lexer lexer, const Dialect& dialect, bool is_block)
-      : lexer_(lexer), dialect_(dialect), is_block_(is_block), current_(lexer_.next()) {}
+  Statements(Lexer lexer, const Dialect& dialect, bool is_block, bool keeps_rows)
+      : lexer_(lexer), dialect_(dialect), is_block_(is_block), keeps_rows_(keeps_rows), current_(lexer_.next()) {}
 
   // False at the end of the script.
   bool read(Statement& statement);
@@ -37,6 +37,7 @@ class Statements {
   Lexer lexer_;
   const Dialect& dialect_;
   bool is_block_;
+  bool keeps_rows_;
   Token previous_;
   Token current_;
 };

@@ -25,7 +25,27 @@ void read_domain(Catalog& catalog, Object& domain, Cursor& cursor) {
   for (Constraint& constraint : constraints) catalog.add_constraint(domain, std::move(constraint));
 }
 
-bool alter_enum(Object& type, Cursor& cursor) {
+// The server keeps a default, and a check, by the value's identity.
+void rename_in_uses(Catalog& catalog, const Object& type, const std::string& from, const Token& to) {
+  const auto respell = [&](Snippet& snippet) {
+    for (Token& token : snippet.tokens) {
+      if (token.is(Token::Kind::Text) && content_of(token, *catalog.grammar().dialect) == from) token.text = to.text;
+    }
+  };
+  catalog.for_each_column_of(type, [&](Object& table, ColumnDefinition& column) {
+    respell(column.initial);
+    catalog.journal.note_always(Journal::Deed::Altered, {&table, column.id}, column.name);
+    const auto names_it = [&](const auto& mention) { return mention.second.column == column.id; };
+    for (Constraint& constraint : table.constraints) {
+      for (Snippet* condition : {&constraint.head, &constraint.tail}) {
+        if (std::ranges::any_of(condition->mentions, names_it)) respell(*condition);
+      }
+    }
+  });
+}
+
+bool alter_enum(Catalog& catalog, Object& type, Cursor& cursor) {
+  catalog.journal.note(Journal::Deed::Altered, {&type, 0}, type.name);
   std::vector<Label>& labels = type.labels;
   const auto find = [&](const std::string& text) {
     return std::find_if(labels.begin(), labels.end(), [&](const Label& label) { return label.text == text; });
@@ -33,8 +53,10 @@ bool alter_enum(Object& type, Cursor& cursor) {
   if (cursor.accept("rename value")) {
     const auto renamed = find(cursor.text());
     cursor.expect("to");
-    if (renamed != labels.end()) renamed->text = cursor.text();
-    return renamed != labels.end();
+    if (renamed == labels.end()) return false;
+    const Token& to = cursor.peek();
+    rename_in_uses(catalog, type, std::exchange(renamed->text, cursor.text()), to);
+    return true;
   }
   if (!cursor.accept("add value")) return false;
   cursor.accept("if not exists");
@@ -84,7 +106,7 @@ bool alter_type(Session& session, Cursor& cursor) {
   Object* type = session.catalog.find_type(cursor.qualified_name());
   if (type == nullptr) return false;
   if (move_object(session.catalog, *type, cursor)) return true;
-  if (type->is(Object::Kind::Enum)) return alter_enum(*type, cursor);
+  if (type->is(Object::Kind::Enum)) return alter_enum(session.catalog, *type, cursor);
   if (type->is(Object::Kind::Domain) && !cursor.at("add constraint|check") && !cursor.at("@ constraint")) {
     return cursor.at("set|drop") && alter_column(session, *type, type->columns.front(), cursor);
   }
