@@ -24,10 +24,34 @@ ExitCode run_accept(const Arguments& arguments, const Console& console) {
                      {arguments.list("--subject"), arguments.text("--reason"), arguments.has("--dry-run")}));
 }
 
+// The configuration's maps for the two, whichever it names first.
+std::vector<PrefixMap> configured_maps(const Configuration& configuration, const EstateName& a, const EstateName& b) {
+  const auto means = [](const std::string& text, const EstateName& estate) {
+    const EstateName listed(text);
+    return &listed.connector == &estate.connector &&
+           (listed.name == estate.name || listed.name.empty() || estate.name.empty());
+  };
+  for (const EstatePair& pair : configuration.reconcile) {
+    std::vector<PrefixMap> maps = prefix_maps(pair.maps);
+    if (means(pair.a, a) && means(pair.b, b)) return maps;
+    for (PrefixMap& map : maps) std::swap(map.from, map.to);
+    if (means(pair.a, b) && means(pair.b, a)) return maps;
+  }
+  return {};
+}
+
 ExitCode run_reconcile(const Arguments& arguments, const Console& console) {
-  return console.write_report(reconcile_estates(workspace_of(arguments).graph, EstateName(arguments.text("ESTATE_A")),
-                                                EstateName(arguments.text("ESTATE_B")),
-                                                prefix_maps(arguments.list("--map")), arguments.has("--dry-run")));
+  const auto [configuration, graph] = workspace_of(arguments);
+  const bool dry_run = arguments.has("--dry-run");
+  if (!arguments.has("ESTATE_A") && !arguments.has("--map") && !configuration.reconcile.empty())
+    return console.write_report(reconcile_estates(graph, configuration.reconcile, dry_run));
+  if (!arguments.has("ESTATE_B"))
+    throw InputError("Name two estates, or list pairs under `reconcile` in coremodels.yaml and give no --map.");
+  const EstateName a(arguments.text("ESTATE_A"));
+  const EstateName b(arguments.text("ESTATE_B"));
+  const std::vector<PrefixMap> maps =
+      arguments.has("--map") ? prefix_maps(arguments.list("--map")) : configured_maps(configuration, a, b);
+  return console.write_report(reconcile_estates(graph, a, b, maps, dry_run));
 }
 
 ExitCode run_status(const Arguments& arguments, const Console& console) {
@@ -81,7 +105,8 @@ Commands estate_commands() {
        run_accept},
       {"reconcile", "Link the datasets of two estates that are one table",
        "reconcile airbyte snowflake --map public=RAW.SHOP",
-       with_graph_options({required("ESTATE_A", "", estate.help), required("ESTATE_B", "", estate.help),
+       with_graph_options({{"ESTATE_A", "", "VENDOR or VENDOR:NAME; without the two, the pairs of the configuration"},
+                           {"ESTATE_B", "", estate.help},
                            repeatable("--map", "PREFIX_IN_A=PREFIX_IN_B", "Where the datasets under a prefix land"),
                            dry_run}),
        run_reconcile},

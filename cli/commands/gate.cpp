@@ -17,6 +17,8 @@ std::vector<Option> with_gate_options(std::vector<Option> own) {
   own.push_back(choice("--mode", {"full", "backward", "forward"},
                        "For schemas: whether new readers of old data (backward), old readers of new data (forward) or "
                        "both (default) must go on"));
+  own.push_back(
+      repeatable("--protect", "CLASS", "For dbt: only the drift of public, contracted or exposed models is an Error"));
   own.push_back(repeatable("--report", "FORMAT=PATH", "Write the report in this format too"));
   return own;
 }
@@ -68,8 +70,12 @@ ExitCode run_reaudit(const Arguments& arguments, const Console& console) {
 
 ExitCode run_diff(const Arguments& arguments, const Console& console) {
   const Console reporter = with_reports(console, arguments);
-  const Gate gate = gate_of(arguments, workspace_of(arguments));
+  const Workspace workspace = workspace_of(arguments);
+  const Gate gate = gate_of(arguments, workspace);
   const VersionPairs versions(arguments);
+  Submissions submissions(arguments, workspace.configuration);
+  const std::vector<EstateVersions> estates = submissions.versions_of(versions.pairs());
+  if (!estates.empty()) return reporter.write_report(diff_estates(versions.title(), estates, gate));
   return reporter.write_report(
       diff_schemas(versions.title(), versions.pairs(), compatibility_named(arguments.text("--mode")), gate));
 }
@@ -79,14 +85,16 @@ ExitCode run_diff(const Arguments& arguments, const Console& console) {
 Commands gate_commands() {
   const Option record = flag("--record", "Keep the verdict and the reading, for history, reaudit and badge");
   return {
-      {"diff", "Compare two versions of a schema, and fail on a breaking change",
+      {"diff", "Compare two versions of a schema or of a vendor's artifact, and fail on a breaking change",
        "diff --against origin/main schemas/ --mode backward",
        with_gate_options(with_migration_options(
            {required("PATH", "", "OLD... and NEW, files or folders; with --against, any files and folders",
                      Option::Takes::Several),
             repeatable("--against", "GIT_REF", "Take the old versions from this commit"),
             flag("--staged", "With --against: take the new versions from git's index"),
-            {"--from", "FORMAT", "The files' format, where extension and content leave it open"},
+            {"--from", "FORMAT", "The files' format or vendor, where extension and content leave it open"},
+            repeatable("--old", "NAME=PATH", "A further artifact of the vendor, for OLD"),
+            repeatable("--new", "NAME=PATH", "The same for NEW"),
             {"--source-vendor", "VENDOR", "The dialect of SQL files"},
             repeatable("-I,--include", "DIR", "A folder to look for imports in"),
             config_option()})),

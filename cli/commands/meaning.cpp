@@ -31,6 +31,7 @@ ExitCode run_search(const Arguments& arguments, const Console& console) {
 }
 
 ExitCode run_lineage(const Arguments& arguments, const Console& console) {
+  if (!arguments.has("SUBJECT")) return console.write_report(list_lineage(scope_of(arguments), !console.wants_json()));
   return console.write_report(trace_lineage(scope_of(arguments), arguments.text("SUBJECT")));
 }
 
@@ -67,7 +68,7 @@ Commands meaning_commands() {
       {"lineage",
        "Show what feeds a subject and what it feeds",
        "lineage public.users --format mermaid",
-       with_scope_options({subject}),
+       with_scope_options({{"SUBJECT", "", "A dataset or field, by its subject or id; without one, every edge"}}),
        run_lineage,
        {"markdown", "json", "mermaid"}},
       {"export",

@@ -2,7 +2,27 @@
 
 #include <fmt/core.h>
 
+#include "core/text/strings.hpp"
+
 namespace coremodels {
+namespace {
+
+// Where all estates are audited at once, the option is for those that have such classes.
+std::vector<std::string> protect_of(const Configuration::Estate& estate, const Arguments& arguments) {
+  const Connector& connector = EstateName(estate.name).connector;
+  const bool is_named = arguments.has("ESTATE") || arguments.has("PATH");
+  if (!arguments.has("--protect") || (connector.protections.empty() && !is_named)) return estate.protect;
+  const std::vector<std::string> known(connector.protections.begin(), connector.protections.end());
+  if (known.empty()) throw InputError(fmt::format("--protect does not apply to {}.", connector.title));
+  std::vector<std::string> classes;
+  for (const std::string& given : split(join(arguments.list("--protect"), ","), ',')) {
+    if (std::find(known.begin(), known.end(), classes.emplace_back(lower_case(trim(given)))) == known.end())
+      throw InputError(fmt::format("--protect takes {}, not '{}'.", join(known, " | "), given));
+  }
+  return classes;
+}
+
+}  // namespace
 
 std::vector<Option> with_artifact_options(bool is_estate_required, std::vector<Option> own) {
   own.insert(own.begin(), {{"ESTATE", "", "VENDOR or VENDOR:NAME", Option::Takes::One, is_estate_required},
@@ -19,6 +39,7 @@ std::vector<Option> with_artifact_options(bool is_estate_required, std::vector<O
 Submission Submissions::open(Configuration::Estate estate) {
   if (arguments_.has("--map")) estate.maps = arguments_.list("--map");
   if (arguments_.has("--include")) estate.includes = arguments_.list("--include");
+  estate.protect = protect_of(estate, arguments_);
   estate.mode = arguments_.text("--mode", estate.mode);
   estate.format = arguments_.text("--from", estate.format);
   estate.source_vendor = arguments_.text("--source-vendor", estate.source_vendor);
@@ -39,7 +60,9 @@ Submission Submissions::named() {
 // With no maps, because what was kept has them applied.
 Submission Submissions::named_without_artifacts() const {
   const Configuration::Estate estate = configuration_.estate_named(arguments_.text("ESTATE"), false);
-  return {.estate = EstateName(estate.name), .mode = compatibility_named(arguments_.text("--mode", estate.mode))};
+  return {.estate = EstateName(estate.name),
+          .mode = compatibility_named(arguments_.text("--mode", estate.mode)),
+          .protect = protect_of(estate, arguments_)};
 }
 
 std::vector<Submission> Submissions::configured() {
@@ -51,6 +74,35 @@ std::vector<Submission> Submissions::configured() {
   all.reserve(configuration_.estates.size());
   for (const Configuration::Estate& estate : configuration_.estates) all.push_back(open(estate));
   return all;
+}
+
+Submission Submissions::open_version(const Connector& vendor, const Artifact& first, const char* option) {
+  Configuration::Estate estate{std::string(vendor.name), arguments_.list(option)};
+  std::vector<Configuration::Estate> listed = configuration_.estates;
+  std::erase_if(listed, [&](const Configuration::Estate& one) { return &EstateName(one.name).connector != &vendor; });
+  if (listed.size() == 1) estate.protect = listed.front().protect;
+  Submission submission = open(std::move(estate));
+  submission.artifacts.insert(submission.artifacts.begin(), {vendor.artifacts.front().name, first.source});
+  return submission;
+}
+
+std::vector<EstateVersions> Submissions::versions_of(const std::vector<FileVersions>& files) {
+  const bool is_one_file = !files.empty() && std::ranges::all_of(files, [&](const FileVersions& file) {
+    return file.name == files.front().name && file.before != nullptr && file.after != nullptr;
+  });
+  const Connector* vendor = is_one_file ? vendor_of(files.front()) : nullptr;
+  if (vendor == nullptr) {
+    for (const char* option : {"--old", "--new", "--protect"}) {
+      if (arguments_.has(option))
+        throw InputError(fmt::format("{} is for two artifacts of a vendor, such as two dbt manifests.", option));
+    }
+    return {};
+  }
+  if (files.size() > 1 && arguments_.has("--old")) throw InputError("--old goes with one old version, not several.");
+  const Submission after = open_version(*vendor, *files.front().after, "--new");
+  return collect(files, [&](const FileVersions& file) {
+    return EstateVersions{open_version(*vendor, *file.before, "--old"), after, file.baseline};
+  });
 }
 
 }  // namespace coremodels

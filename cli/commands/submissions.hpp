@@ -20,9 +20,12 @@ class Submissions {
   Submission named();
   Submission named_without_artifacts() const;
   std::vector<Submission> configured();
+  // For `diff`. None unless the files are a vendor's artifacts.
+  std::vector<EstateVersions> versions_of(const std::vector<FileVersions>& files);
 
  private:
   Submission open(Configuration::Estate estate);
+  Submission open_version(const Connector& vendor, const Artifact& first, const char* option);
 
   const Arguments& arguments_;
   const Configuration& configuration_;

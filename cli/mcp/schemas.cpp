@@ -95,6 +95,7 @@ std::vector<Member> finding() {
           {"usesTruncated", boolean()},
           {"example", any_object()},
           {"impact", texts("The subjects downstream.")},
+          {"owners", texts("Those who answer for them.")},
           {"impactTruncated", boolean()}};
 }
 

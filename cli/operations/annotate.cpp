@@ -2,6 +2,7 @@
 
 #include "cli/operations/meaning.hpp"
 #include "cli/operations/nodes.hpp"
+#include "core/audit/meanings.hpp"
 #include "core/report/markdown.hpp"
 #include "core/text/error.hpp"
 #include "core/text/passwords.hpp"
@@ -13,6 +14,7 @@ namespace {
 void set(Facts& facts, Feature feature, const std::optional<std::string>& text) {
   if (!text) return;
   take(facts, feature);
+  mark_as_annotated(facts, feature);
   if (!text->empty()) facts.emplace_back(feature, without_passwords(*text), Span{});
 }
 
@@ -30,7 +32,7 @@ Write annotate(const Scope& scope, const std::string& subject, const Annotation&
   Nodes nodes(project, scope.estate);
   const Nodes::Found node = nodes.find(subject);
   set(*node.facts, Feature::Description, annotation.description);
-  if (annotation.maps_to) take(*node.facts, Feature::Mapping);
+  if (annotation.maps_to) set(*node.facts, Feature::Mapping, "");
   if (!uri.empty()) semantic::add_mapping(*node.facts, uri, {}, {});
   set(*node.facts, Feature::Owner, annotation.owner);
   project.open(node.governed->record).save(node.governed->estate);

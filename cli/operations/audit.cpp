@@ -7,11 +7,6 @@
 namespace coremodels {
 namespace {
 
-constexpr std::size_t kMostImpacted = 200;
-// Once the findings of a run have named this many subjects in all, each further one names only the nearest few.
-constexpr std::size_t kImpactBudget = 200'000;
-constexpr std::size_t kFewImpacted = 3;
-
 bool is_large(const Submission& submission) {
   constexpr std::size_t kWorthAThread = 1U << 18U;
   return std::any_of(submission.artifacts.begin(), submission.artifacts.end(),
@@ -45,15 +40,15 @@ class Auditor {
     }
     if (!project_.chosen_spaces().empty() && record.is_stored())
       leave_out_other_spaces(record, governed.estate, fresh.estate);
-    Audit& result = audits_.emplace_back(audit(submission.estate.connector, std::move(governed), std::move(fresh),
-                                               {request_.allow_no_baseline, submission.mode}));
+    Audit& result =
+        audits_.emplace_back(audit(submission.estate.connector, std::move(governed), std::move(fresh),
+                                   {request_.allow_no_baseline, submission.mode, submission.protect}, impact_));
     result.file = submission.artifacts.empty() ? "" : submission.artifacts.front().source->name();
     result.fetch_problems = submission.fetch_problems;
     for (const std::string& problem : submission.fetch_problems) {
       result.findings.push_back({Section::Coverage, Severity::Error, "artifact-unavailable", record.name, "",
                                  "An artifact could not be fetched, so it was not checked.", problem});
     }
-    add_impact(record, result);
     records_.push_back(record);
   }
 
@@ -87,24 +82,9 @@ class Auditor {
     });
   }
 
-  void add_impact(const EstateRecord& record, Audit& result) {
-    const auto nothing = std::make_shared<const Reach>();
-    for (Finding& finding : result.findings) {
-      if (finding.section != Section::Drift) continue;
-      if (!network_) network_ = project_.network();
-      finding.impact = nothing;
-      if (!network_->knows(record.key(), finding.dataset)) continue;
-      finding.impact = std::make_shared<const Reach>(
-          network_->walk(record.key(), finding.dataset, finding.field, Network::Direction::Downstream,
-                         impacted_ < kImpactBudget ? kMostImpacted : kFewImpacted));
-      impacted_ += finding.impact->nodes.size();
-    }
-  }
-
   const AuditRequest& request_;
   Project project_;
-  std::optional<Network> network_;
-  std::size_t impacted_ = 0;
+  Impact impact_{[this] { return project_.network(); }};
   std::vector<EstateRecord> records_;
   std::vector<Audit> audits_;
 };

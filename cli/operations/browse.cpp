@@ -7,7 +7,6 @@
 #include "cli/operations/nodes.hpp"
 #include "core/model/walk.hpp"
 #include "core/report/markdown.hpp"
-#include "core/report/mermaid.hpp"
 #include "core/text/error.hpp"
 #include "core/text/strings.hpp"
 #include "core/text/unicode.hpp"
@@ -49,25 +48,6 @@ std::optional<std::size_t> rank_of(const Nodes::Found& node, const std::string& 
            holds(fact.value.text());
   };
   return std::any_of(node.facts->begin(), node.facts->end(), tells) ? std::optional<std::size_t>(3) : std::nullopt;
-}
-
-// Where a walk starts. The far end of an edge, such as an exposure, is no node but may be asked about.
-struct Start {
-  std::string estate;
-  std::string dataset;
-  std::string field{};
-};
-
-Start start_of(Project& project, const Scope& scope, const Network& network, const std::string& subject) {
-  std::vector<std::string> estates;
-  for (const EstateRecord& record : project.estates()) {
-    if (network.knows(record.key(), subject)) estates.push_back(record.key());
-  }
-  if (estates.size() == 1 && scope.estate.empty()) return {estates.front(), subject};
-  Nodes nodes(project, scope.estate);
-  const Nodes::Found node = nodes.find(subject);
-  const std::string& dataset = node.governed->estate.type_of(node.dataset).path;
-  return {node.governed->record.key(), dataset, node.element != nullptr ? node.subject.substr(dataset.size() + 1) : ""};
 }
 
 }  // namespace
@@ -142,34 +122,6 @@ Report search_nodes(const Scope& scope, const std::string& text, std::size_t off
           total == 0
               ? "Nothing matches.\n"
               : table + (shown < total ? fmt::format("\n{} of {} matches; --limit shows more.\n", shown, total) : "")};
-}
-
-Report trace_lineage(const Scope& scope, const std::string& subject) {
-  using enum Network::Direction;
-  Project project(scope.graph, Store::Access::Read);
-  const Network network = project.network();
-  const Start start = start_of(project, scope, network, subject);
-  const std::string name = start.field.empty() ? start.dataset : start.dataset + "." + start.field;
-  Report report{Value::object({{"subject", name}, {"estate", start.estate}}),
-                fmt::format("# Lineage — {}\n", markdown::text(name))};
-  mermaid::Flowchart chart(SIZE_MAX);
-  for (const Network::Direction direction : {Upstream, Downstream}) {
-    const Reach reach = network.walk(start.estate, start.dataset, start.field, direction, SIZE_MAX);
-    chart.add(start.estate, name, reach, direction);
-    Value list = Value::array();
-    std::string table = markdown::table_head({"Steps", "Subject", "Estate", "By"});
-    for (const Reached& node : reach.nodes) {
-      const char* relation = node.is_same ? "sameAs" : "lineage";
-      list.push(Value::object(
-          {{"subject", node.subject}, {"estate", node.estate}, {"distance", node.distance}, {"relation", relation}}));
-      table += markdown::row({std::to_string(node.distance), node.subject, node.estate, relation});
-    }
-    report.json.add(direction == Upstream ? "upstream" : "downstream", std::move(list));
-    report.markdown += fmt::format("\n## {}\n\n{}", direction == Upstream ? "Upstream" : "Downstream",
-                                   reach.nodes.empty() ? "Nothing.\n" : table);
-  }
-  report.in_other_format = [text = chart.text()](const std::string&) { return text; };
-  return report;
 }
 
 }  // namespace coremodels

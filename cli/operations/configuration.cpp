@@ -81,12 +81,13 @@ class Reader {
   }
 
   void read(const Entry& top, Configuration& into) const {
-    top.allow_only({"$schema", "graph", "project", "style", "estates", "severities", "waivers"});
+    top.allow_only({"$schema", "graph", "project", "style", "estates", "reconcile", "severities", "waivers"});
     if (!top["graph"].value.is_null()) into.graph = place_of(top["graph"]);
     into.project = top["project"].text();
     into.style = top["style"].one_of({"exact", "portable"});
     for (const Member& estate : top["estates"].members())
       into.estates.push_back(read_estate(estate, top["estates"][estate.key]));
+    for (const Entry& pair : top["reconcile"].items()) into.reconcile.push_back(read_pair(pair));
     top["severities"].allow_only(codes_);
     for (const Member& code : top["severities"].members()) {
       const std::string level = top["severities"][code.key].one_of({"error", "warning", "info"});
@@ -114,9 +115,11 @@ class Reader {
   }
 
   Configuration::Estate read_estate(const Member& member, const Entry& entry) const {
-    entry.allow_only({"artifacts", "mode", "map", "from", "include", "source-vendor", "migrations", "placeholders"});
+    const Connector& connector = estate_named(member.key, entry, member.where).connector;
+    entry.allow_only(
+        {"artifacts", "mode", "map", "from", "include", "source-vendor", "migrations", "placeholders", "protect"});
     std::vector<std::string> names;
-    for (const ArtifactKind& kind : estate_named(member.key, entry, member.where).connector.artifacts) {
+    for (const ArtifactKind& kind : connector.artifacts) {
       names.emplace_back(kind.name);
       if (!kind.alias.empty()) names.emplace_back(kind.alias);
     }
@@ -141,7 +144,26 @@ class Reader {
     for (const Member& map : entry["map"].members())
       estate.maps.push_back(map.key + "=" + entry["map"][map.key].text());
     for (const Entry& folder : entry["include"].items()) estate.includes.push_back(place_of(folder));
+    for (const Entry& protection : entry["protect"].items()) {
+      if (connector.protections.empty()) protection.refuse(fmt::format("It does not apply to {}.", connector.title));
+      estate.protect.push_back(protection.one_of({connector.protections.begin(), connector.protections.end()}));
+    }
     return estate;
+  }
+
+  static EstatePair read_pair(const Entry& entry) {
+    entry.allow_only({"a", "b", "map"});
+    EstatePair pair{entry.needed_text("a"), entry.needed_text("b")};
+    for (const char* side : {"a", "b"}) estate_named(entry[side].text(), entry[side], entry[side].value.where);
+    const Entry maps = entry["map"];
+    if (maps.value.is_object()) {
+      for (const Member& map : maps.members()) pair.maps.push_back(map.key + "=" + maps.needed_text(map.key));
+      return pair;
+    }
+    for (const Entry& map : maps.items()) {
+      if (pair.maps.emplace_back(map.text()).find('=') == std::string::npos) map.refuse("It must be PREFIX=PREFIX.");
+    }
+    return pair;
   }
 
   Waiver read_waiver(const Entry& entry) const {

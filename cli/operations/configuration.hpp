@@ -9,6 +9,13 @@
 
 namespace coremodels {
 
+// Two estates to reconcile.
+struct EstatePair {
+  std::string a;
+  std::string b;
+  std::vector<std::string> maps{};  // as on the command line
+};
+
 // `coremodels.yaml`, whose form docs/coremodels.schema.json publishes. Its paths are made relative to the working
 // directory.
 struct Configuration {
@@ -21,6 +28,7 @@ struct Configuration {
     std::string format{};
     std::string source_vendor{};
     MigrationOptions migrations{};
+    std::vector<std::string> protect{};
   };
 
   // The listed estate that `name` stands for, or else one with just that name. A bare vendor stands for its only one,
@@ -32,6 +40,7 @@ struct Configuration {
   std::string project;
   std::string style;
   std::vector<Estate> estates;
+  std::vector<EstatePair> reconcile;
   Policy policy;
 };
 

@@ -28,6 +28,7 @@ struct Submission {
   std::vector<PrefixMap> maps{};
   Compatibility mode = Compatibility::Unnamed;
   std::vector<std::string> fetch_problems{};  // of the artifacts that are missing here
+  std::vector<std::string> protect{};
 
   Reading read() const;
 };
@@ -54,5 +55,17 @@ struct FileVersions {
 
 Report diff_schemas(const std::string& title, const std::vector<FileVersions>& files, Compatibility mode,
                     const Gate& gate);
+
+// The vendor whose first artifact both versions are, by the format that they name or else by content; or null.
+const Connector* vendor_of(const FileVersions& file);
+
+// Two sets of one vendor's artifacts.
+struct EstateVersions {
+  Submission before;
+  Submission after;
+  std::string baseline{};
+};
+
+Report diff_estates(const std::string& title, const std::vector<EstateVersions>& estates, Gate gate);
 
 }  // namespace coremodels

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "cli/operations/gate.hpp"
+#include "cli/operations/configuration.hpp"
 
 // The operations on estates as wholes.
 namespace coremodels {
@@ -19,6 +19,8 @@ Write accept_changes(const GraphChoice& graph, const Submission& submission, Acc
 
 Write reconcile_estates(const GraphChoice& graph, const EstateName& a, const EstateName& b,
                         const std::vector<PrefixMap>& maps, bool dry_run);
+// All in one write. The result lists that of each pair.
+Write reconcile_estates(const GraphChoice& graph, const std::vector<EstatePair>& pairs, bool dry_run);
 
 // `from` names an estate, or is empty.
 Generated generate_for(const GraphChoice& graph, const std::string& vendor, const std::string& from);

@@ -42,7 +42,8 @@ Intake::Intake(const Access& access, Configuration::Estate estate)
       estate_(std::move(estate)),
       submission_{.estate = EstateName(estate_.name),
                   .maps = prefix_maps(estate_.maps),
-                  .mode = compatibility_named(estate_.mode)} {
+                  .mode = compatibility_named(estate_.mode),
+                  .protect = estate_.protect} {
   for (const std::string& folder : estate_.includes) access_.require(folder);
   require_folders(estate_.includes);
 }

@@ -24,6 +24,8 @@ Report list_mixins_and_relations(const Scope& scope);
 Report search_nodes(const Scope& scope, const std::string& text, std::size_t offset, std::size_t limit);
 // Can also be had as mermaid.
 Report trace_lineage(const Scope& scope, const std::string& subject);
+// Every edge, of datasets and of columns. Likewise.
+Report list_lineage(const Scope& scope, bool with_markdown);
 
 // With no subjects, all datasets. The first is the root.
 Schema schema_of(const Scope& scope, const std::vector<std::string>& subjects);

@@ -160,7 +160,12 @@ Write Project::finish(Report report, bool has_changed) {
 
 Network Project::network() {
   Network network;
-  for (const EstateRecord& record : estates_) network.add(record.key(), open(record).lineage(), open(record).links());
+  for (const EstateRecord& record : estates_) {
+    StoredEstate stored = open(record);
+    network.add(record.key(), stored.lineage());
+    network.add(record.key(), stored.links());
+    network.add(record.key(), stored.owners());
+  }
   return network;
 }
 

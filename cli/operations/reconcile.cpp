@@ -4,6 +4,7 @@
 #include <map>
 
 #include "cli/operations/govern.hpp"
+#include "cli/operations/intake.hpp"
 #include "core/report/markdown.hpp"
 #include "core/text/error.hpp"
 #include "core/text/strings.hpp"
@@ -92,11 +93,8 @@ Report report_on(const EstateRecord& a, const EstateRecord& b, const Reconciliat
   return report;
 }
 
-}  // namespace
-
-Write reconcile_estates(const GraphChoice& graph, const EstateName& a, const EstateName& b,
-                        const std::vector<PrefixMap>& maps, bool dry_run) {
-  Project project(graph, dry_run ? Store::Access::Read : Store::Access::Write);
+Report reconcile_pair(Project& project, const EstateName& a, const EstateName& b, const std::vector<PrefixMap>& maps,
+                      bool dry_run, bool& has_changed) {
   const EstateRecord record_a = project.find_imported(a);
   const EstateRecord record_b = project.find_imported(b);
   if (record_a.key() == record_b.key())
@@ -107,14 +105,35 @@ Write reconcile_estates(const GraphChoice& graph, const EstateName& a, const Est
   const std::vector<Link> stored_links = stored_a.links();
   const LinksByEnds before = by_ends(stored_links, record_b.key());
   const LinksByEnds after = by_ends(found.links, "");
-  const bool has_changed = !dry_run && before != after;
-  if (has_changed) {
+  if (!dry_run && before != after) {
+    has_changed = true;
     stored_a.replace_links(record_b.key(), found.links);
     stored_b.replace_links(record_a.key(), reversed(found.links));
   }
-  return project.finish(
-      report_on(record_a, record_b, found, count_missing_from(before, after), count_missing_from(after, before)),
-      has_changed);
+  return report_on(record_a, record_b, found, count_missing_from(before, after), count_missing_from(after, before));
+}
+
+}  // namespace
+
+Write reconcile_estates(const GraphChoice& graph, const EstateName& a, const EstateName& b,
+                        const std::vector<PrefixMap>& maps, bool dry_run) {
+  Project project(graph, dry_run ? Store::Access::Read : Store::Access::Write);
+  bool has_changed = false;
+  Report report = reconcile_pair(project, a, b, maps, dry_run, has_changed);
+  return project.finish(std::move(report), has_changed);
+}
+
+Write reconcile_estates(const GraphChoice& graph, const std::vector<EstatePair>& pairs, bool dry_run) {
+  Project project(graph, dry_run ? Store::Access::Read : Store::Access::Write);
+  bool has_changed = false;
+  Report all{Value::object({{"success", true}})};
+  for (const EstatePair& pair : pairs) {
+    Report one =
+        reconcile_pair(project, EstateName(pair.a), EstateName(pair.b), prefix_maps(pair.maps), dry_run, has_changed);
+    all.json.slot("pairs").push(std::move(one.json));
+    all.markdown += (all.markdown.empty() ? "" : "\n") + one.markdown;
+  }
+  return project.finish(std::move(all), has_changed);
 }
 
 }  // namespace coremodels

@@ -63,6 +63,7 @@ Reading read(const std::vector<Artifact>& artifacts) {
   for (const Artifact& artifact : artifacts) {
     const Value envelope = read_envelope(*artifact.source);
     for (const Entry& entry : entries_of(envelope)) add_stream(entry, reading.estate, native_types);
+    if (envelope["syncCatalog"].is_object()) check_connection(envelope, reading.findings);
   }
   drop_repeated_streams(reading.estate);
   std::size_t fields = 0;
@@ -72,6 +73,13 @@ Reading read(const std::vector<Artifact>& artifacts) {
   reading.lossiness = approximations_in(reading.estate.schema);
   return reading;
 }
+
+bool recognises(const Source& source) {
+  const auto has = [&](const char* key) { return source.text().find(key) != std::string::npos; };
+  return has(R"("streams")") && (has(R"("json_schema")") || has(R"("jsonSchema")")) && reads_as(connector(), source);
+}
+
+}  // namespace
 
 // Only a connection says in which schema a stream lands, and none says in which database.
 std::optional<TableName> table_of(const Type& stream) {
@@ -83,8 +91,6 @@ std::optional<TableName> table_of(const Type& stream) {
   return TableName{"", to_word(schema), to_word(metadata["prefix"].text() + stream.name)};
 }
 
-}  // namespace
-
 Connector connector() {
   return {.name = kVendor,
           .title = "Airbyte",
@@ -93,7 +99,9 @@ Connector connector() {
           .read = read,
           .rules = rules(),
           .table_of = table_of,
-          .landed_name = to_word};
+          .landed_name = to_word,
+          .review = review,
+          .recognises = recognises};
 }
 
 }  // namespace coremodels::airbyte

@@ -7,6 +7,7 @@
 #include <unordered_set>
 
 #include "connectors/airbyte/airbyte.hpp"
+#include "connectors/airbyte/mappers.hpp"
 #include "core/compare/digests.hpp"
 #include "core/text/error.hpp"
 #include "core/text/json.hpp"
@@ -128,13 +129,7 @@ void apply_settings(const Entry& entry, Type& stream) {
     }
     std::erase_if(stream.elements, [&](const Element& field) { return !selected.contains(field.name); });
   }
-  // These change what lands.
-  for (const char* key : {"hashedFields", "mappers"}) {
-    for (Value step : entry.settings[key].items()) {
-      step.erase("id");
-      stream.facts.emplace_back(Feature::NativeConstraint, std::move(step), stream.where, key);
-    }
-  }
+  add_mappers(entry.settings, stream);
 }
 
 Value metadata_of(const Entry& entry) {
@@ -203,6 +198,7 @@ void add_stream(const Entry& entry, Estate& estate, NativeTypes& native_types) {
   apply_settings(entry, stream);
   add_native_types(json_schema, stream, own, native_types);
   stream.facts.emplace_back(Feature::Mixin, metadata_of(entry), stream.where, kVendor);
+  apply_mappers(stream);
   const std::string subject = field_subject(space.text().empty() ? "" : subject_part(space.text()), name.text());
   const TypeId root = own.root.value();
   estate.datasets.push_back({Graft(std::move(own), estate.schema).copy_type(root, subject), declares_fields});

@@ -180,6 +180,11 @@ class Reader {
         continue;
       }
       Type dag = read_dag(*row, own ? &own.mapped() : nullptr);
+      if (flag_of(row->value["has_import_errors"]) == true) {
+        reading_.findings.push_back(finding_on(dag, Severity::Error, "not-compared",
+                                               "The DAG's file no longer imports, so it is not scheduled, and what is "
+                                               "listed is its last version that did."));
+      }
       task_count += dag.elements.size();
       dags_.insert(id);
       reading_.estate.datasets.push_back({reading_.estate.schema.add(std::move(dag))});

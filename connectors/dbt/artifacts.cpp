@@ -19,11 +19,13 @@ bool is_read_in_node(Keys keys) {
                                "relation_name", "description", "columns",       "config",      "depends_on",
                                "contract",      "constraints", "access",        "version",     "latest_version",
                                "group",         "meta",        "tags",          "source_name", "original_file_path",
-                               "test_metadata", "column_name", "attached_node", "owner"});
+                               "test_metadata", "column_name", "attached_node", "owner",       "raw_code",
+                               "compiled_code", "language",    "checksum",      "patch_path",  "unrendered_config"});
   }
   if (keys.size() == 2 && keys[0] == "config")
-    return is_one_of(keys[1], {"enabled", "materialized", "where", "contract", "access", "group", "meta"});
-  if (keys.size() == 2 && keys[0] == "depends_on") return keys[1] == "nodes";
+    return is_one_of(keys[1], {"enabled", "materialized", "where", "contract", "access", "group", "meta", "alias",
+                               "schema", "database", "snapshot_meta_column_names", "hard_deletes"});
+  if (keys.size() == 2 && keys[0] == "unrendered_config") return is_one_of(keys[1], {"alias", "schema", "database"});
   if (keys.size() == 3 && keys[0] == "columns")
     return is_one_of(keys[2], {"name", "description", "data_type", "constraints", "quote", "meta", "config"});
   return keys.size() != 4 || keys[0] != "columns" || keys[2] != "config" || keys[3] == "meta";
@@ -32,13 +34,18 @@ bool is_read_in_node(Keys keys) {
 bool is_read_in_manifest(Keys keys) {
   if (keys.size() == 1) {
     return is_one_of(keys[0], {"metadata", "nodes", "sources", "exposures", "groups", "metrics", "semantic_models",
-                               "saved_queries", "functions"});
+                               "saved_queries", "functions", "macros"});
   }
+  // Those of dbt itself change with each release, and make no columns.
+  if (keys[0] == "macros")
+    return keys.size() == 2 ? !keys[1].starts_with("macro.dbt.")
+                            : keys.size() > 3 || is_one_of(keys[2], {"macro_sql", "depends_on"});
+  if (keys.size() == 3 && keys[1].starts_with("test.") && keys[2].ends_with("_code")) return false;
   return keys.size() == 2 || is_read_in_node(keys.subspan(2));
 }
 
 bool is_read_in_catalog(Keys keys) {
-  if (keys.size() == 1) return is_one_of(keys[0], {"metadata", "nodes", "sources"});
+  if (keys.size() == 1) return is_one_of(keys[0], {"metadata", "nodes", "sources", "errors"});
   return keys.size() != 3 || keys[2] == "columns";
 }
 
@@ -76,6 +83,15 @@ std::string require_kind(const Value& document, std::string_view kind, std::stri
 }
 
 }  // namespace
+
+bool is_manifest(const Source& source) {
+  constexpr std::string_view kKey = R"("dbt_schema_version")";
+  constexpr std::size_t kLongestValue = 100;
+  const std::size_t at = source.text().find(kKey);
+  if (at == std::string::npos) return false;
+  const std::vector<std::string> pieces = split(source.text().substr(at + kKey.size(), kLongestValue), '"');
+  return pieces.size() > 2 && trim(pieces[0]) == ":" && pieces[1].find("/manifest") != std::string::npos;
+}
 
 Value read_manifest(const Source& source) {
   Value manifest = parse_json(source, is_read_in_manifest);

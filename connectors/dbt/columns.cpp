@@ -59,4 +59,9 @@ std::optional<std::size_t> ColumnIndex::find(const std::string& name) const {
   return found != folded_.end() ? std::optional(found->second) : std::nullopt;
 }
 
+std::string root_of(const std::string& name, const ColumnIndex& columns) {
+  const std::size_t dot = name.find('.');
+  return dot != std::string::npos && columns.find(name.substr(0, dot)) ? name.substr(0, dot) : name;
+}
+
 }  // namespace coremodels::dbt

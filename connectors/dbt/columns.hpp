@@ -38,4 +38,7 @@ class ColumnIndex {
   std::unordered_map<std::string, std::size_t> folded_;
 };
 
+// The column that holds it, if the name is that of a member of one, as some catalogs list them; else the name itself.
+std::string root_of(const std::string& name, const ColumnIndex& columns);
+
 }  // namespace coremodels::dbt

@@ -8,6 +8,8 @@
 
 #include "connectors/dbt/columns.hpp"
 #include "connectors/dbt/dbt.hpp"
+#include "connectors/dbt/description.hpp"
+#include "connectors/dbt/structs.hpp"
 #include "connectors/dbt/types.hpp"
 #include "core/compare/digests.hpp"
 #include "core/model/facts/keys.hpp"
@@ -19,26 +21,6 @@ namespace coremodels::dbt {
 namespace {
 
 using Kind = Check::Kind;
-
-constexpr const char* kAdapter = "adapter";
-
-void add_description(const Value& text, Facts& facts) {
-  if (!trim(text.text()).empty() && !has(facts, Feature::Description))
-    facts.emplace_back(Feature::Description, text, text.where);
-}
-
-void add_annotations(const Value& node, Facts& facts) {
-  add_description(node["description"], facts);
-  for (const Member& mapping : setting(node, "meta")[kMapsTo].members()) {
-    if (mapping.value.is_string()) facts.emplace_back(Feature::Mapping, mapping.value, mapping.where, mapping.key);
-  }
-}
-
-// A name, a list of names, or {name, email}.
-std::string name_of_owner(const Value& owner) {
-  if (owner.is_object()) return name_of_owner(owner[owner["name"].text().empty() ? "email" : "name"]);
-  return owner.is_array() ? join(owner.texts(), ", ") : owner.text();
-}
 
 Value common_values(const Value& one, const Value& other) {
   const Shape text = Shape::of({}, {});
@@ -52,60 +34,84 @@ Value common_values(const Value& one, const Value& other) {
 
 class Builder {
  public:
-  Builder(const Resource& resource, const Project& project, Reading& reading)
-      : resource_(resource),
-        node_(resource.value),
-        project_(project),
+  Builder(const Resource& resource, const ModelQuery& model, const Project& project, Reading& reading)
+      : node_(resource.value),
+        model_(model),
         reading_(reading),
         dialect_(sql::dialect_known_as(project.adapter())),
         catalog_(project.catalog_columns(resource.key)),
-        has_contract_(node_["contract"]["enforced"].is_true() || node_["config"]["contract"]["enforced"].is_true()) {}
+        is_built_(catalog_ != nullptr && !project.is_catalog_older()),
+        has_contract_(has_contract(node_)),
+        type_(describe_dataset(resource, project)) {}
 
-  void build(const std::vector<Check>& checks) {
-    describe_dataset();
+  Type build(const std::vector<Check>& checks) {
+    describe_query();
     if (catalog_ != nullptr) read_catalog();
+    read_query();
     for (const Member& column : node_["columns"].members()) read_documentation(column);
     if (has_contract_) keep_contracted_columns();
     for (const Check& check : checks) apply(check);
     add_keys();
+    if (model_.query.is_complete) keep_selected_columns();
     for (Element& column : type_.elements) give_shape(column);
-    reading_.estate.datasets.push_back({reading_.estate.schema.add(std::move(type_))});
+    return std::move(type_);
   }
 
  private:
-  void describe_dataset() {
-    const bool is_source = kind_of(resource_.key) == "source";
-    const std::string& version = node_["version"].text();
-    type_.name = node_["name"].text() + (version.empty() ? "" : "_v" + version);
-    type_.scope = is_source ? node_["source_name"].text() : package_of(resource_.key);
-    type_.path = resource_.key;
-    type_.where = resource_.where;
-    add_annotations(node_, type_.facts);
-    std::string owner = name_of_owner(setting(node_, "meta")["owner"]);
-    const Value* group = project_.group(setting(node_, "group").text());
-    if (owner.empty() && group != nullptr) owner = name_of_owner((*group)["owner"]);
-    if (!owner.empty()) type_.facts.emplace_back(Feature::Owner, owner, type_.where);
-    if (has_contract_) type_.facts.emplace_back(Feature::Contract, true, type_.where);
-
+  void describe_query() {
     Value& metadata = edit_metadata(type_.facts);
-    const auto put = [&](const char* key, const Value& value) {
-      if (!value.text().empty() || !value.items().empty()) metadata.add(key, value);
-    };
-    put("name", node_["name"]);
-    put("source", node_["source_name"]);
-    put("version", node_["version"]);
-    put("latestVersion", node_["latest_version"]);
-    if (!project_.name().empty() && package_of(resource_.key) != project_.name())
-      put("package", package_of(resource_.key));
-    put("database", node_["database"]);
-    put("schema", node_["schema"]);
-    put("table", table_name_of(resource_));
-    put("materialized", node_["config"]["materialized"]);
-    put("access", node_["access"].is_null() ? node_["config"]["access"] : node_["access"]);
-    put("tags", node_["tags"]);
-    put("file", node_["original_file_path"]);
-    put(kAdapter, project_.adapter());
-    put(kInCatalog, catalog_ != nullptr);
+    if (!model_.digests.is_null()) metadata.add(kCode, model_.digests);
+    if (model_.state == nullptr) return;
+    metadata.add(kSql, model_.state);
+    if (!model_.query.unresolved.empty()) metadata.add(kUnresolved, Value::strings(model_.query.unresolved));
+    if (model_.query.is_complete) return;
+    const std::string& problem = model_.query.problem;
+    reading_.lossiness.push_back({Cause::InputIgnored, type_.path,
+                                  fmt::format("The SQL does not tell all of its columns. {}{}{}",
+                                              obstacle_of(model_.state), problem.empty() ? "" : " ", problem),
+                                  type_.where.position()});
+  }
+
+  // A catalog that is newer than the SQL shows which of its columns are there.
+  void read_query() {
+    type_.elements.reserve(model_.query.columns.size());
+    for (const sql::QueryColumn& selected : model_.query.columns) {
+      std::optional<std::size_t> found =
+          catalog_ != nullptr ? index_.find(selected.name) : index_.exactly(selected.name);
+      if (!found && is_built_) continue;
+      Element& column = found ? type_.elements[*found] : add_column(selected.name, type_.where);
+      if (!found) edit_metadata(column.facts).add(kOnlyInSql, true);
+      if (!selected.type.empty()) edit_metadata(column.facts).slot(kQueryType) = selected.type;
+      is_selected_.resize(type_.elements.size());
+      is_selected_[found.value_or(type_.elements.size() - 1)] = true;
+    }
+  }
+
+  // One that the SQL has dropped goes at the next build, whatever the YAML or an old catalog say.
+  void keep_selected_columns() {
+    if (is_selected_.size() == type_.elements.size() && !has_contract_ &&
+        std::ranges::all_of(is_selected_, std::identity()))
+      return;
+    ColumnIndex selected;
+    for (const sql::QueryColumn& column : model_.query.columns) selected.add(column.name, 0);
+    Value unselected;
+    std::erase_if(type_.elements, [&](const Element& column) {
+      if (selected.find(root_of(column.name, selected))) return false;
+      unselected.push(column.name);
+      const bool stays = is_built_ && !metadata_of(column.facts)[kCatalogType].is_null();
+      if (!stays)
+        note(Cause::InputIgnored, column.name, "The column is declared or was built, but the SQL does not select it.",
+             column.where);
+      return !stays;
+    });
+    if (!unselected.is_null()) edit_metadata(type_.facts).add(kUnselected, std::move(unselected));
+  }
+
+  // The YAML names the column, which with no catalog would be enough to govern it.
+  Element& declared_at(std::size_t position) {
+    Element& column = type_.elements[position];
+    if (catalog_ == nullptr && position < is_selected_.size()) edit_metadata(column.facts).erase(kOnlyInSql);
+    return column;
   }
 
   Element& add_column(std::string name, Span where) {
@@ -143,12 +149,13 @@ class Builder {
 
   void read_documentation(const Member& entry) {
     const std::string name = name_from_sql(written_name(entry), dialect_);
-    std::optional<std::size_t> found = catalog_ != nullptr ? index_.find(name) : index_.exactly(name);
+    std::optional<std::size_t> found = index_.find(name);
+    if (found && catalog_ == nullptr && *found >= is_selected_.size()) found = index_.exactly(name);
     if (!found && !is_beyond_catalog(name)) {
       return note(Cause::InputIgnored, name, "The column is declared, but the catalog shows that it is not there.",
                   entry.where);
     }
-    Element& column = found ? type_.elements[*found] : add_column(name, entry.where);
+    Element& column = found ? declared_at(*found) : add_column(name, entry.where);
     column.where = entry.where;
     declared_.insert(column.name);
     if (entry.value["quote"].is_true()) edit_metadata(column.facts).slot("quotedName") = written_name(entry);
@@ -172,7 +179,7 @@ class Builder {
   // A test shows that its column is there, unless the columns are known in full.
   Element* column_for(const std::string& written, Span where) {
     const std::string name = name_from_sql(written, dialect_);
-    if (const auto found = index_.find(name)) return &type_.elements[*found];
+    if (const auto found = index_.find(name)) return &declared_at(*found);
     return catalog_ == nullptr && !has_contract_ && is_column_name(written) ? &add_column(name, where) : nullptr;
   }
 
@@ -221,7 +228,8 @@ class Builder {
     const bool is_declared = !metadata[kDeclaredType].text().empty();
     if (is_declared && has_contract_) return TypeSource::Contract;
     if (!metadata[kCatalogType].text().empty()) return TypeSource::Catalog;
-    return is_declared ? TypeSource::Documentation : TypeSource::None;
+    if (is_declared) return TypeSource::Documentation;
+    return metadata[kQueryType].is_null() ? TypeSource::None : TypeSource::Query;
   }
 
   void give_shape(Element& column) {
@@ -229,10 +237,12 @@ class Builder {
     const TypeSource source = surest_type_source(metadata);
     if (source != TypeSource::None) set_type_source(metadata, source);
     column.shape = shape_from(metadata, source, dialect_, column.where);
-    if (!column.shape.facts.empty()) note_approximation(column, type_from(metadata, source));
     const bool is_built_otherwise =
         source == TypeSource::Contract &&
         !are_of_one_kind(column.shape, shape_from(metadata, TypeSource::Catalog, dialect_, {}));
+    open_struct(column, type_, dialect_, reading_.estate.schema);
+    if (!column.shape.facts.empty() && source != TypeSource::Query)
+      note_approximation(column, type_from(metadata, source));
     if (const Value* values = metadata.find(kAcceptedValues))
       restrict(column, values_for(column.shape, *values), source != TypeSource::None);
     if (is_built_otherwise)
@@ -273,15 +283,16 @@ class Builder {
     reading_.lossiness.push_back({cause, field_subject(type_.path, column), std::move(explanation), where.position()});
   }
 
-  const Resource& resource_;
   const Value& node_;
-  const Project& project_;
+  const ModelQuery& model_;
   Reading& reading_;
   const sql::Dialect& dialect_;
   const Value* catalog_;
+  bool is_built_;  // as the SQL is now, for all that can be told
   bool has_contract_;
   Type type_;
   ColumnIndex index_;
+  std::vector<bool> is_selected_;  // of the first columns
   std::unordered_set<std::string> declared_;
   std::unordered_set<std::string> opened_structures_;  // those whose fields the catalog lists
   Value primary_key_;
@@ -291,6 +302,8 @@ class Builder {
 std::string referenced_column(const std::string& written, Span where, Type& target, ColumnIndex& index) {
   std::string name = name_from_sql(written, dialect_of(target));
   if (const std::optional<std::size_t> found = index.find(name)) return target.elements[*found].name;
+  if (metadata_of(target.facts)[kSql].is_text(kComplete) && !is_in_catalog(target))
+    edit_metadata(target.facts).slot(kUnselected).push(name);
   if (lists_all_columns(target)) return name;
   index.add(name, target.elements.size());
   Element& column = target.elements.emplace_back();
@@ -302,13 +315,17 @@ std::string referenced_column(const std::string& written, Span where, Type& targ
 
 }  // namespace
 
-void add_dataset(const Resource& resource, const std::vector<Check>& checks, const Project& project, Reading& reading) {
-  Builder(resource, project, reading).build(checks);
+Type read_dataset(const Resource& resource, const std::vector<Check>& checks, const ModelQuery& model,
+                  const Project& project, Reading& reading) {
+  return Builder(resource, model, project, reading).build(checks);
 }
 
 bool is_in_catalog(const Type& dataset) { return metadata_of(dataset.facts)[kInCatalog].is_true(); }
 
-bool lists_all_columns(const Type& dataset) { return is_in_catalog(dataset) || has(dataset.facts, Feature::Contract); }
+bool lists_all_columns(const Type& dataset) {
+  return is_in_catalog(dataset) || has(dataset.facts, Feature::Contract) ||
+         metadata_of(dataset.facts)[kSql].is_text(kComplete);
+}
 
 const sql::Dialect& dialect_of(const Type& dataset) {
   return sql::dialect_known_as(metadata_of(dataset.facts)[kAdapter].text());

@@ -3,6 +3,8 @@
 #include "connectors/dbt/columns.hpp"
 #include "connectors/dbt/dataset.hpp"
 #include "connectors/dbt/dbt.hpp"
+#include "connectors/dbt/queries.hpp"
+#include "connectors/dbt/structs.hpp"
 #include "connectors/dbt/types.hpp"
 #include "core/compare/digests.hpp"
 #include "core/model/facts/keys.hpp"
@@ -13,20 +15,20 @@
 namespace coremodels::dbt {
 namespace {
 
-bool are_same(const Shape& one, const Shape& other) {
-  static const Digests kPlain{Schema()};
-  return kPlain.of(one) == kPlain.of(other);
-}
+bool is_read_by_sql(const Type& dataset) { return metadata_of(dataset.facts)[kSql].is_text(kComplete); }
 
-// The column keeps its accepted values.
-void retype(Element& column, Shape shape) {
-  if (column.shape.is(Shape::Kind::Reference) && shape.is(Primitive::String)) {
-    column.shape.facts = std::move(shape.facts);
-    return;
+// Takes on what a reading of the same code knows of it. Returns whether there was more.
+bool learn_code(Type& partial, const Type& fuller) {
+  const Value& theirs = metadata_of(fuller.facts);
+  const Value& ours = metadata_of(partial.facts);
+  const bool knows_more =
+      (ours[kCode].is_null() && !theirs[kCode].is_null()) || (is_read_by_sql(fuller) && !is_read_by_sql(partial));
+  if (!knows_more || has_changed(ours[kCode], theirs[kCode])) return false;
+  for (const char* key : {kSql, kCode, kUnselected, kUnresolved, kConfigured, kYaml}) {
+    const bool is_own = is_one_of(key, {kConfigured, kYaml}) && !metadata_of(partial.facts)[key].is_null();
+    if (!theirs[key].is_null() && !is_own) edit_metadata(partial.facts).slot(key) = theirs[key];
   }
-  if (const Value* values = metadata_of(column.facts).find(kAcceptedValues))
-    shape.facts.emplace_back(Feature::AllowedValues, values_for(shape, *values), column.where);
-  column.shape = std::move(shape);
+  return true;
 }
 
 class GapFiller {
@@ -38,15 +40,18 @@ class GapFiller {
   bool fill(Graft& graft) {
     const ColumnIndex ours(partial_.elements);
     const ColumnIndex theirs(fuller_.elements);
-    // Two catalogs of a warehouse that minds letter case prove a change of it.
-    const bool minds_case = is_in_catalog(partial_) && is_in_catalog(fuller_) && dialect_of(partial_).minds_case();
+    // For a warehouse that minds letter case, two catalogs or two queries prove a change of it.
+    const bool are_alike = is_in_catalog(partial_)
+                               ? is_in_catalog(fuller_)
+                               : !is_in_catalog(fuller_) && is_read_by_sql(partial_) && is_read_by_sql(fuller_);
+    const bool minds_case = are_alike && dialect_of(partial_).minds_case();
     const bool lists_all = lists_all_columns(partial_);
     for (const Element& known : fuller_.elements) {
       std::optional<std::size_t> found = minds_case ? ours.exactly(known.name) : ours.find(known.name);
       if (found && theirs.exactly(partial_.elements[*found].name) && partial_.elements[*found].name != known.name)
         found.reset();
       if (found) {
-        fill_column(partial_.elements[*found], known);
+        fill_column(partial_.elements[*found], known, graft);
       } else if (!lists_all) {
         add_column(known, graft);
       }
@@ -65,7 +70,8 @@ class GapFiller {
       Value& metadata = edit_metadata(column.facts);
       metadata.erase(kAcceptedValues);
       if (type_source_of(metadata) != TypeSource::None) {
-        column.shape = shape_from(metadata, type_source_of(metadata), dialect_of(fuller_), {});
+        if (!has_members(column))
+          column.shape = shape_from(metadata, type_source_of(metadata), dialect_of(fuller_), {});
       } else if (!column.shape.is(Shape::Kind::Any)) {
         column.shape = untold_text();
       } else {
@@ -86,7 +92,7 @@ class GapFiller {
   // Whether the weaker source of `ours` is at one with `theirs`: with what the same source said there, if anything.
   bool agrees(const Value& ours, const Value& theirs) const {
     const TypeSource source = type_source_of(ours);
-    if (source == TypeSource::None) return true;
+    if (source <= TypeSource::Query) return true;
     const Shape told = shape_from(ours, source, dialect_of(partial_), {});
     const bool fits = are_of_one_kind(told, shape_from(theirs, type_source_of(theirs), dialect_of(fuller_), {}));
     if (type_from(theirs, source).empty()) return fits;
@@ -95,21 +101,24 @@ class GapFiller {
            are_same(told, shape_from(theirs, source, dialect_of(fuller_), {}));
   }
 
-  void fill_column(Element& column, const Element& known) {
+  void fill_column(Element& column, const Element& known, Graft& graft) {
     column.name = known.name;
     const Value& theirs = metadata_of(known.facts);
     const TypeSource surer = type_source_of(theirs);
     const TypeSource own = type_source_of(metadata_of(column.facts));
     if (surer > own && agrees(metadata_of(column.facts), theirs)) {
-      retype(column, shape_from(theirs, surer, dialect_of(fuller_), column.where));
+      retype(column, has_members(known) ? graft.copy_element(known, partial_.path).shape
+                                        : shape_from(theirs, surer, dialect_of(fuller_), column.where));
       Value& ours = edit_metadata(column.facts);
-      ours.slot(surer == TypeSource::Catalog ? kCatalogType : kDeclaredType) = type_from(theirs, surer);
+      ours.slot(key_of(surer)) = type_from(theirs, surer);
       set_type_source(ours, surer);
-      had_gap_ |= !is_in_catalog(partial_);
+      had_gap_ |= !is_in_catalog(partial_) && surer != TypeSource::Query;
     } else if (surer == TypeSource::None && own == TypeSource::None && column.shape.is(Shape::Kind::Any) &&
                !known.shape.is(Shape::Kind::Any)) {
       retype(column, untold_text());  // accepted values alone made it text
     }
+    const bool lacks_query = metadata_of(partial_.facts)[kSql].is_null() && !theirs[kQueryType].is_null();
+    if (lacks_query) edit_metadata(column.facts).slot(kQueryType) = theirs[kQueryType];
     if (!adds_catalog_ || theirs[kCatalogType].is_null()) return;
     edit_metadata(column.facts).slot(kCatalogType) = theirs[kCatalogType];
     if (const Fact* built = find(known.facts, Feature::NativeConstraint, kBuiltAs)) column.facts.push_back(*built);
@@ -141,8 +150,13 @@ class GapFiller {
 }  // namespace
 
 std::vector<std::string> fill_gaps(Type& partial, const Type& fuller, Graft& graft) {
-  if (!GapFiller(partial, fuller).fill(graft)) return {};
-  return {"catalog"};
+  std::vector<std::string> missing;
+  const bool lacks_sql = is_read_by_sql(fuller) && !is_read_by_sql(partial) && !is_in_catalog(fuller) &&
+                         metadata_of(partial.facts)[kSql].is_text(kUncompiled);
+  const bool had_gap = GapFiller(partial, fuller).fill(graft);
+  if (had_gap) missing.emplace_back(lacks_sql ? "compiled code" : "catalog");
+  if (learn_code(partial, fuller) && !had_gap) missing.emplace_back();
+  return missing;
 }
 
 }  // namespace coremodels::dbt

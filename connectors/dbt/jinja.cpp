@@ -41,7 +41,68 @@ std::string literal(std::string_view text) {
   return "'" + replace_all(replace_all(text, "\\", "\\\\"), "'", "\\'") + "'";
 }
 
+// The first `wanted` from `at` on that is in no string and no brackets.
+std::size_t find_outside(std::string_view text, std::string_view wanted, std::size_t at) {
+  char quote = '\0';
+  for (int depth = 0; at < text.size(); ++at) {
+    if (quote != '\0') {
+      if (text[at] == quote) quote = '\0';
+      at += text[at] == '\\' ? 1U : 0U;
+    } else if (depth == 0 && text.substr(at).starts_with(wanted)) {
+      return at;
+    } else if (is_among(text[at], "'\"")) {
+      quote = text[at];
+    } else {
+      depth += is_among(text[at], "([{") ? 1 : is_among(text[at], ")]}") ? -1 : 0;
+    }
+  }
+  return std::string_view::npos;
+}
+
+// The function, if the expression is one call.
+std::string_view function_of(std::string_view expression) {
+  const std::size_t open = expression.find('(');
+  const bool is_call =
+      open != std::string_view::npos && find_outside(expression, ")", open + 1) == expression.size() - 1;
+  return is_call ? trim(expression.substr(0, open)) : "";
+}
+
 }  // namespace
+
+bool is_plain_call(std::string_view expression) {
+  if (!is_one_of(function_of(expression), {"ref", "source"})) return false;
+  const std::string_view inside = expression.substr(expression.find('(') + 1);
+  return inside.find_first_of("(~+[|") == std::string_view::npos;
+}
+
+Rendered render(std::string_view jinja, const Expand& expand) {
+  Rendered result;
+  std::size_t done = 0;
+  for (std::size_t open = jinja.find('{'); open < jinja.size() - 1; open = jinja.find('{', std::max(open + 1, done))) {
+    const char mark = jinja[open + 1];
+    if (!is_among(mark, "{#%")) continue;
+    const std::size_t close =
+        mark == '#' ? jinja.find("#}", open + 2) : find_outside(jinja, mark == '{' ? "}}" : "%}", open + 2);
+    if (close == std::string_view::npos) return {std::string(jinja), false};
+    std::string_view inside = jinja.substr(open + 2, close - open - 2);
+    result.text += jinja.substr(done, open - done);
+    done = close + 2;
+    if (inside.starts_with('-')) {
+      inside.remove_prefix(1);
+      while (!result.text.empty() && is_space(result.text.back())) result.text.pop_back();
+    }
+    if (inside.ends_with('-')) {
+      inside.remove_suffix(1);
+      while (done < jinja.size() && is_space(jinja[done])) ++done;
+    }
+    if (mark == '#' || (mark == '{' && function_of(trim(inside)) == "config")) continue;
+    const std::optional<std::string> text = mark == '{' ? expand(trim(inside)) : std::nullopt;
+    result.is_whole &= text.has_value();
+    result.text += text ? *text : jinja.substr(open, close + 2 - open);
+  }
+  result.text += jinja.substr(done);
+  return result;
+}
 
 std::optional<Call> find_call(std::string_view jinja) {
   for (std::size_t open = jinja.find('('); open != std::string_view::npos; open = jinja.find('(', open + 1)) {

@@ -50,6 +50,11 @@ const Value& setting(const Value& node, std::string_view key) {
   return is_unset ? node[key] : configured;
 }
 
+std::string name_of_owner(const Value& owner) {
+  if (owner.is_object()) return name_of_owner(owner[owner["name"].text().empty() ? "email" : "name"]);
+  return owner.is_array() ? join(owner.texts(), ", ") : owner.text();
+}
+
 std::string table_name_of(const Resource& dataset) {
   if (dataset.value["config"]["materialized"].is_text("ephemeral")) return "";
   const Value& own = dataset.value[kind_of(dataset.key) == "source" ? "identifier" : "alias"];
@@ -98,6 +103,9 @@ void Project::index_manifest() {
     for (const Resource& resource : manifest_[section].members()) intermediaries_[resource.key] = &resource.value;
   }
   for (const Resource& group : manifest_["groups"].members()) groups_[group.value["name"].text()] = &group.value;
+  for (const Resource& macro : manifest_["macros"].members()) {
+    if (package_of(macro.key) != "dbt_" + adapter()) macros_[macro.key] = &macro.value;
+  }
 }
 
 // Before v10 a manifest has only the digest of the name, which is that of one of its packages.
@@ -114,6 +122,9 @@ std::string Project::find_name() const {
 
 void Project::add_catalog(const Source& source) {
   const Value& catalog = catalogs_.emplace_back(read_catalog(source));
+  const std::string& written = catalog["metadata"]["generated_at"].text();
+  is_catalog_older_ |= !written.empty() && written < manifest_["metadata"]["generated_at"].text();
+  for (const Value& error : catalog["errors"].items()) catalog_errors_.push_back(&error);
   const Resource* stranger = nullptr;
   bool is_ours = false;
   for (const char* section : {"nodes", "sources"}) {
@@ -131,6 +142,7 @@ void Project::add_catalog(const Source& source) {
 
 const Resource* Project::dataset(std::string_view id) const { return look_up(by_id_, id); }
 const Value* Project::intermediary(std::string_view id) const { return look_up(intermediaries_, id); }
+const Value* Project::macro(std::string_view id) const { return look_up(macros_, id); }
 const Value* Project::group(std::string_view name) const { return look_up(groups_, name); }
 const Value* Project::catalog_columns(std::string_view id) const { return look_up(catalog_columns_, id); }
 

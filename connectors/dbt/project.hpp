@@ -17,6 +17,8 @@ std::string_view package_of(std::string_view id);
 
 // A setting that stands in `config`, or on the node itself in some versions.
 const Value& setting(const Value& node, std::string_view key);
+// From a name, a list of names, or {name, email}.
+std::string name_of_owner(const Value& owner);
 // The name of a dataset's table or view; empty for an ephemeral model.
 std::string table_name_of(const Resource& dataset);
 
@@ -33,9 +35,15 @@ class Project {
   const std::vector<const Resource*>& tests() const { return tests_; }
   const std::vector<const Resource*>& exposures() const { return exposures_; }
 
+  // Then the SQL may have changed since the tables were built.
+  bool is_catalog_older() const { return is_catalog_older_; }
+  // What the warehouse answered in place of some tables.
+  const std::vector<const Value*>& catalog_errors() const { return catalog_errors_; }
+
   // Each of these is null where there is none.
   const Resource* dataset(std::string_view id) const;
   const Value* intermediary(std::string_view id) const;  // a metric, semantic model, saved query or function
+  const Value* macro(std::string_view id) const;
   const Value* group(std::string_view name) const;
   const Value* catalog_columns(std::string_view id) const;
   // By the `ref(…)` or `source(…)` in a piece of Jinja. Of several that fit, one that `user` depends on is taken.
@@ -51,6 +59,8 @@ class Project {
   Value manifest_;
   std::deque<Value> catalogs_;
   std::string name_;
+  bool is_catalog_older_ = false;
+  std::vector<const Value*> catalog_errors_;
   std::vector<const Resource*> datasets_;
   std::vector<const Resource*> tests_;
   std::vector<const Resource*> exposures_;
@@ -59,6 +69,7 @@ class Project {
   std::unordered_map<std::string, std::vector<const Resource*>> by_relation_;  // with one, two and three parts
   std::unordered_map<std::string_view, const Value*> intermediaries_;
   std::unordered_map<std::string_view, const Value*> groups_;
+  std::unordered_map<std::string_view, const Value*> macros_;
   std::unordered_map<std::string_view, const Value*> catalog_columns_;
 };
 

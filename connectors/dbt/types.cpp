@@ -4,6 +4,8 @@
 #include <array>
 #include <unordered_set>
 
+#include "connectors/dbt/dbt.hpp"
+#include "core/compare/digests.hpp"
 #include "core/text/json.hpp"
 #include "core/text/number.hpp"
 #include "core/text/strings.hpp"
@@ -12,7 +14,7 @@ namespace coremodels::dbt {
 namespace {
 
 constexpr const char* kTypeSource = "typeFrom";
-constexpr std::array<std::string_view, 4> kTypeSourceNames{"", "documentation", "catalog", "contract"};
+constexpr std::array<std::string_view, 5> kTypeSourceNames{"", "query", "documentation", "catalog", "contract"};
 
 // In lower case, with spaces only between words.
 std::string one_spelling(std::string_view type) {
@@ -54,20 +56,42 @@ void set_type_source(Value& metadata, TypeSource source) {
   metadata.slot(kTypeSource) = kTypeSourceNames.at(static_cast<std::size_t>(source));
 }
 
-const std::string& type_from(const Value& metadata, TypeSource source) {
-  return metadata[source == TypeSource::Catalog ? kCatalogType : kDeclaredType].text();
+const char* key_of(TypeSource source) {
+  return source == TypeSource::Catalog ? kCatalogType : source == TypeSource::Query ? kQueryType : kDeclaredType;
+}
+
+const std::string& type_from(const Value& metadata, TypeSource source) { return metadata[key_of(source)].text(); }
+
+Shape shape_named(std::string_view type_name, const sql::Dialect& dialect, Span where) {
+  const std::string type = one_spelling(type_name);
+  std::optional<Shape> known = type.empty() ? std::nullopt : sql::shape_of(type, where, dialect);
+  Shape shape = known ? std::move(*known) : Shape::any(where);
+  if (!known && !type.empty()) shape.facts.emplace_back(Feature::Unresolved, type, where);
+  drop_defaults(shape, dialect);
+  shape.nullable = false;  // a null is an absent value
+  return shape;
 }
 
 Shape shape_from(const Value& metadata, TypeSource source, const sql::Dialect& dialect, Span where) {
-  const std::string type = one_spelling(type_from(metadata, source));
+  const std::string& type = type_from(metadata, source);
   // Snowflake's catalog says NUMBER whatever the scale, and documentation is often made from it.
-  const sql::Dialect& reader = source != TypeSource::Contract && type == "number" ? sql::kStandard : dialect;
-  const std::optional<Shape> known = sql::shape_of(type, where, reader);
-  Shape shape = known.value_or(Shape::any(where));
-  if (!known && !type.empty()) shape.facts.emplace_back(Feature::Unresolved, type, where);
-  drop_defaults(shape, reader);
-  shape.nullable = false;  // a null is an absent value
-  return shape;
+  const bool is_any_number = source != TypeSource::Contract && lower_case(type) == "number";
+  return shape_named(type, is_any_number ? sql::kStandard : dialect, where);
+}
+
+void retype(Element& column, Shape shape) {
+  const Value* values = metadata_of(column.facts).find(kAcceptedValues);
+  if (values != nullptr && column.shape.is(Shape::Kind::Reference) && shape.is(Primitive::String)) {
+    column.shape.facts = std::move(shape.facts);
+    return;
+  }
+  if (values != nullptr) shape.facts.emplace_back(Feature::AllowedValues, values_for(shape, *values), column.where);
+  column.shape = std::move(shape);
+}
+
+bool are_same(const Shape& one, const Shape& other) {
+  static const Digests kPlain{Schema()};
+  return kPlain.of(one) == kPlain.of(other);
 }
 
 bool are_of_one_kind(const Shape& one, const Shape& other) {

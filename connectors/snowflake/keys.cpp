@@ -23,6 +23,8 @@ constexpr auto kForeignHeadings = std::to_array<std::string_view>(
      "PK_TABLE_NAME", "PK_COLUMN_NAME", "KEY_SEQUENCE", "FK_NAME"});
 constexpr Query kForeignKeys{evidence::kForeignKeys, kForeignHeadings, ForeignSequence};
 
+constexpr std::size_t kMostShown = 10'000;
+
 struct Part {
   int sequence;
   std::string column;
@@ -39,9 +41,44 @@ std::vector<Part> in_order(std::vector<Part> parts) {
   return parts;
 }
 
+// SHOW may stop in the middle of a key, so the last table of a full file counts only if another file has all of it.
+class Pages {
+ public:
+  void add(const Row& row, const std::string& subject) {
+    if (files_.empty() || files_.back().source != row.where.source) files_.push_back({row.where.source});
+    if (files_.back().tables.empty() || files_.back().tables.back() != subject) files_.back().tables.push_back(subject);
+  }
+
+  std::set<std::string> cut_tables(const Account& account, const Query& query,
+                                   const std::vector<std::size_t>& rows_by_file) const {
+    std::set<const Source*> full;
+    std::size_t at = 0;
+    for (const Artifact& artifact : account.artifacts) {
+      if (artifact.name == query.artifact && rows_by_file.at(at++) == kMostShown) full.insert(artifact.source);
+    }
+    std::set<std::string> cut;
+    for (const File& file : files_) {
+      if (full.contains(file.source)) cut.insert(file.tables.back());
+    }
+    for (const File& file : files_) {
+      for (const std::string& table : file.tables) {
+        if (!full.contains(file.source) || table != file.tables.back()) cut.erase(table);
+      }
+    }
+    return cut;
+  }
+
+ private:
+  struct File {
+    const Source* source;
+    std::vector<std::string> tables{};
+  };
+
+  std::vector<File> files_;
+};
+
 // A table that the artifact does not name has no such key, unless SHOW stopped at its limit before it.
 void mark_tables_without_keys(Account& account, const Query& query, const std::vector<std::size_t>& rows_by_file) {
-  constexpr std::size_t kMostShown = 10'000;
   if (rows_by_file.empty()) return;
   const bool may_be_cut = std::find(rows_by_file.begin(), rows_by_file.end(), kMostShown) != rows_by_file.end();
   std::size_t unknown = 0;
@@ -53,7 +90,7 @@ void mark_tables_without_keys(Account& account, const Query& query, const std::v
   account.reading.lossiness.push_back(
       {Cause::InputIgnored, std::string(query.artifact),
        fmt::format("A file has exactly 10,000 rows, where SHOW stops, so the keys of the {} table(s) that it does not "
-                   "name are unknown. Export them schema by schema.",
+                   "name, or names last, are unknown. Export them schema by schema.",
                    unknown)});
 }
 
@@ -61,11 +98,14 @@ void mark_tables_without_keys(Account& account, const Query& query, const std::v
 
 void read_primary_keys(Account& account) {
   std::map<std::string, std::vector<Part>> keys;
+  Pages pages;
   const std::vector<std::size_t> counts = read_rows(kPrimaryKeys, account.artifacts, [&](const Row& row) {
     const std::string subject = subject_at(row, Table);
+    pages.add(row, subject);
     if (account.find_table(subject) == nullptr) return account.note_unlisted(row, subject);
     keys[subject].push_back({row.number(Sequence).value_or(0), row[Column], "", row.where});
   });
+  for (const std::string& subject : pages.cut_tables(account, kPrimaryKeys, counts)) keys.erase(subject);
   for (const auto& [subject, parts] : keys) {
     Type& table = *account.find_table(subject);
     Value columns;
@@ -78,13 +118,17 @@ void read_primary_keys(Account& account) {
 
 void read_foreign_keys(Account& account) {
   std::map<std::array<std::string, 3>, std::vector<Part>> groups;  // by table, target and name
+  Pages pages;
   const std::vector<std::size_t> counts = read_rows(kForeignKeys, account.artifacts, [&](const Row& row) {
     const std::string subject = subject_at(row, Table);
+    pages.add(row, subject);
     if (account.find_table(subject) == nullptr) return account.note_unlisted(row, subject);
     groups[{subject, subject_at(row, Target), row[KeyName]}].push_back(
         {row.number(ForeignSequence).value_or(0), row[Column], row[TargetColumn], row.where});
   });
+  const std::set<std::string> cut = pages.cut_tables(account, kForeignKeys, counts);
   for (const auto& [names, parts] : groups) {
+    if (cut.contains(names[0])) continue;
     // With no FK_NAME, a group may be several keys: each names a column of the target once.
     Facts keys;
     std::unordered_map<std::string, std::size_t> uses;

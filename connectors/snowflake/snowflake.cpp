@@ -56,6 +56,13 @@ std::optional<TableName> table_of(const Type& dataset) {
   return TableName{metadata["database"].text(), metadata["schema"].text(), dataset.name};
 }
 
+bool recognises(const Source& source) {
+  constexpr std::size_t kLongestHead = 8192;
+  const std::string head = upper_case(std::string_view(source.text()).substr(0, kLongestHead));
+  return head.find("COLUMN_NAME") != std::string::npos && head.find("TABLE_CATALOG") != std::string::npos &&
+         reads_as(connector(), source);
+}
+
 }  // namespace
 
 bool is_view(const Type& table) { return metadata_of(table.facts)["table_type"].text().ends_with("VIEW"); }
@@ -79,7 +86,8 @@ Connector connector() {
           .fill_gaps = fill_gaps,
           .table_of = table_of,
           .landed_name = sql::kSnowflake.names.landed,
-          .generate = generate_ddl};
+          .generate = generate_ddl,
+          .recognises = recognises};
 }
 
 }  // namespace coremodels::snowflake

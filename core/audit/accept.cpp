@@ -8,6 +8,7 @@
 
 #include "core/audit/audit.hpp"
 #include "core/audit/gaps.hpp"
+#include "core/audit/meanings.hpp"
 #include "core/audit/mover.hpp"
 #include "core/audit/verdicts.hpp"
 #include "core/model/subjects.hpp"
@@ -17,47 +18,6 @@
 
 namespace coremodels {
 namespace {
-
-bool is_meaning(const Fact& fact) {
-  return fact.feature == Feature::Description || fact.feature == Feature::Mapping || fact.feature == Feature::Owner;
-}
-
-// What people have said of each subject, which outlives a change to it.
-class Meanings {
- public:
-  explicit Meanings(Estate& estate) {
-    for_each_subject(estate, [&](const Subject& subject) {
-      for (const Fact& fact : subject.facts) {
-        if (is_meaning(fact)) said_[subject.name].push_back(fact);
-      }
-    });
-  }
-
-  void restore(Estate& estate) const {
-    for_each_subject(estate, [&](const Subject& subject) {
-      const auto found = said_.find(subject.name);
-      if (found == said_.end()) return;
-      for (const Fact& fact : found->second) {
-        Fact* present = find_in(subject.facts, fact);
-        if (present != nullptr) {
-          present->value = fact.value;
-        } else {
-          subject.facts.push_back(fact);
-        }
-      }
-    });
-  }
-
- private:
-  static Fact* find_in(Facts& facts, const Fact& like) {
-    const auto found = std::find_if(facts.begin(), facts.end(), [&](const Fact& fact) {
-      return fact.feature == like.feature && fact.key == like.key;
-    });
-    return found != facts.end() ? &*found : nullptr;
-  }
-
-  std::map<std::string, Facts> said_;
-};
 
 using Subjects = std::set<std::string>;
 
@@ -70,10 +30,10 @@ const std::string* naming(const Subjects& subjects, const Use& place) {
   }
 }
 
-std::vector<Finding> drift_of(const Connector& connector, Estate governed, const Estate& fresh) {
+std::vector<Finding> drift_of(const Connector& connector, Estate governed, Estate fresh) {
   std::vector<Finding> findings;
   for (const Change& change : learn(connector, governed, fresh).fields) findings.push_back(finding_for(change));
-  for (Finding& finding : drift_between(connector, std::move(governed), fresh, Compatibility::Unnamed)) {
+  for (Finding& finding : drift_between(connector, governed, fresh, Compatibility::Unnamed)) {
     if (!finding.is_of_missing_input) {
       findings.push_back(std::move(finding));
     } else if (finding.before.empty()) {
@@ -102,18 +62,22 @@ class Selection {
     if (taken.empty()) return std::nullopt;
     const bool are_all = taken.size() == finding.uses.size() && !finding.uses.is_cut;
     if (are_all && stands_for_uses) mover_.add(own);
-    for (const Use& use : taken) take(use, finding, stands_for_uses && !are_all ? own.dataset : "");
+    for (const Use& one : taken) take(one, finding, stands_for_uses && !are_all ? own.dataset : "");
     return are_all ? finding : narrowed_to(std::move(finding), std::move(taken));
   }
 
   bool is_named(const Use& place) const { return named_.empty() || naming(named_, place) != nullptr; }
   const Subjects& unused() const { return unused_; }
+  const std::string* use(const Use& place) {
+    const std::string* subject = naming(named_, place);
+    if (subject != nullptr) unused_.erase(*subject);
+    return subject;
+  }
 
  private:
   bool take(const Use& place, const Finding& finding, const std::string& shared) {
     if (!is_named(place)) return false;
-    const std::string* subject = naming(named_, place);
-    if (subject != nullptr) unused_.erase(*subject);
+    const std::string* subject = use(place);
     if (subject == nullptr || *subject == place.dataset) mover_.add({place.dataset, ""});
     mover_.add(place, shared);
     // A field that was renamed takes its new name with it.
@@ -138,27 +102,58 @@ class Selection {
                                did_you_mean(subject, changed)));
 }
 
+std::vector<Finding> select(const std::vector<Finding>& findings, Selection& selection, Mover& mover) {
+  std::vector<Finding> settled;
+  std::map<std::string, bool> is_whole;  // whether all findings on the dataset are settled
+  for (const Finding& finding : findings) {
+    if (!finding.implied_by.empty()) continue;
+    std::optional<Finding> taken = selection.take(finding);
+    is_whole.try_emplace(finding.dataset, true).first->second &= taken.has_value();
+    if (taken) settled.push_back(std::move(*taken));
+  }
+  for (const Finding& finding : findings) {
+    if (finding.implied_by.empty()) continue;
+    if (const auto others = is_whole.find(finding.implied_by); others != is_whole.end() && others->second) {
+      mover.add({finding.dataset, ""});
+    } else if (std::optional<Finding> taken = selection.take(finding)) {
+      settled.push_back(std::move(*taken));
+    }
+  }
+  return settled;
+}
+
 }  // namespace
 
 std::vector<Finding> accept(const Connector& connector, Estate& governed, Estate fresh,
                             const std::vector<std::string>& subjects) {
-  assume_unchanged(connector, governed, fresh);
-  const std::vector<Finding> findings = drift_of(connector, governed, fresh);
+  Estate reviewed = governed;
+  std::vector<Finding> findings =
+      connector.review != nullptr ? connector.review(reviewed, fresh) : std::vector<Finding>();
+  assume_unchanged(connector, reviewed, fresh);
+  for (Finding& finding : drift_of(connector, std::move(reviewed), fresh)) findings.push_back(std::move(finding));
   Mover mover(governed, fresh);
   Selection selection(subjects, mover);
-  std::vector<Finding> settled;
-  for (const Finding& finding : findings) {
-    if (std::optional<Finding> taken = selection.take(finding)) settled.push_back(std::move(*taken));
+  std::vector<Finding> settled = select(findings, selection, mover);
+  if (!settled.empty()) {
+    // A type there may be made of others, which no finding names.
+    if (subjects.empty() && connector.judge != nullptr) mover.add_everything();
+    const Meanings meanings(governed);
+    mover.run();
+    meanings.restore(governed);
+  }
+  std::set<std::string> told;
+  for (const Finding& finding : settled) told.insert(finding.subject());
+  for (Finding& finding :
+       refresh_meanings(governed, fresh, [&](const Use& place) { return selection.is_named(place); })) {
+    selection.use({finding.dataset, finding.field});
+    if (!told.contains(finding.subject())) settled.push_back(std::move(finding));
   }
   if (!selection.unused().empty()) refuse_unchanged(*selection.unused().begin(), findings);
-  if (settled.empty()) return settled;
-  // A type there may be made of others, which no finding names.
-  if (subjects.empty() && connector.judge != nullptr) mover.add_everything();
-  const Meanings meanings(governed);
-  mover.run();
-  meanings.restore(governed);
 
-  for (const Finding& finding : subjects.empty() ? std::vector<Finding>() : drift_of(connector, governed, fresh)) {
+  Estate moved = subjects.empty() ? Estate() : governed;
+  if (!subjects.empty() && connector.review != nullptr) connector.review(moved, fresh);
+  for (const Finding& finding :
+       subjects.empty() ? std::vector<Finding>() : drift_of(connector, std::move(moved), fresh)) {
     for (std::size_t at = 0; at <= finding.uses.size(); ++at) {
       const Use place = at < finding.uses.size() ? finding.uses[at] : Use{finding.dataset, finding.field};
       if (!selection.is_named(place)) continue;

@@ -63,6 +63,41 @@ std::vector<std::pair<std::string, std::string>> measure(const GovernedEstate& g
   };
 }
 
+void drop_implied(std::vector<Finding>& findings) {
+  std::unordered_set<std::string> told;
+  for (const Finding& finding : findings) {
+    if (finding.implied_by.empty() && finding.section != Conformance) told.insert(finding.dataset);
+  }
+  std::erase_if(findings, [&](const Finding& finding) {
+    return !finding.implied_by.empty() && told.contains(finding.implied_by);
+  });
+}
+
+// A dataset is protected if either side says so: one change must not take away both a column and its protection.
+void soften_unprotected(const Connector& connector, const std::vector<std::string>& classes, const Estate& governed,
+                        const Estate& fresh, std::vector<Finding>& findings) {
+  if (classes.empty() || connector.protected_by == nullptr) return;
+  std::set<std::string> subjects = connector.protected_by(classes, governed);
+  subjects.merge(connector.protected_by(classes, fresh));
+  for (Finding& finding : findings) {
+    const bool is_kept =
+        finding.section != Drift || finding.code == kDownstreamBroken || subjects.contains(finding.dataset);
+    if (!is_kept) finding.severity = std::max(finding.severity, Warning);
+  }
+}
+
+void locate(const Connector& connector, const Estate& governed, const Reading& fresh, std::vector<Finding>& findings) {
+  if (connector.locate == nullptr) return;
+  std::unordered_map<std::string_view, const Type*> datasets;
+  for (const Estate* side : {&governed, &fresh.estate}) {
+    for (const Dataset& dataset : side->datasets) datasets[side->type_of(dataset).path] = &side->type_of(dataset);
+  }
+  for (Finding& finding : findings) {
+    const auto found = datasets.find(finding.dataset);
+    if (found != datasets.end()) connector.locate(*found->second, fresh, finding);
+  }
+}
+
 }  // namespace
 
 std::size_t Audit::count(Severity severity) const {
@@ -77,30 +112,42 @@ void Audit::sort() {
   });
 }
 
-std::vector<Finding> drift_between(const Connector& connector, Estate governed, Estate fresh, Compatibility mode) {
-  if (connector.judge != nullptr) return connector.judge(std::move(governed), std::move(fresh), mode);
+std::vector<Finding> drift_between(const Connector& connector, Estate& governed, Estate& fresh, Compatibility mode) {
+  if (connector.judge != nullptr) return connector.judge(std::exchange(governed, {}), std::exchange(fresh, {}), mode);
   std::vector<Finding> findings;
   Comparison comparison(governed, fresh);
   Examples examples(comparison, kEither);
   for (const Change& change : comparison.changes()) examples.add(change, findings.emplace_back(finding_for(change)));
+  for (Finding& finding : broken_readers(governed, fresh, findings)) findings.push_back(std::move(finding));
   return findings;
 }
 
-Audit audit(const Connector& connector, GovernedEstate governed, Reading fresh, const AuditOptions& options) {
-  Audit result{governed.record.vendor, governed.record.name, measure(governed, fresh.estate), fingerprint(fresh.estate),
-               std::move(fresh.lossiness)};
-  std::vector<Finding>& findings = result.findings;
+std::vector<Finding> conformance_of(const Connector& connector, const Estate& estate) {
+  std::vector<Finding> findings;
   for (const Rule& rule : connector.rules) {
-    rule.check(fresh.estate, [&](const Type& dataset, std::string message, std::string detail) {
+    rule.check(estate, [&](const Type& dataset, std::string message, std::string detail) {
       findings.push_back({Conformance, rule.severity, rule.code, dataset.path, "", std::move(message),
                           std::move(detail), dataset.where.position()});
     });
   }
+  return findings;
+}
+
+Audit audit(const Connector& connector, GovernedEstate governed, Reading fresh, const AuditOptions& options,
+            Impact& impact) {
+  Audit result{governed.record.vendor,    governed.record.name,       measure(governed, fresh.estate),
+               fingerprint(fresh.estate), std::move(fresh.lossiness), conformance_of(connector, fresh.estate)};
+  std::vector<Finding>& findings = result.findings;
+  const auto add = [&](std::vector<Finding> more) {
+    std::move(more.begin(), more.end(), std::back_inserter(findings));
+  };
+  add(std::move(fresh.findings));
   if (governed.estate.datasets.empty()) {
     findings.push_back({Coverage, options.allow_no_baseline ? Info : Error, "no-baseline", result.estate, "",
                         "Nothing was imported for this estate, so nothing was compared.",
                         fmt::format("Run `coremodels import {}` on the artifact that you trust.", connector.name)});
   } else {
+    if (connector.review != nullptr) add(connector.review(governed.estate, fresh.estate));
     for (const auto& [artifact, subjects] : assume_unchanged(connector, governed.estate, fresh.estate)) {
       findings.push_back(
           {Coverage, Warning, "check-skipped", result.estate, "",
@@ -109,9 +156,12 @@ Audit audit(const Connector& connector, GovernedEstate governed, Reading fresh, 
     }
     for (const Change& change : learn(connector, governed.estate, fresh.estate).fields)
       findings.push_back(finding_for(change));
-    for (Finding& finding : drift_between(connector, std::move(governed.estate), std::move(fresh.estate), options.mode))
-      findings.push_back(std::move(finding));
+    add(drift_between(connector, governed.estate, fresh.estate, options.mode));
+    drop_implied(findings);
+    soften_unprotected(connector, options.protect, governed.estate, fresh.estate, findings);
+    impact.add(governed.record.key(), governed.estate, fresh.estate, findings);
   }
+  locate(connector, governed.estate, fresh, findings);
   result.sort();
   return result;
 }

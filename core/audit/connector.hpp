@@ -36,8 +36,12 @@ struct ArtifactKind {
 struct Reading {
   Estate estate;
   Ledger lossiness;
-  Value facts;       // a few counts, for `status`
-  std::string name;  // what the artifacts call the estate, if they do
+  Value facts;                      // a few counts, for `status`
+  std::string name;                 // what the artifacts call the estate, if they do
+  std::vector<Finding> findings{};  // what the artifacts say of their own worth: that a reply is partial, say
+  // The files that the artifacts were made from, by their paths within `folder`, as far as the artifacts hold them.
+  std::unordered_map<std::string, std::string> files{};
+  std::string folder{};
 };
 
 // A conformance rule: its record and its check, side by side. The engine stamps each finding with the record.
@@ -78,6 +82,7 @@ struct Connector {
   // `partial` and `fuller` are two readings of one dataset. Gives `partial` what `fuller` knows and the artifacts of
   // `partial` could not have told, and returns the name of each artifact that would have. So a missing artifact proves
   // no change, and a later import can add what a new one tells. New elements go at the end, copied through `graft`.
+  // An empty name stands for what was given and had left nothing unchecked.
   std::vector<std::string> (*fill_gaps)(Type& partial, const Type& fuller, Graft& graft) = nullptr;
   // None for a dataset that is no table. It is asked of stored datasets too, so it reads the mixin.
   std::optional<TableName> (*table_of)(const Type& dataset) = nullptr;
@@ -87,7 +92,23 @@ struct Connector {
   Generated (*generate)(const Estate& estate, const Connector& origin) = nullptr;
   // For data that has writers as well as readers: its drift, in place of the severities that protect readers.
   std::vector<Finding> (*judge)(Estate governed, Estate fresh, Compatibility mode) = nullptr;
+  // Before the comparison: what only the vendor can tell of two readings. It may edit both, so that what it has
+  // reported, or knows to be no change, is not found again. Only `fresh` is ever stored as it leaves it.
+  std::vector<Finding> (*review)(Estate& governed, Estate& fresh) = nullptr;
+  // Points a finding on the dataset at the file that people edit, where that is not the artifact.
+  void (*locate)(const Type& dataset, const Reading& fresh, Finding& finding) = nullptr;
+  // The classes of dataset that a team may choose to protect, and the subjects that are in one of those named.
+  std::span<const std::string_view> protections{};
+  std::set<std::string> (*protected_by)(const std::vector<std::string>& classes, const Estate& estate) = nullptr;
+  // Whether a file of no stated kind is the vendor's first artifact.
+  bool (*recognises)(const Source& source) = nullptr;
 };
+
+// A finding of `review` on a dataset as a whole.
+Finding finding_on(const Type& dataset, Severity severity, std::string_view code, std::string message,
+                   std::string detail = {});
+// For `recognises`, where nothing less than reading the file tells.
+bool reads_as(const Connector& connector, const Source& source);
 
 // Refuses a set that lacks the required artifact. The reading holds no password of a URI.
 Reading read_estate(const Connector& connector, const std::vector<Artifact>& artifacts);

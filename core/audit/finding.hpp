@@ -42,6 +42,9 @@ struct Finding {
   std::shared_ptr<const Example> example{};
   std::string baseline{};            // where there are several
   bool is_of_missing_input = false;  // which no `accept` can settle
+  std::string folder{};              // that the position's file is within, if not the working directory
+  // A dataset whose other findings say enough. If it has any, this one is not shown, and is accepted with them.
+  std::string implied_by{};
 };
 
 }  // namespace coremodels

@@ -24,8 +24,9 @@ Unchecked assume_unchanged(const Connector& connector, const Estate& governed, E
       unchecked[dataset.evidence].insert(known.path);
       assumed.insert(known.path);
     } else if (found != present.end() && connector.fill_gaps != nullptr) {
-      for (const std::string& artifact : connector.fill_gaps(fresh.schema.types[found->second], known, graft))
-        unchecked[artifact].insert(known.path);
+      for (const std::string& artifact : connector.fill_gaps(fresh.schema.types[found->second], known, graft)) {
+        if (!artifact.empty()) unchecked[artifact].insert(known.path);
+      }
     }
   }
   const std::set<Edge> edges(fresh.lineage.begin(), fresh.lineage.end());

@@ -1,8 +1,10 @@
 #include "core/audit/import.hpp"
 
+#include <map>
 #include <set>
 
 #include "core/audit/gaps.hpp"
+#include "core/audit/meanings.hpp"
 #include "core/compare/compare.hpp"
 #include "core/compare/unread.hpp"
 #include "core/model/subjects.hpp"
@@ -45,6 +47,21 @@ News news_in(const Estate& fresh, Estate& governed) {
   return news;
 }
 
+// Whether the governed edge lacked any.
+bool add_details(const Edge& fresh, Edge& governed) {
+  const bool gains_owner = governed.owner.empty() && !fresh.owner.empty();
+  if (gains_owner) governed.owner = fresh.owner;
+  const std::vector<ColumnEdge>& had = governed.columns();
+  const bool is_traced = governed.is_traced() || fresh.is_traced();
+  if (is_traced == governed.is_traced() &&
+      std::includes(had.begin(), had.end(), fresh.columns().begin(), fresh.columns().end()))
+    return gains_owner;
+  std::vector<ColumnEdge> columns = had;
+  columns.insert(columns.end(), fresh.columns().begin(), fresh.columns().end());
+  governed.trace = make_trace(std::move(columns), is_traced);
+  return true;
+}
+
 }  // namespace
 
 ImportCounts add_what_is_new(const Connector& connector, Estate& governed, const Estate& fresh) {
@@ -72,12 +89,14 @@ ImportCounts add_what_is_new(const Connector& connector, Estate& governed, const
   counts.datasets_skipped = fresh.datasets.size() - counts.datasets_added;
   counts.nodes_enriched = count_enriched(governed.schema) - enriched_before;
 
-  std::set<Edge> known(governed.lineage.begin(), governed.lineage.end());
+  std::map<Edge, std::size_t> known;
+  for (std::size_t at = 0; at < governed.lineage.size(); ++at) known.emplace(governed.lineage[at], at);
   for (const Edge& edge : fresh.lineage) {
-    if (!known.insert(edge).second) continue;
-    governed.lineage.push_back(edge);
-    ++counts.edges_added;
+    const auto [entry, is_new] = known.try_emplace(edge, governed.lineage.size());
+    if (is_new) governed.lineage.push_back(edge);
+    if (is_new || add_details(edge, governed.lineage[entry->second])) ++counts.edges_added;
   }
+  if (is_first) start_marking_annotations(governed);
   counts.edges_skipped = fresh.lineage.size() - counts.edges_added;
   governed.evidence.insert(fresh.evidence.begin(), fresh.evidence.end());
   return counts;

@@ -8,7 +8,7 @@ struct ImportCounts {
   std::size_t datasets_added = 0;
   std::size_t datasets_skipped = 0;
   std::size_t fields_added = 0;  // to datasets that were governed already
-  std::size_t edges_added = 0;
+  std::size_t edges_added = 0;   // or given columns that they lacked
   std::size_t edges_skipped = 0;
   std::size_t nodes_enriched = 0;      // the new nodes that carry vendor metadata
   std::size_t datasets_completed = 0;  // by an artifact that their first import did not have

@@ -146,10 +146,10 @@ void merge_repeats(std::vector<Finding>& findings, std::size_t own) {
 }
 
 std::vector<std::string> common_codes() {
-  std::vector<std::string> codes{"no-baseline",     "artifact-unavailable", "check-skipped",
-                                 "dataset-added",   "field-added",          "waiver-expired",
-                                 "waiver-unused",   "migration-edited",     "migration-out-of-order",
-                                 "migration-fails", "data-dropped"};
+  std::vector<std::string> codes{
+      "no-baseline",    "artifact-unavailable", "check-skipped",    "dataset-added",          "field-added",
+      "waiver-expired", "waiver-unused",        "migration-edited", "migration-out-of-order", "migration-fails",
+      "data-dropped",   "downstream-broken",    "relation-moved",   "access-withdrawn"};
   for (const Verdict& verdict : kVerdicts) {
     if (std::find(codes.begin(), codes.end(), verdict.code) == codes.end()) codes.emplace_back(verdict.code);
   }

@@ -6,6 +6,7 @@
 #include <unordered_map>
 #include <unordered_set>
 
+#include "core/graph/edge_rows.hpp"
 #include "core/model/node_json.hpp"
 #include "core/model/subjects.hpp"
 #include "core/model/walk.hpp"
@@ -35,10 +36,7 @@ class RowWriter {
       if (!dataset.evidence.empty()) extra.add("evidence", dataset.evidence);
       write_closure(type, extra);
     }
-    for (const Edge& edge : estate_.lineage) {
-      const Value value = edge.evidence.empty() ? Value::object() : Value::object({{"evidence", edge.evidence}});
-      rows_[edge.to].push_back({"", "", edge.to, "lineage", edge.from, "", compact_json(value)});
-    }
+    for (const Edge& edge : estate_.lineage) rows_[edge.to].push_back(row_of(edge));
     for (auto& [subject, rows] : rows_) {
       std::sort(rows.begin(), rows.end());
       rows.erase(std::unique(rows.begin(), rows.end(),
@@ -133,7 +131,7 @@ class RowReader {
       fields.push_back(std::move(row));
     });
     if (!fields.empty()) read_up_to(fields);
-    for (; unread_ != rows_.end(); ++unread_) read(unread_->first, unread_->second);
+    for (; unread_ != rows_.end(); ++unread_) read(unread_->second);
     return std::move(estate_);
   }
 
@@ -143,12 +141,12 @@ class RowReader {
     const std::string subject = fields.front().dataset;
     for (; unread_ != rows_.end() && unread_->first <= subject; ++unread_) {
       if (unread_->first < subject) {
-        read(unread_->first, unread_->second);
+        read(unread_->second);
       } else {
         fields.insert(fields.end(), unread_->second.begin(), unread_->second.end());
       }
     }
-    read(subject, fields);
+    read(fields);
     fields.clear();
   }
 
@@ -181,16 +179,18 @@ class RowReader {
   }
 
   // Fields sort before their types, so each type finds its own.
-  void read(const std::string& subject, const std::vector<Row>& rows) {
+  void read(const std::vector<Row>& rows) {
     for (const Row& row : rows) {
       if (row.kind == "type" && !row.part.empty()) types_[row.part] = estate_.schema.add({});
     }
     std::map<std::string_view, std::map<std::string_view, Element>> fields;
     for (const Row& row : rows) {
-      const Value& definition = parsed(row.value);
       if (row.kind == "lineage") {
-        estate_.lineage.push_back({row.part, subject, definition["evidence"].text()});
-      } else if (row.kind == "field") {
+        estate_.lineage.push_back(edge_of(row));
+        continue;
+      }
+      const Value& definition = parsed(row.value);
+      if (row.kind == "field") {
         Element& element = fields[row.part][row.name];
         element.name = definition["name"].is_string() ? definition["name"].text() : row.name;
         type_at(row);

@@ -2,13 +2,16 @@
 
 #include <cstdint>
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
 #include "core/graph/stored_estate.hpp"
-#include "core/model/walk.hpp"
 
 namespace coremodels {
+
+enum class Step : std::uint8_t { Dataset, Value, Filter, SameAs };
+std::string_view name_of(Step step);
 
 // One node that a walk along lineage and sameAs came to.
 struct Reached {
@@ -18,12 +21,14 @@ struct Reached {
   std::string subject;
   std::size_t from = kStart;  // the index of the one before it
   std::size_t distance = 1;
-  bool is_same = false;  // reached by sameAs, and not by lineage
+  Step step = Step::Dataset;
+  bool only_holds = false;  // a dataset of which no more than some fields were reached; it follows the first
 };
 
 struct Reach {
   std::vector<Reached> nodes;  // nearest first
-  bool is_cut = false;         // there are more than were asked for
+  std::set<std::string> owners;
+  bool is_cut = false;  // there are more than were asked for
 };
 
 // The relations of a project, across its estates.
@@ -31,25 +36,34 @@ class Network {
  public:
   enum class Direction : std::uint8_t { Downstream, Upstream };
 
-  void add(const std::string& estate, const std::vector<Edge>& lineage, const std::vector<Link>& links);
+  // Each edge takes the place of the one with the same ends, if there is one.
+  void add(const std::string& estate, const std::vector<Edge>& lineage);
+  void add(const std::string& estate, const std::vector<Link>& links);
+  // A subject keeps the owner that it has.
+  void add(const std::string& estate, const Owners& owners);
   bool knows(const std::string& estate, const std::string& subject) const { return nodes_.contains({estate, subject}); }
-  // From a dataset, or from one of its fields: then a linked dataset's own field comes just before that dataset.
+  // From a dataset, or from one of its fields. A field leads to fields where an edge is traced, and else to datasets.
   Reach walk(const std::string& estate, const std::string& dataset, const std::string& field, Direction direction,
              std::size_t most) const;
 
  private:
+  class Walker;
   using Key = std::pair<std::string, std::string>;
   struct Twin {
     Key key;
     std::map<std::string, std::string> fields;
   };
   struct Neighbours {
-    std::vector<std::string> upstream;
-    std::vector<std::string> downstream;
+    std::map<std::string, Edge> upstream;  // by their far ends
+    std::map<std::string, Edge> downstream;
     std::vector<Twin> twins;
   };
 
   std::map<Key, Neighbours> nodes_;
+  std::map<Key, std::string> owners_;
 };
+
+// Whether two fields are one, or one holds the other, in any letter case.
+bool overlaps(std::string_view field, std::string_view other);
 
 }  // namespace coremodels

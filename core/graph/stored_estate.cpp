@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <tuple>
 
+#include "core/graph/edge_rows.hpp"
 #include "core/text/digest.hpp"
 #include "core/text/error.hpp"
 #include "core/text/json.hpp"
@@ -167,10 +168,26 @@ std::size_t StoredEstate::count_datasets() {
 
 std::vector<Edge> StoredEstate::lineage() {
   std::vector<Edge> edges;
-  store_.scan({project_, "lineage", key_}, [&](Row row) {
-    edges.push_back({std::move(row.part), std::move(row.dataset)});
-  });
+  store_.scan({project_, "lineage", key_}, [&](const Row& row) { edges.push_back(edge_of(row)); });
   return edges;
+}
+
+Owners StoredEstate::owners() {
+  Owners owners;
+  const std::string feature(describe(Feature::Owner).name);
+  const std::string mark = fmt::format(R"("feature":"{}")", feature);
+  for (const std::string_view kind : {"type", "field"}) {
+    store_.scan({project_, kind, key_}, [&](const Row& row) {
+      if (row.value.find(mark) == std::string::npos) return;
+      const Value definition = parse_stored_json(row.value);
+      const std::string subject =
+          kind == "type" ? row.dataset + row.part : field_subject(row.dataset + row.part, row.name);
+      for (const Value& fact : definition["facts"].items()) {
+        if (fact["feature"].is_text(feature)) owners[subject] = fact["value"].text();
+      }
+    });
+  }
+  return owners;
 }
 
 std::vector<Event> StoredEstate::history() {

@@ -43,6 +43,8 @@ struct Link {
   std::vector<std::pair<std::string, std::string>> fields;  // subject parts: this side's, then the other's
 };
 
+using Owners = std::map<std::string, std::string>;  // by subject
+
 // Ids come from identity alone, so two imports of one artifact give the same ones.
 std::string node_id(const std::vector<std::string>& identity);
 
@@ -64,6 +66,7 @@ class StoredEstate {
   void save(const EstateRecord& record);
   std::size_t count_datasets();
   std::vector<Edge> lineage();
+  Owners owners();
 
   std::vector<Event> history();  // oldest first
   void add_event(const Event& event);

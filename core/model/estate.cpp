@@ -16,6 +16,17 @@ std::string field_subject(std::string_view owner, std::string_view field_name) {
   return owner.empty() ? subject_part(field_name) : std::string(owner) + "." + subject_part(field_name);
 }
 
+std::shared_ptr<const Trace> make_trace(std::vector<ColumnEdge> columns, bool is_complete) {
+  std::sort(columns.begin(), columns.end());
+  columns.erase(std::unique(columns.begin(), columns.end()), columns.end());
+  return std::make_shared<const Trace>(Trace{std::move(columns), is_complete});
+}
+
+const std::vector<ColumnEdge>& Edge::columns() const {
+  static const std::vector<ColumnEdge> none;
+  return trace != nullptr ? trace->columns : none;
+}
+
 DatasetsBySubject datasets_by_subject(const Estate& estate) {
   DatasetsBySubject datasets;
   for (const Dataset& dataset : estate.datasets) datasets[estate.type_of(dataset).path] = dataset.type;

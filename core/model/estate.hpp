@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <set>
 #include <string>
@@ -19,10 +20,42 @@ struct Dataset {
   std::string evidence{};       // the optional artifact without which it would not be known, if any
 };
 
+// How a dataset reads a field of another. Both fields are the rest of a subject.
+struct ColumnEdge {
+  enum class Kind : std::uint8_t {
+    Value,    // `to` is made from it
+    Copy,     // likewise, by a `*` and never by its name. From `*` to `*`: each field that is not known
+    Filter,   // it decides which rows there are
+    Mention,  // it is named, and does neither
+    Missing,  // it is named, and is surely not there
+  };
+
+  bool gives_value() const { return kind <= Kind::Copy; }
+  auto operator<=>(const ColumnEdge&) const = default;
+
+  Kind kind;
+  std::string from;
+  std::string to{};
+};
+
+// An edge, column by column.
+struct Trace {
+  bool operator==(const Trace&) const = default;
+
+  std::vector<ColumnEdge> columns;  // sorted
+  bool is_complete = false;         // otherwise any field may feed any other
+};
+std::shared_ptr<const Trace> make_trace(std::vector<ColumnEdge> columns, bool is_complete);
+
 struct Edge {
+  bool is_traced() const { return trace != nullptr && trace->is_complete; }
+  const std::vector<ColumnEdge>& columns() const;
+
   std::string from;  // subjects, upstream first; one may name what is no dataset of the estate
   std::string to;
   std::string evidence{};  // as a dataset's
+  std::shared_ptr<const Trace> trace{};
+  std::string owner{};  // of `to`, where that is no dataset
   auto operator<=>(const Edge& other) const { return std::tie(from, to) <=> std::tie(other.from, other.to); }
   bool operator==(const Edge& other) const { return from == other.from && to == other.to; }
 };

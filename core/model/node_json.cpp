@@ -106,8 +106,13 @@ class Reader {
       for (const Value& shape : object["shapes"].items()) fact.shapes.push_back(read_shape(shape));
       if (*feature == Feature::OpenContent && fact.shapes.empty()) unknown("form of", object["feature"]);
     }
+    // In the order in which they were written, so that a node which is written again has the same bytes.
+    const Value* mixins = owner.find("mixins");
+    const auto others = static_cast<std::ptrdiff_t>(facts.size());
     for (const Member& mixin : owner["mixins"].members())
       facts.emplace_back(Feature::Mixin, mixin.value, Span{}, mixin.key);
+    if (mixins != nullptr && others > 0 && mixins < owner.find("facts"))
+      std::rotate(facts.begin(), facts.begin() + others, facts.end());
     return facts;
   }
 

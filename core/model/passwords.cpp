@@ -46,7 +46,7 @@ std::vector<Span> hide_passwords(Schema& schema) {
 }
 
 void hide_passwords(Estate& estate) {
-  for (Edge& edge : estate.lineage) hide_in_all(edge.from, edge.to);
+  for (Edge& edge : estate.lineage) hide_in_all(edge.from, edge.to, edge.owner);
   hide_passwords(estate.schema);
 }
 

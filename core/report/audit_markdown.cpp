@@ -121,15 +121,20 @@ class Writer {
 
   std::string impact_section() const {
     mermaid::Flowchart chart(kMostDrawn);
+    std::set<std::string> owners;
     for (const Audit& audit : audits_) {
       for (const Finding& finding : audit.findings) {
-        if (finding.severity == Severity::Error && finding.impact && !chart.is_cut())
-          chart.add(audit.vendor + ":" + audit.estate, finding.subject(), *finding.impact,
-                    Network::Direction::Downstream);
+        if (finding.severity != Severity::Error || !finding.impact) continue;
+        owners.insert(finding.impact->owners.begin(), finding.impact->owners.end());
+        if (!chart.is_cut())
+          chart.add(audit.drawn_as.empty() ? audit.vendor + ":" + audit.estate : audit.drawn_as, finding.subject(),
+                    *finding.impact, Network::Direction::Downstream);
       }
     }
     if (chart.is_empty()) return "";
-    return "\n## Impact\n\n" + markdown::code_block(chart.text(), "mermaid") +
+    const std::string named = markdown::text(cell(join({owners.begin(), owners.end()}, ", ")));
+    return "\n## Impact\n\n" + (owners.empty() ? "" : "Owners that it reaches: " + named + ".\n\n") +
+           markdown::code_block(chart.text(), "mermaid") +
            (chart.is_cut() ? "\nOnly the first part is drawn; `--format json` lists more.\n" : "");
   }
 

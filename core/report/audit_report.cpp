@@ -84,6 +84,8 @@ Value to_json(const Finding& finding) {
     Value subjects = Value::array();
     for (const Reached& reached : finding.impact->nodes) subjects.push(reached.subject);
     json.add("impact", std::move(subjects));
+    const std::set<std::string>& owners = finding.impact->owners;
+    if (!owners.empty()) json.add("owners", Value::strings({owners.begin(), owners.end()}));
     if (finding.impact->is_cut) json.add("impactTruncated", true);
   }
   return json;

@@ -31,7 +31,8 @@ fs::path repository_root() {
 class Places {
  public:
   Position of(const Audit& audit, const Finding& finding) {
-    const Position place = finding.position.file.empty() ? Position{audit.file} : finding.position;
+    Position place = finding.position.file.empty() ? Position{audit.file} : finding.position;
+    if (!finding.folder.empty()) place.file = fs::path(finding.folder) / place.file;
     const auto [entry, is_new] = paths_.try_emplace(place.file);
     if (is_new) entry->second = from_root(place.file);
     return {entry->second, std::max(place.line, 1U), std::max(place.column, 1U)};
@@ -57,6 +58,8 @@ std::string line_of(const Finding& finding) {
     std::vector<std::string> subjects;
     for (std::size_t at = 0; at < std::min(nodes.size(), kMostNamed); ++at) subjects.push_back(nodes[at].subject);
     text += fmt::format(" Reaches: {}{}.", join(subjects, ", "), nodes.size() > kMostNamed ? " and more" : "");
+    const std::set<std::string>& owners = finding.impact->owners;
+    if (!owners.empty()) text += fmt::format(" Owners: {}.", join({owners.begin(), owners.end()}, ", "));
   }
   return printable(text);
 }

@@ -90,16 +90,24 @@ std::optional<std::size_t> Flowchart::node(const std::string& estate, const std:
   return number;
 }
 
+bool Flowchart::add_arrow(const Subject& from, const Subject& to, Step step) {
+  const std::optional<std::size_t> tail = node(from.first, from.second);
+  const std::optional<std::size_t> head = node(to.first, to.second);
+  const char* line = step == Step::SameAs ? "-.-" : step == Step::Filter ? "-->|filter|" : "-->";
+  if (tail && head) arrows_.insert(fmt::format("  n{} {} n{}\n", *tail, line, *head));
+  return tail && head;
+}
+
 void Flowchart::add(const std::string& estate, const std::string& start, const Reach& reach,
                     Network::Direction direction) {
   for (const Reached& reached : reach.nodes) {
-    std::optional<std::size_t> from = reached.from == Reached::kStart
-                                          ? node(estate, start)
-                                          : node(reach.nodes[reached.from].estate, reach.nodes[reached.from].subject);
-    std::optional<std::size_t> to = node(reached.estate, reached.subject);
-    if (!from || !to) return;
-    if (direction == Network::Direction::Upstream && !reached.is_same) std::swap(from, to);
-    arrows_.insert(fmt::format("  n{} {} n{}\n", *from, reached.is_same ? "-.-" : "-->", *to));
+    if (reached.only_holds) continue;
+    const Reached* before = reached.from == Reached::kStart ? nullptr : &reach.nodes[reached.from];
+    Subject from = before == nullptr ? Subject(estate, start) : Subject(before->estate, before->subject);
+    Subject to(reached.estate, reached.subject);
+    node(from.first, from.second);  // the nearer one is numbered first
+    if (direction == Network::Direction::Upstream && reached.step != Step::SameAs) std::swap(from, to);
+    if (!add_arrow(from, to, reached.step)) return;
   }
   is_cut_ |= reach.is_cut;
 }

@@ -16,6 +16,10 @@ class Flowchart {
  public:
   explicit Flowchart(std::size_t most_nodes) : most_nodes_(most_nodes) {}
 
+  using Subject = std::pair<std::string, std::string>;  // with its estate first
+
+  // False if there is no room for it.
+  bool add_arrow(const Subject& from, const Subject& to, Step step);
   void add(const std::string& estate, const std::string& start, const Reach& reach, Network::Direction direction);
   bool is_cut() const { return is_cut_; }
   bool is_empty() const { return arrows_.empty(); }
@@ -26,7 +30,7 @@ class Flowchart {
 
   std::size_t most_nodes_;
   bool is_cut_ = false;
-  std::map<std::pair<std::string, std::string>, std::size_t> numbers_;
+  std::map<Subject, std::size_t> numbers_;
   std::string nodes_;
   std::set<std::string> arrows_;
 };

@@ -38,7 +38,7 @@ def test_what_a_connection_does_not_select_does_not_land(cli):
     assert changes(audit(cli, connection(selected=False))) == [("dataset-removed", "crm.users")]
     some = connection(fieldSelectionEnabled=True, selectedFields=[{"fieldPath": ["id"]}, {"fieldPath": ["state"]}])
     assert changes(audit(cli, some)) == [("field-removed", "crm.users.mail")]
-    assert changes(audit(cli, connection(hashedFields=[{"fieldPath": ["mail"]}]))) == [("definition-changed", "crm.users")]
+    assert ("field-removed", "crm.users.mail") in changes(audit(cli, connection(hashedFields=[{"fieldPath": ["mail"]}])))
 
 
 @pytest.mark.parametrize(

@@ -97,7 +97,8 @@ def test_no_rows_is_no_keys_and_no_lineage(snowflake, nothing):
 
 def test_keys_that_reach_the_limit_of_show_speak_only_of_the_tables_that_they_name(snowflake):
     snowflake.govern(**SHOP)
-    result = snowflake.audit(**SHOP | {"primary_keys": as_csv(primary_key("BUYERS", "NAME") * 10_000)})
+    cut = primary_key("BUYERS", "NAME") * 9_999 + primary_key("ORDERS", "BUYER")
+    result = snowflake.audit(**SHOP | {"primary_keys": as_csv(cut)})
     assert found(result) == [("check-skipped", "snowflake-account"), ("key-changed", "SHOP.RAW.BUYERS")]
     assert "10,000 rows" in result["lossiness"][0]["explanation"]
 

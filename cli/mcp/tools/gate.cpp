@@ -66,9 +66,15 @@ Value diff(const Call& call) {
   Version new_version(call, "new");
   const Artifact before = old_version.artifact();
   const Artifact after = new_version.artifact();
-  return verdict_of(diff_schemas(before.source->name() + " → " + after.source->name(),
-                                 {{after.source->name(), &before, &after}}, compatibility_named(call.text("mode")),
-                                 gate_of(call)));
+  const std::string title = before.source->name() + " → " + after.source->name();
+  const FileVersions file{after.source->name(), &before, &after};
+  if (const Connector* vendor = vendor_of(file)) {
+    const auto submission_of = [&](const Artifact& side) {
+      return Submission{EstateName(std::string(vendor->name)), {{vendor->artifacts.front().name, side.source}}};
+    };
+    return verdict_of(diff_estates(title, {{submission_of(before), submission_of(after)}}, gate_of(call)));
+  }
+  return verdict_of(diff_schemas(title, {file}, compatibility_named(call.text("mode")), gate_of(call)));
 }
 
 }  // namespace
@@ -78,7 +84,8 @@ Tools gate_tools() {
       {.name = "diff_schemas",
        .title = "Compare two versions of a schema",
        .description =
-           "Lists the changes between two versions of a schema, in one format or two. Use it before changing "
+           "Lists the changes between two versions of a schema, in one format or two, or of a vendor's "
+           "first artifact, such as a dbt manifest. Use it before changing "
            "a schema that others rely on: an errorCount above zero means a breaking change. It needs no graph.",
        .arguments = {project_id(),
                      {"oldSchema", text("The old version's text.")},

@@ -88,8 +88,8 @@ Tool search_tool() {
 }
 
 Tool lineage_tool() {
-  const Value reached =
-      list(object({{"subject", text()}, {"estate", text()}, {"distance", count()}, {"relation", text()}}));
+  const Value reached = list(
+      object({{"subject", text()}, {"estate", text()}, {"distance", count()}, {"relation", text()}, {"kind", text()}}));
   return {.name = "get_lineage",
           .title = "Trace lineage",
           .description =
@@ -97,7 +97,11 @@ Tool lineage_tool() {
               "to learn what a change would touch.",
           .arguments = with_scope({{"subject", text("A dataset or field, by its subject or id.")}}),
           .required = {"subject"},
-          .result = {{"subject", text()}, {"estate", text()}, {"upstream", reached}, {"downstream", reached}},
+          .result = {{"subject", text()},
+                     {"estate", text()},
+                     {"upstream", reached},
+                     {"downstream", reached},
+                     {"owners", texts()}},
           .run = [](const Call& call) { return trace_lineage(call.scope(), call.text("subject")).json; }};
 }
 
