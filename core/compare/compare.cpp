@@ -23,11 +23,15 @@ struct Comparison::State {
 };
 
 Comparison::Comparison(const Estate& before, const Estate& after, const Pairing& pairing, Versions<BearingOf> bearing)
-    : state_(std::make_unique<State>(before, after, pairing, bearing)), changes_(state_->comparer.list_changes()) {}
+    : state_(std::make_unique<State>(before, after, pairing, bearing)), changes_(state_->comparer.list_changes()) {
+  constexpr std::int64_t kChecksForExamples = 500'000;
+  state_->was.checks_left = state_->now.checks_left = kChecksForExamples;
+}
 
 Comparison::~Comparison() = default;
 
 std::optional<Example> Comparison::example_of(const Change& change, Effect shown) {
+  if (state_->was.checks_left < 0 || state_->now.checks_left < 0) return std::nullopt;
   for (const bool is_valid_before : {true, false}) {
     if (change.route == nullptr || !(change.effect & shown & (is_valid_before ? kTightens : kRelaxes)).any()) continue;
     if (std::optional<Value> value = comparison::find_example(state_->was, state_->now, change, is_valid_before))

@@ -6,7 +6,6 @@
 #include "core/model/literals.hpp"
 #include "core/text/error.hpp"
 #include "core/text/json.hpp"
-#include "core/text/limits.hpp"
 #include "core/text/strings.hpp"
 #include "core/text/unicode.hpp"
 
@@ -181,10 +180,19 @@ class Checker {
 };
 
 Fit Side::fit(const Branch& branch, const Value& value) {
-  constexpr int kMostLevels = 200;  // a condition may be its own test
-  if (depth_ > kMostLevels) return Unknown;
-  const DepthGuard guard(depth_, value.where);
-  return Checker(*this, value).check(branch, true);
+  constexpr std::size_t kMostLevels = 200;
+  constexpr std::int64_t kMostForOneValue = 20'000;
+  if (branch.sort != sort_of(value)) return No;
+  if (checking_.empty()) checks_for_value_ = kMostForOneValue;
+  // A condition may be its own test.
+  const std::pair check(&branch, &value);
+  if (--checks_left < 0 || --checks_for_value_ < 0 || checking_.size() > kMostLevels ||
+      std::ranges::count(checking_, check) > 0)
+    return Unknown;
+  checking_.push_back(check);
+  const Fit fit = Checker(*this, value).check(branch, true);
+  checking_.pop_back();
+  return fit;
 }
 
 Fit Side::fit(const Values& values, const Value& value) {

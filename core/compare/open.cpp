@@ -265,7 +265,8 @@ class Opener {
     if (is_told_by_its_if) return;
     if (fact.feature == Feature::AllowedValues && std::exchange(values.is_untyped, false)) {
       std::erase_if(values.branches, [&](const Branch& branch) {
-        return std::ranges::none_of(fact.value.items(), [&](const Value& one) { return comparison::sort_of(one) == branch.sort; });
+        return std::ranges::none_of(fact.value.items(),
+                                    [&](const Value& one) { return comparison::sort_of(one) == branch.sort; });
       });
     }
     for (Branch& branch : values.branches) {
@@ -279,7 +280,8 @@ class Opener {
     const Fact* consequence = find(siblings, Feature::Consequence, test.nullable ? "then" : "else");
     if (fact.key == "if") values.nullable &= consequence == nullptr || open(consequence->shapes.front()).nullable;
     if (fact.key == "not") values.nullable &= !test.nullable;
-    if (fact.key == "not" && is_any(test)) values.branches.clear();
+    // A reference may lead back here, and then seems to take anything.
+    if (fact.key == "not" && is_any(test) && !fact.shapes.front().is(Shape::Kind::Reference)) values.branches.clear();
   }
 
   static void add_condition(Values& values, const Condition& condition) {

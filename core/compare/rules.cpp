@@ -70,16 +70,17 @@ bool is_unique_anyway(const Fact& key, const Branch& object) {
 }
 
 // Whether the other side, which lacks the fact, has no value that it refuses.
-bool holds_anyway(const Fact& fact, Side& side, const Branch& branch) {
+bool holds_anyway(const Fact& fact, Side& side, const Branch& branch, bool is_across_formats) {
   if (fact.feature == Feature::MultipleOf)
     return fact.value.is_number() && has_only_multiples_of(branch, Number(fact.value.text()));
   if (fact.feature == Feature::UniqueItems)
     return is_stricter(stated_limit(branch.facts, Feature::MaxItems), Limit{Number("2")}, Feature::MaxItems);
-  if (fact.feature != Feature::UniqueKey && fact.feature != Feature::ForeignKey) return false;
+  if (!is_key(fact.feature)) return false;
   // A key on fields that come or go with it is part of that change.
   const std::vector<Value>& parts = key_parts(fact);
   const auto is_absent = [&](const Value& name) { return side.property(branch, name.text()).element == nullptr; };
-  return (!parts.empty() && std::all_of(parts.begin(), parts.end(), is_absent)) ||
+  const bool is_invented = fact.feature != Feature::PrimaryKey || is_across_formats;  // as for a table that needs one
+  return (is_invented && !parts.empty() && std::all_of(parts.begin(), parts.end(), is_absent)) ||
          (fact.feature == Feature::UniqueKey && is_unique_anyway(fact, branch));
 }
 
@@ -135,7 +136,7 @@ void Comparer::compare_rules(Versions<ReachedFacts> facts, Pair pair, bool are_l
     drop_common(sides);
     const auto matters = [&](const Group& group, Side& other, const Branch* branch) {
       return std::any_of(group.begin(), group.end(), [&](const auto& entry) {
-        return branch == nullptr || !holds_anyway(*entry.second, other, *branch);
+        return branch == nullptr || !holds_anyway(*entry.second, other, *branch, context_.is_across_formats);
       });
     };
     const bool has_lost = matters(sides.before, new_, pair.after);

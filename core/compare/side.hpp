@@ -140,6 +140,7 @@ class Side {
   const Estate& estate;
   const Schema& schema;
   BearingOf bearing_of;
+  std::int64_t checks_left = INT64_MAX;  // after these, each fit is unknown
 
  private:
   friend class Opener;
@@ -161,6 +162,8 @@ class Side {
   std::map<std::pair<const Node*, Sort>, std::shared_ptr<const Listing>> listings_;
   std::unordered_map<std::string, regex::Matcher> matchers_;
   std::optional<Digests> digests_;
+  std::vector<std::pair<const Branch*, const Value*>> checking_;
+  std::int64_t checks_for_value_ = 0;
   std::size_t growth_ = 0;
   int depth_ = 0;
 };

@@ -103,7 +103,7 @@ std::string text_of(const Schema& schema, const Branch& branch) {
 }
 
 std::string text_of(const Schema& schema, const Values& values) {
-  if (is_any(values)) return "any value";
+  if (is_any(values)) return values.nullable ? "any value" : "any value but null";
   std::vector<std::string> parts;
   for (std::size_t at = 0; at < std::min(values.branches.size(), kMostParts); ++at) {
     const Branch& branch = values.branches[at];

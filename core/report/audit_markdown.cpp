@@ -110,7 +110,7 @@ class Writer {
         const std::string entry =
             fmt::format("\n{}: the {} version accepts this, and the {} refuses it.\n\n{}",
                         markdown::text(subject_of(audit, finding)), is_old ? "old" : "new", is_old ? "new" : "old",
-                        markdown::code_block(printable(compact_json(finding.example->value)), "json"));
+                        markdown::code_block(printable(compact_json(finding.example->value)) + "\n", "json"));
         if (text.size() + entry.size() > room_ / 8) continue;
         text += entry;
         ++shown;

@@ -4,7 +4,9 @@
 #include <span>
 #include <unordered_set>
 
+#include "core/compare/unread.hpp"
 #include "core/text/error.hpp"
+#include "core/text/json.hpp"
 #include "core/text/unicode.hpp"
 #include "formats/common/semantic/xsd.hpp"
 #include "formats/jsonld/context.hpp"
@@ -74,6 +76,9 @@ class Expander {
     for (const Value* address : context.remote) {
       note(is_kept ? Feature::NativeNote : Feature::Unread, "@context", address->where,
            fmt::format("The context {} is not fetched.", abbreviate(address->text(), 200)));
+      const std::string& url = address->text();
+      result_.notes.push_back(
+          UnreadPart::make("@context", "remote context", Bearing::Unknown, url, url, address->where));
     }
     for (const Value& part : each(local)) {
       for (const Member& term : part.members()) {
@@ -147,6 +152,7 @@ class Expander {
         read_property(member, subject, graph_.iri(key), context, are_reversed);
       } else if (key != "@id" && key != "@context") {
         note(Feature::Unread, key, member.where, fmt::format("The keyword {} is not read here.", abbreviate(key, 80)));
+        result_.notes.back().value = canonical_json(member.value);
       }
     }
   }

@@ -124,7 +124,7 @@ bool Writer::write_reference(TypeId record, const Element& element, Value& body)
     return same != nullptr && canonical_json(same->value) == canonical_json(fact.value);
   };
   for (const Fact& fact : value.facts) {
-    if (is_shared(fact)) tally_.keep(fact);
+    if (is_shared(fact) && fact.feature != Feature::Untyped) tally_.keep(fact);
   }
   if (for_layout_ || !std::ranges::all_of(value.facts, is_shared)) {
     write_value_constraints(schema_, value, tally_, body);

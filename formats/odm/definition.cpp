@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "core/compare/unread.hpp"
 #include "core/model/naming.hpp"
 #include "core/text/number.hpp"
 #include "core/text/strings.hpp"
@@ -31,6 +32,27 @@ std::string iri_of_code(const std::string& system, const std::string& code) {
   const char* delimiter = ends_with_delimiter ? "" : system.starts_with("http") ? "/" : ":";
   const bool is_plain = std::ranges::all_of(code, [](char c) { return is_word_character(c) || c == '-' || c == '.'; });
   return system + delimiter + (is_plain ? code : semantic::escape_local_name(code));
+}
+
+// Whatever its layout and the order of its attributes.
+std::string form_of(const XmlElement& element) {
+  std::set<std::string> attributes;
+  for (const XmlAttribute& attribute : element.attributes)
+    attributes.insert(fmt::format(" {}=\"{}\"", attribute.name, attribute.value));
+  std::string form =
+      fmt::format("<{}{}>{}", element.name, join({attributes.begin(), attributes.end()}, ""), trim(element.text));
+  for (const XmlElement& child : element.children) form.append(form_of(child)).append(trim(child.tail));
+  return form + "</>";
+}
+
+Bearing bearing_of(const XmlElement& unread) {
+  const bool is_prose =
+      is_one_of(unread.name, {"Description", "Question", "Prompt", "Definition", "CommentDef", "Decode", "Presentation",
+                              "GlobalVariables", "ErrorMessage", "DocumentRef", "leaf"});
+  const bool is_about_the_study =
+      is_one_of(unread.name, {"Protocol", "StudyEventDef", "StudyEventGroupDef", "MethodDef", "Origin", "Standards",
+                              "WorkflowDef", "AnnotatedCRF", "SupplementalDoc", "Role"});
+  return is_prose ? Bearing::None : is_about_the_study ? Bearing::Definition : Bearing::Unknown;
 }
 
 }  // namespace
@@ -104,6 +126,9 @@ void Definition::note_rest(Facts& facts) const {
     const bool is_empty = child.attributes.empty() && child.children.empty() && trim(child.text).empty();
     if (taken_.contains(&child) || is_empty) continue;
     const std::string oid = attribute_of(child, "OID");
+    const std::string form = form_of(child);
+    facts.push_back(UnreadPart::make(oid.empty() ? child.name : oid, "element " + child.name, bearing_of(child), form,
+                                     form, child.where));
     if (child.space != element_.space) {
       extensions.insert(child.name);
     } else {

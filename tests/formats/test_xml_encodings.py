@@ -43,13 +43,9 @@ def converted(cli, content, name="a.xml", *options):
         ("KOI8-R", "рост"),
     ],
 )
-def test_a_detected_file_gives_what_its_utf_8_gives(
-    cli, document, name, encoding, word
-):
+def test_a_detected_file_gives_what_its_utf_8_gives(cli, document, name, encoding, word):
     text = document.format(encoding=encoding, word=word)
-    assert converted(cli, text.encode(encoding), name) == converted(
-        cli, text.encode(), name
-    )
+    assert converted(cli, text.encode(encoding), name) == converted(cli, text.encode(), name)
 
 
 @pytest.mark.parametrize("encoding", ["Shift_JIS", "EUC-JP", "GBK", "Big5"])
@@ -60,9 +56,7 @@ def test_two_bytes_a_character(cli, encoding):
 
 @pytest.mark.parametrize("saved_as", ["utf-8", "utf-8-sig", "utf-16"])
 def test_an_editor_may_leave_the_declaration_as_it_was(cli, saved_as):
-    assert converted(cli, LATIN.encode(saved_as)) == converted(
-        cli, LATIN.encode("latin-1"), "a.xml", "--from", "odm"
-    )
+    assert converted(cli, LATIN.encode(saved_as)) == converted(cli, LATIN.encode("latin-1"), "a.xml", "--from", "odm")
 
 
 def test_a_hint_a_diff_and_an_import_take_it(cli):
@@ -70,9 +64,7 @@ def test_a_hint_a_diff_and_an_import_take_it(cli):
         cli.write("old/a.xml", LATIN),
         cli.write("new/a.xml", LATIN.encode("latin-1")),
     )
-    assert converted(cli, LATIN, "a.xml", "--hint", new) == converted(
-        cli, LATIN, "a.xml", "--hint", old
-    )
+    assert converted(cli, LATIN, "a.xml", "--hint", new) == converted(cli, LATIN, "a.xml", "--hint", old)
     assert cli("diff", "old", "new", "--fail-on", "info").status == 0
     assert cli("import", "schema", new).status == 0
 
@@ -99,9 +91,7 @@ def test_a_fault_is_located(cli, content, line, cause):
     assert (run.status, error["line"]) == (2, line) and cause in error["message"]
 
 
-@pytest.mark.parametrize(
-    "name", ["a.ttl", "a.owl", "a.md", "a.proto", "a.sql", "a.yaml", "a"]
-)
+@pytest.mark.parametrize("name", ["a.ttl", "a.owl", "a.md", "a.proto", "a.sql", "a.yaml", "a"])
 def test_no_other_syntax_is_guessed_at(cli, name):
     run = cli("transform", cli.write(name, b"\n# caf\xe9\n"), "--to", "avro")
     assert run.status == 2 and f"{name}:2:6: The file is not valid UTF-8" in run.stderr

@@ -131,7 +131,8 @@ def test_against_a_commit(cli, repository):
     cli.write("types/deep/new.avsc", avro_record("New"))
     (cli.folder / "types/it's gone.proto").unlink()
     assert [(f["code"], f["subject"], f["file"]) for f in against("types/", "types/kept.json").json["findings"]] == [
-        ("dataset-removed", "Gone", "types/it's gone.proto"), ("field-type-drift", "Kept.id", "types/kept.json"), ("dataset-added", "New", "types/deep/new.avsc")]  # fmt: skip
+        ("dataset-removed", "Gone", "types/it's gone.proto"), ("field-type-drift", "Kept.id", "types/kept.json"),
+        ("definition-changed", "package", "types/it's gone.proto"), ("dataset-added", "New", "types/deep/new.avsc")]  # fmt: skip
     assert [against(path).status for path in ("types/it's gone.proto", "types/deep", "typo")] == [1, 0, 2]
 
 

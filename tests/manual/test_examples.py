@@ -11,9 +11,10 @@ from support.repository import Repository, shell
 EXAMPLES = ROOT / "ci-examples"
 
 
-def run_as_written(page, folder):
+def run_as_written(page, folder, heading=None):
     """The output of each command, which exits 0 unless its comment says otherwise."""
-    commands = [line for block in re.findall(r"```sh\n(.*?)```", page.read_text(), re.S) for line in block.splitlines()]
+    text = page.read_text().split(f"## {heading}\n")[1].split("\n## ")[0] if heading else page.read_text()
+    commands = [line for block in re.findall(r"```sh\n(.*?)```", text, re.S) for line in block.splitlines()]
     outputs = []
     for command in (line for line in commands if line and not line.startswith("scripts/test")):
         done = shell(folder, command.replace("scripts/run", "coremodels"))
@@ -31,10 +32,15 @@ def test_the_readme(tmp_path):
 
 def test_the_walk_through_one_pull_request(tmp_path):
     shutil.copytree(EXAMPLES / "estate", tmp_path, dirs_exist_ok=True)
-    output = run_as_written(EXAMPLES / "README.md", tmp_path)
+    output = run_as_written(EXAMPLES / "README.md", tmp_path, "One pull request")
     assert "| field-removed | public.customers.email (airbyte) |" in output and "send_newsletter<br>airflow" in output
     assert re.search(r'^\+.*"reason":"Consent now lives in the CRM"', output, re.M)
     assert "0 new, 0 removed" in shell(tmp_path, "coremodels reconcile snowflake dbt").stdout
+
+
+def test_the_walk_through_a_migration(tmp_path):
+    shutil.copytree(EXAMPLES / "migrations", tmp_path, dirs_exist_ok=True)
+    assert "| field-removed | customers.fax | The field is gone. Possibly renamed to 'phone'. | V3__phone.sql:2 |" in run_as_written(EXAMPLES / "README.md", tmp_path, "A migration").replace("\\", "")
 
 
 def test_the_hook_refuses_a_breaking_commit(cli):

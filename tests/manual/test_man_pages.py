@@ -23,9 +23,7 @@ def rendered(page):
 
 
 def test_the_command_s_page_is_up_to_date(cli):
-    assert (ROOT / "man/coremodels.1").read_text() == cli("man").stdout, (
-        "run: coremodels man -o man/coremodels.1"
-    )
+    assert (ROOT / "man/coremodels.1").read_text() == cli("man").stdout, "run: coremodels man -o man/coremodels.1"
 
 
 def test_the_command_s_page_has_each_option(cli):
@@ -36,9 +34,7 @@ def test_the_command_s_page_has_each_option(cli):
             cli("transform", "--help").stdout + cli("serve", "--help").stdout,
         )
     ) - {"--help"}
-    assert (
-        len(options) > 30 and [option for option in options if option not in page] == []
-    )
+    assert len(options) > 30 and [option for option in options if option not in page] == []
 
 
 def test_the_configuration_s_page_has_each_key(cli):
@@ -46,11 +42,6 @@ def test_the_configuration_s_page_has_each_key(cli):
     schema = json.loads((ROOT / "docs/coremodels.schema.json").read_text())
     parts = (schema, schema["$defs"]["estate"], schema["$defs"]["waiver"])
     keys = {key for part in parts for key in part["properties"]} - {"$schema"}
-    assert [
-        key for key in keys if not re.search(rf"^ +{key}\b", page, re.MULTILINE)
-    ] == []
+    assert [key for key in keys if not re.search(rf"^ +{key}\b", page, re.MULTILINE)] == []
     cli.write("coremodels.yaml", page.split("EXAMPLE")[1].split("SEE ALSO")[0])
-    assert (
-        cli("project", "create", "default").status == 0
-        and (cli.folder / "baseline.jsonl").exists()
-    )
+    assert cli("project", "create", "default").status == 0 and (cli.folder / "baseline.jsonl").exists()

@@ -59,7 +59,10 @@ class ColumnForm {
       return fact.is_native() || native::is(fact, native::kClause) || !native::LeftOut{fact.value}.noun().empty();
     });
     for (const Fact& fact : natives) restate(fact);
-    if (!version_.shares_dialect) return {};
+    if (!version_.shares_dialect) {
+      shape_.nullable |= shape_.is(Shape::Kind::Any);  // servers differ on whether `null` is JSON
+      return {};
+    }
     add_size();
     const Types& types = grammar_.dialect->types;
     Collation whole = collation_.within(table_.collation);

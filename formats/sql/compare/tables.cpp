@@ -209,6 +209,8 @@ class TableForm {
     for (Cursor cursor = sql.cursor(); !cursor.is_done();) {
       const std::size_t start = cursor.mark();
       if (table_.collation.read(cursor) || cursor.accept_any(kIdleOptions)) continue;
+      const bool is_servers_own = cursor.at("tablespace @") && grammar_.name_of(cursor.peek(1)).starts_with("innodb_");
+      if (is_servers_own && cursor.accept("tablespace @")) continue;
       if (!cursor.accept("@")) cursor.skip();
       rest += " " + spelling_of(cursor.since(start));
     }
