@@ -60,8 +60,13 @@ std::string digest_of(Side& side, const Fact& fact) {
   if (UnreadPart::is(&fact)) return UnreadPart(fact).digest();
   if (fact.feature == Feature::ForeignKey) {
     const ForeignKey key(fact);
-    return compact_json(
-        Value::array({key.from(), key.to(), key.has_target() ? side.schema.types[key.target()].path : key.dataset()}));
+    const Type* target = key.has_target() ? &side.schema.types[key.target()] : nullptr;
+    // A stored type that is no dataset has the path of its first use.
+    const bool is_dataset = target != nullptr && !target->imported && !target->anonymous;
+    return compact_json(Value::array({key.from(), key.to(),
+                                      target == nullptr ? key.dataset()
+                                      : is_dataset      ? target->path
+                                                        : target->name}));
   }
   if (fact.feature == Feature::Pattern) return with_plain_slashes(fact.value.text());
   // The name of a key says nothing of the data, nor does the order of its parts.

@@ -4,6 +4,7 @@ import re
 
 import jsonschema
 import pytest
+
 from support.generate import Generator
 from support.product import avro_record, proto, record
 from support.repository import Repository, shell

@@ -3,6 +3,7 @@
 import shutil
 
 import pytest
+
 from support.mcp import Server
 from support.repository import Repository
 from support.verdicts import verdict
@@ -138,7 +139,8 @@ def test_a_step_that_breaks_is_found_at_its_statement(cli, sql, expected):
 @pytest.mark.parametrize(
     "sql",
     [
-        "ALTER TABLE users ADD a int; UPDATE users SET a = age; ALTER TABLE users DROP age; ALTER TABLE users RENAME a TO age",
+        "ALTER TABLE users ADD a int; UPDATE users SET a = age;"
+        "ALTER TABLE users DROP age; ALTER TABLE users RENAME a TO age",
         "CREATE TEMP TABLE kept AS SELECT * FROM posts; TRUNCATE posts; INSERT INTO posts SELECT * FROM kept",
         "ALTER TABLE users ADD a int; ALTER TABLE users DROP a; ALTER TABLE users ADD a text",
         "ALTER TABLE IF EXISTS likes ADD a int; DROP TABLE IF EXISTS likes; ALTER TABLE users DROP IF EXISTS a",

@@ -1,6 +1,7 @@
 """A script against another version of it."""
 
 import pytest
+
 from support.verdicts import diff, verdict
 
 SHOP = """
@@ -55,7 +56,8 @@ LATER_STATEMENTS = {
     "DROP TABLE elsewhere": ["Error not-compared elsewhere"],
 }
 HARMLESS = [
-    "ALTER TABLE shops ADD size int CHECK (size % 2 = 1 OR size < 0), ADD parent int UNIQUE REFERENCES shops ON DELETE CASCADE",
+    "ALTER TABLE shops ADD size int CHECK (size % 2 = 1 OR size < 0)",
+    "ALTER TABLE shops ADD parent int UNIQUE REFERENCES shops ON DELETE CASCADE",
     "ALTER TABLE shops ADD tag text NOT NULL DEFAULT next_tag(), ADD n serial",
     "ALTER TABLE shops ADD days int NOT NULL GENERATED ALWAYS AS (closed - opened) STORED",
     "ALTER TABLE shops ADD CHECK (name IS NOT NULL), ADD UNIQUE (id, name), ENABLE ROW LEVEL SECURITY",
@@ -175,8 +177,10 @@ POSTGRES_CHECKS = [
 def test_a_script_equals_its_dump(cli, database):
     checks = CHECKS + (POSTGRES_CHECKS if database.vendor == "postgres" else [])
     script = f"""
-        CREATE TABLE owners (id serial PRIMARY KEY, mail varchar(80) NOT NULL UNIQUE, born timestamp NOT NULL DEFAULT now());
-        CREATE TABLE t (a int, b int DEFAULT -1, c varchar(9) DEFAULT 'x', d date, p decimal(6,2) DEFAULT 0, u int UNIQUE,
+        CREATE TABLE owners (id serial PRIMARY KEY, mail varchar(80) NOT NULL UNIQUE,
+          born timestamp NOT NULL DEFAULT now());
+        CREATE TABLE t (a int, b int DEFAULT -1, c varchar(9) DEFAULT 'x', d date,
+          p decimal(6,2) DEFAULT 0, u int UNIQUE,
           twice int GENERATED ALWAYS AS (a * 2) STORED, {", ".join(f"CHECK ({check})" for check in checks)});
         CREATE TABLE uses (t int, FOREIGN KEY (t) REFERENCES t (u) ON DELETE CASCADE);
         CREATE INDEX by_a ON t (a DESC, b);

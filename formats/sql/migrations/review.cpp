@@ -47,7 +47,7 @@ class Review {
     for (const Fact& fact : after_.schema.facts) index(EventFact{fact});
     const bool has_old_reading = may_lack_parts(before_) && !has_grown();
     for (Finding& finding : findings_) {
-      if (has_old_reading && cause_of(finding, known_) != nullptr) excuse(finding);
+      if (has_old_reading && (cause_of(finding, known_) != nullptr || spans_files(finding))) excuse(finding);
       const Fact* cause = new_files_.contains(finding.position.file) ? nullptr : cause_of(finding, new_);
       if (cause != nullptr && cause->where.source != nullptr) finding.position = cause->where.position();
     }
@@ -158,6 +158,13 @@ class Review {
       }
     }
     return count > count_passed_over(before_.schema);
+  }
+
+  // A foreign key or a type may name what another file made.
+  bool spans_files(const Finding& finding) const {
+    const bool is_of_a_key = finding.code == "constraint-tightened" && finding.field.empty();
+    return !now_.empty() && !new_files_.contains(finding.position.file) &&
+           (is_of_a_key || finding.code == "field-type-drift");
   }
 
   static void excuse(Finding& finding) {

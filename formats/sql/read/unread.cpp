@@ -64,7 +64,8 @@ Code scan(const Catalog& catalog, const std::string& form) {
       (is_of_data ? code.defines_data : code.defines_other) = true;
     }
     code.defines_data |= is_one_of(word(at), {"addgeometrycolumn", "dropgeometrycolumn", "dropgeometrytable"});
-    code.is_dynamic |= is_one_of(word(at), {"execute", "exec", "prepare", "sp_executesql"}) &&
+    code.is_dynamic |= is_one_of(word(at), {"execute", catalog.grammar().has(Syntax::Procedural) ? "exec" : "prepare",
+                                            "sp_executesql"}) &&
                        !is_one_of(word(at + 1), {"function", "procedure", "on", "as"});
     if (const auto callee = catalog.altering_routines.find(words[at]); callee != catalog.altering_routines.end())
       code.callees += callee->second;
