@@ -45,8 +45,34 @@ std::string slot_of(Side& side, const Branch& branch) {
   return listing != nullptr && listing->size() == 1 ? listing->begin()->first : "";
 }
 
+// The one value of each required member that has only one.
+std::map<std::string_view, std::string> constants_of(Side& side, const Branch& object) {
+  std::map<std::string_view, std::string> constants;
+  for (const Layer& layer : side.layers_of(object)) {
+    for (const Element& element : layer.record->elements) {
+      const Property property = side.property(object, element.name);
+      if (!property.is_required) continue;
+      const Values& values = side.open(property.value);
+      std::string value = values.branches.size() == 1 && !values.nullable ? slot_of(side, values.branches.front()) : "";
+      if (!value.empty()) constants.emplace(element.name, std::move(value));
+    }
+  }
+  return constants;
+}
+
+// The member whose constants tell most of the records apart.
+std::string_view discriminator_of(Side& side, const Values& values) {
+  std::map<std::string_view, std::set<std::string>> tags;
+  for (const Branch& branch : values.branches) {
+    for (auto& [name, value] : constants_of(side, branch)) tags[name].insert(std::move(value));
+  }
+  const auto best = std::ranges::max_element(tags, {}, [](const auto& entry) { return entry.second.size(); });
+  return best != tags.end() ? best->first : "";
+}
+
 // More than `kMostOverlaps` are not looked for.
 std::vector<Overlap> overlaps_in(Side& side, const Values& values) {
+  const std::string_view discriminator = discriminator_of(side, values);
   std::map<std::string, std::vector<const Branch*>> slots;
   std::vector<const Branch*> earlier;
   std::vector<Overlap> overlaps;
@@ -57,7 +83,8 @@ std::vector<Overlap> overlaps_in(Side& side, const Values& values) {
         if (branch.excludes(*rival) && !are_disjoint(side, *rival, side, branch)) overlaps.emplace_back(rival, &branch);
       }
     };
-    const std::string slot = slot_of(side, branch);
+    const std::string slot =
+        branch.sort == Sort::Object ? constants_of(side, branch)[discriminator] : slot_of(side, branch);
     meet(slot.empty() ? earlier : slots[slot]);
     if (!slot.empty()) meet(slots[""]);
     slots[slot].push_back(&branch);
@@ -99,19 +126,8 @@ bool are_disjoint(Side& one, const Values& its, Side& other, const Values& other
 }
 
 std::string tag_of(Side& side, const Branch& object) {
-  std::set<std::string> tags;
-  for (const Layer& layer : side.layers_of(object)) {
-    for (const Element& element : layer.record->elements) {
-      const Property property = side.property(object, element.name);
-      if (!property.is_required) continue;
-      const Values& values = side.open(property.value);
-      const std::string value =
-          values.branches.size() == 1 && !values.nullable ? slot_of(side, values.branches.front()) : "";
-      if (!value.empty()) tags.insert(fmt::format(" with {} {}", element.name, value));
-    }
-  }
   std::string text;
-  for (const std::string& tag : tags) text += tag;
+  for (const auto& [name, value] : constants_of(side, object)) text += fmt::format(" with {} {}", name, value);
   return text;
 }
 
