@@ -40,8 +40,8 @@ def test_any_writes_leave_a_graph_that_opens_and_copies(cli, seed):
         assert records(cli, "back.db") == records(cli, "graph.db")
 
 
-@pytest.mark.parametrize("seed", range(2))
-def test_any_two_branches_that_merge_cleanly_open(cli, seed):
+@pytest.mark.parametrize(("seed", "write"), [(0, writers.random_command), (1, writers.random_change_of_types)])
+def test_any_two_branches_that_merge_cleanly_open(cli, seed, write):
     random = Random(seed)
     repository = Repository(cli)
     writers.start(cli, *TEXT)
@@ -50,7 +50,7 @@ def test_any_two_branches_that_merge_cleanly_open(cli, seed):
     branches = []
     while len(branches) < 10:
         for _ in range(random.randint(1, 2)):
-            cli(*writers.random_command(cli, random), *TEXT)
+            cli(*write(cli, random), *TEXT)
         if (cli.folder / "graph.jsonl").read_bytes() != base:
             branches.append(f"b{len(branches)}")
             repository.git(f"switch --create {branches[-1]}")

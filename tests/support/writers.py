@@ -15,7 +15,7 @@ TEXTS = [
     "caf\udce9",  # one Latin-1 byte, once it is an argument
     "sftp://loader:hunter2@files.example.org/in",
 ]
-MESSAGES = ["Basket", "Parcel", "Voucher", "Wallet"]
+MESSAGES = ["Basket", "Parcel", "Voucher"]
 
 
 def nested_lists(depth):
@@ -60,12 +60,15 @@ def start(cli, *graph):
         assert cli("import", estate, file, *graph).status == 0
 
 
+def random_change_of_types(cli, random):
+    cli.write("next.proto", random_protos(random))
+    return ["accept", "schema", "next.proto", "--all", "--reason", random.choice(TEXTS)]
+
+
 def random_command(cli, random):
     estate = random.choice(["airbyte:one", "airbyte:two"])
     text, name = random.choice(TEXTS), random.choice(NAMES).replace("\0", "")
     cli.write("next.json", random_catalog(random))
-    cli.write("next.proto", random_protos(random))
-    accept_protos = ["accept", "schema", "next.proto", "--all", "--reason", text]
     return random.choice(
         [
             ["import", estate, "next.json"],
@@ -77,7 +80,7 @@ def random_command(cli, random):
             ["reconcile", "airbyte:one", "airbyte:two"],
             ["project", "create", name],
             ["space", "create", name],
-            *[accept_protos] * 4,
+            random_change_of_types(cli, random),
         ]
     )
 
