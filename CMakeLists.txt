@@ -48,6 +48,8 @@ pkg_check_modules(format_libraries REQUIRED IMPORTED_TARGET liburiparser serd-0)
 # Parsing these again for each file would be a third of the build.
 set(common_headers <algorithm> <array> <charconv> <deque> <filesystem> <functional> <map> <memory> <optional> <set>
                    <span> <string> <unordered_map> <unordered_set> <vector> <fmt/core.h>)
+list(JOIN common_headers "\n#include " common_includes)
+file(GENERATE OUTPUT common.hpp CONTENT "#include ${common_includes}\n")  # for scripts/lint
 
 # One library a layer, so that a call against the grain (cli → connectors → formats → core) does not link.
 function(add_layer folder)

@@ -3,13 +3,15 @@
 import sqlite3
 
 import pytest
+
 from support.oracles import validator
 from support.product import proto, record
 
 SCHEMA = """
 PRAGMA foreign_keys=OFF;
 CREATE TABLE ships (id INTEGER PRIMARY KEY AUTOINCREMENT, name VARCHAR(40) COLLATE NOCASE NOT NULL ON CONFLICT IGNORE,
-  tons UNSIGNED BIG INT CHECK (tons > 0), note, afloat INTEGER CHECK (afloat IN (0, 1)), seen DATETIME DEFAULT CURRENT_TIMESTAMP,
+  tons UNSIGNED BIG INT CHECK (tons > 0), note, afloat INTEGER CHECK (afloat IN (0, 1)),
+  seen DATETIME DEFAULT CURRENT_TIMESTAMP,
   port TEXT REFERENCES 'home-ports' (code) MATCH NONE ON DELETE SET NULL, twice AS (tons * 2));
 CREATE TABLE 'home-ports' ([code] TEXT PRIMARY KEY, `depth` FLOAT UNIQUE ON CONFLICT REPLACE) WITHOUT ROWID;
 CREATE TABLE tags (name TEXT PRIMARY KEY);
