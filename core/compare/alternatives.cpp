@@ -71,7 +71,8 @@ void Comparer::compare_values(const Values& was, const Values& now, const Place&
     Side& side = is_gain ? new_ : old_;
     const Branches branches = branches_of(is_gain ? now : was);
     if (branches.empty() || !are_enumerations(side, branches)) return report_types(is_gain ? kTightens : kRelaxes);
-    const std::string values = listed(collect(values_of(side, branches), [](const auto& value) { return value.first; }));
+    const std::string values =
+        listed(collect(values_of(side, branches), [](const auto& value) { return value.first; }));
     report(is_gain ? Kind::EnumNarrowed : Kind::EnumRemoved, is_gain ? kTightens : kRelaxes, place, "values",
            {is_gain ? "any value" : values, is_gain ? values : "any value"});
     return;

@@ -220,7 +220,8 @@ bool Samples::of_object(const Branch& object, const Branch* other, const std::op
   for (unsigned bits = 0; bits < subsets.size(); ++bits) subsets[bits] = bits;
   std::stable_sort(subsets.begin(), subsets.end(),
                    [](unsigned a, unsigned b) { return std::popcount(a) < std::popcount(b); });
-  for (const Names& start : for_both == required ? std::vector<Names>{required} : std::vector<Names>{for_both, required}) {
+  for (const Names& start :
+       for_both == required ? std::vector<Names>{required} : std::vector<Names>{for_both, required}) {
     for (const unsigned bits : subsets) {
       Names names = start;
       for (std::size_t at = 0; at < tested.size(); ++at) {
