@@ -125,7 +125,7 @@ bool VersionPairs::add_folders(const Side& before, const Side& after, const std:
 }
 
 void VersionPairs::add_migrations(const Side& before, const Side& after, Versions<std::vector<std::string>>& files) {
-  std::map<std::string, Versions<std::optional<MigrationFolder>>> folders;
+  std::map<std::string, Versions<std::optional<MigrationFolder>>, std::greater<>> folders;
   for (MigrationFolder& folder :
        migration_folders(before.place.files(), before.root, files.before, format(), migrations_))
     folders[folder.path].before = std::move(folder);
@@ -136,8 +136,7 @@ void VersionPairs::add_migrations(const Side& before, const Side& after, Version
     return folder.steps.empty() ? nullptr : keep(side, manifest_of(side.root, folder, migrations_));
   };
   // Those below come first, so that they are not taken for scripts of the one around them.
-  for (auto entry = folders.rbegin(); entry != folders.rend(); ++entry) {
-    const auto& [path, folder] = *entry;
+  for (const auto& [path, folder] : folders) {
     const Artifact* was =
         take(before, folder.before.value_or(sql::migrations::scripts_in(path, files.before)), files.before);
     const Artifact* now =

@@ -24,12 +24,12 @@ Branches take_if(Branches& branches, Predicate wanted) {
   return taken;
 }
 
-const Fact* unresolved_in(const Values& values) {
-  for (const Reached<Fact>& fact :
-       values.is_untyped && !values.branches.empty() ? values.branches.front().facts : ReachedFacts()) {
-    if (fact->feature == Feature::Unresolved) return fact.node;
-  }
-  return nullptr;
+// Its digest, if the type is one that was not found.
+std::string unknown_type_of(Side& side, const Values& values) {
+  if (!values.is_untyped || values.branches.empty()) return "";
+  const auto* found =
+      find_where(values.branches.front().facts, [](const auto& fact) { return fact->feature == Feature::Unresolved; });
+  return found != nullptr ? digest_of(side, *found->node) : "";
 }
 
 // A bare boolean has a listing too, and is no enumeration.
@@ -60,21 +60,17 @@ void Comparer::compare_values(const Values& was, const Values& now, const Place&
   const auto report_types = [&](Effect effect) {
     report(Kind::TypeChanged, effect, place, "type", {text_of(old_.schema, was), text_of(new_.schema, now)});
   };
-  const Fact* was_unknown = unresolved_in(was);
-  const Fact* is_unknown = unresolved_in(now);
-  if ((was_unknown != nullptr || is_unknown != nullptr) &&
-      (was_unknown == nullptr || is_unknown == nullptr ||
-       digest_of(old_, *was_unknown) != digest_of(new_, *is_unknown)))
-    return report_types(kEither);
+  if (unknown_type_of(old_, was) != unknown_type_of(new_, now)) return report_types(kEither);
   if ((is_any(was) && !now.is_untyped) || (is_any(now) && !was.is_untyped)) {
     const bool is_gain = is_any(was);
     Side& side = is_gain ? new_ : old_;
     const Branches branches = branches_of(is_gain ? now : was);
-    if (branches.empty() || !are_enumerations(side, branches)) return report_types(is_gain ? kTightens : kRelaxes);
-    const std::string values =
-        listed(collect(values_of(side, branches), [](const auto& value) { return value.first; }));
-    report(is_gain ? Kind::EnumNarrowed : Kind::EnumRemoved, is_gain ? kTightens : kRelaxes, place, "values",
-           {is_gain ? "any value" : values, is_gain ? values : "any value"});
+    const Effect effect{is_gain, !is_gain};
+    if (branches.empty() || !are_enumerations(side, branches)) return report_types(effect);
+    Versions<std::string> text{
+        listed(collect(values_of(side, branches), [](const auto& value) { return value.first; })), "any value"};
+    if (is_gain) std::swap(text.before, text.after);
+    report(is_gain ? Kind::EnumNarrowed : Kind::EnumRemoved, effect, place, "values", std::move(text));
     return;
   }
 
@@ -193,27 +189,24 @@ void Comparer::pair_by_cover(const Values& was, const Values& now, Branches& los
     return are_named ? kEither : relate(context_, old_, one, new_, other);
   };
   std::set<const Branch*> covered;
-  for (const Branch* one : lost) {
-    if (std::any_of(now.branches.begin(), now.branches.end(),
-                    [&](const Branch& other) { return !relation(*one, other).tightens; }))
-      covered.insert(one);
-  }
-  for (const Branch* other : gained) {
-    if (std::any_of(was.branches.begin(), was.branches.end(),
-                    [&](const Branch& one) { return !relation(one, *other).relaxes; }))
-      covered.insert(other);
-  }
+  std::ranges::copy_if(lost, std::inserter(covered, covered.end()), [&](const Branch* one) {
+    return std::ranges::any_of(now.branches, [&](const Branch& other) { return !relation(*one, other).tightens; });
+  });
+  std::ranges::copy_if(gained, std::inserter(covered, covered.end()), [&](const Branch* other) {
+    return std::ranges::any_of(was.branches, [&](const Branch& one) { return !relation(one, *other).relaxes; });
+  });
+  const bool is_only_pair = lost.size() == 1 && gained.size() == 1;
+  const auto are_strangers = [&](const Branch& one, const Branch& other, std::size_t common) {
+    return one.sort == Sort::Object && (common == 0 || (!is_only_pair && tag_of(old_, one) != tag_of(new_, other)));
+  };
   std::multimap<std::pair<int, std::size_t>, Pair, std::greater<>> candidates;  // the nearest first
   for (const Branch* one : lost) {
     for (const Branch* other : gained) {
       const Effect effect = relation(*one, *other);
       if ((effect.tightens && covered.contains(one)) || (effect.relaxes && covered.contains(other))) continue;
       const std::size_t common = count_common_names(old_, *one, new_, *other);
-      const bool is_only_one = lost.size() == 1 && gained.size() == 1;
-      const bool are_strangers =
-          one->sort == Sort::Object && (common == 0 || tag_of(old_, *one) != tag_of(new_, *other));
       // Unrelated records are one lost and one gained, and their open ends must not hide that.
-      if (effect == kEither && are_strangers && !(is_only_one && common > 0)) continue;
+      if (effect == kEither && are_strangers(*one, *other, common)) continue;
       candidates.emplace(std::pair(!effect.tightens + !effect.relaxes, common), Pair{one, other});
     }
   }

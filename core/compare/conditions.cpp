@@ -95,8 +95,7 @@ class Translator {
   }
 
   Id alternatives(Side& side, const std::vector<Shape>& shapes, bool is_exclusive) {
-    std::vector<Id> each;
-    for (const Shape& shape : shapes) each.push_back(of(side, shape));
+    std::vector<Id> each = collect(shapes, [&](const Shape& shape) { return of(side, shape); });
     return is_exclusive ? formulas.exactly_one(each) : formulas.any(std::move(each));
   }
 

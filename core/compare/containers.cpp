@@ -44,6 +44,22 @@ bool is_one_record(const Branch& object, const std::vector<Layer>& layers) {
                       [](const Reached<Fact>& fact) { return fact->feature == Feature::RequiredNames; });
 }
 
+std::vector<bool> same_in_place(const Side& one, const Type& its, const Side& other, const Type& others) {
+  std::vector<bool> is_same(std::min(its.elements.size(), others.elements.size()));
+  for (std::size_t at = 0; at < is_same.size(); ++at)
+    is_same[at] = are_plainly_same(one, its.elements[at], other, others.elements[at]);
+  return is_same;
+}
+
+using Patterns = std::map<std::string_view, Versions<Conjunction>>;
+
+void add_patterns(const Side& side, const Branch& object, const std::set<TypeId>& shared,
+                  Conjunction Versions<Conjunction>::*version, Patterns& patterns) {
+  for (const Reached<Fact>& fact : side.patterns_of(object)) {
+    if (!shared.contains(fact.via)) (patterns[fact->key].*version).push_back(&fact->shapes.front());
+  }
+}
+
 }  // namespace
 
 void Comparer::compare_lists(Pair pair, const Place& place) {
@@ -95,13 +111,11 @@ std::vector<std::string_view> Comparer::names_to_compare(Pair pair, const Shared
     if (seen.insert(name).second) names.push_back(name);
   };
   // Most fields keep their place and their definition.
-  std::vector<bool> is_same;
-  if (is_one_record(*pair.before, layers.before) && is_one_record(*pair.after, layers.after) && shared.before.empty()) {
-    const std::vector<Element>& was = layers.before.front().record->elements;
-    const std::vector<Element>& now = layers.after.front().record->elements;
-    for (std::size_t at = 0; at < std::min(was.size(), now.size()); ++at)
-      is_same.push_back(are_plainly_same(old_, was[at], new_, now[at]));
-  }
+  const bool are_plain =
+      is_one_record(*pair.before, layers.before) && is_one_record(*pair.after, layers.after) && shared.before.empty();
+  const std::vector<bool> is_same =
+      are_plain ? same_in_place(old_, *layers.before.front().record, new_, *layers.after.front().record)
+                : std::vector<bool>();
   const auto add_own = [&](const Branch& object, const std::vector<Layer>& own, const std::set<TypeId>& vias) {
     for (const Layer& layer : own) {
       for (std::size_t at = 0; at < layer.record->elements.size() && !vias.contains(layer.via); ++at) {
@@ -158,13 +172,9 @@ void Comparer::compare_undeclared(Pair pair, const Shared& shared, const Place& 
     compare_shapes(rest, place.part_of(is_of_record ? "Undeclared properties: " : "Values: "), undeclared);
   }
 
-  std::map<std::string_view, Versions<Conjunction>> patterns;
-  for (const Reached<Fact>& fact : old_.patterns_of(*pair.before)) {
-    if (!shared.before.contains(fact.via)) patterns[fact->key].before.push_back(&fact->shapes.front());
-  }
-  for (const Reached<Fact>& fact : new_.patterns_of(*pair.after)) {
-    if (!shared.after.contains(fact.via)) patterns[fact->key].after.push_back(&fact->shapes.front());
-  }
+  Patterns patterns;
+  add_patterns(old_, *pair.before, shared.before, &Versions<Conjunction>::before, patterns);
+  add_patterns(new_, *pair.after, shared.after, &Versions<Conjunction>::after, patterns);
   for (auto& [pattern, shapes] : patterns) {
     const Route matching{.step = Step::Undeclared, .holder = pair, .name = std::string(pattern)};
     if (!shapes.before.empty() && !shapes.after.empty()) {
@@ -177,7 +187,7 @@ void Comparer::compare_undeclared(Pair pair, const Shared& shared, const Place& 
     const Place there = along(place, matching, shapes);
     const auto [from, to] = there.route->values;
     Effect effect = relate(context_, old_, *from, new_, *to);
-    if (patterns.size() > 1 && !is_any(is_new ? *to : *from)) effect = effect | (is_new ? kTightens : kRelaxes);
+    if (patterns.size() > 1 && !is_any(is_new ? *to : *from)) effect = effect | Effect{is_new, !is_new};
     if (effect.any()) {
       report(Kind::DefinitionChanged, effect, there, fmt::format("type of properties matching '{}'", pattern),
              {text_of(old_.schema, *from), text_of(new_.schema, *to)});

@@ -226,11 +226,7 @@ const Listing* Side::listing_of(const Branch& branch) {
   for (const Part& part : branch.parts) {
     const Type* taxonomy = schema.taxonomy_of(*part.node);
     if (taxonomy == nullptr) continue;
-    lists.push_back(own_listing(*taxonomy, branch.sort, [&] {
-      std::vector<Value> names;
-      for (const Term& term : taxonomy->terms) names.emplace_back(term.name);
-      return names;
-    }));
+    lists.push_back(own_listing(*taxonomy, branch.sort, [&] { return collect<Value>(taxonomy->terms, &Term::name); }));
   }
   for (const Reached<Fact>& fact : branch.facts) {
     if (fact->feature == Feature::AllowedValues)

@@ -98,6 +98,20 @@ std::string noun_of(Feature feature, const std::string& key) {
   return key.empty() ? std::string(noun) : fmt::format("{} '{}'", noun, key);
 }
 
+using NoteGroups = std::map<std::tuple<Bearing, Feature, std::string>, Versions<Group>>;
+
+void add_notes(Side& side, const ReachedFacts& notes, Group Versions<Group>::*version, NoteGroups& groups) {
+  for (const Reached<Fact>& note : notes)
+    (groups[{side.bearing_of(*note.node), note->feature, note->key}].*version)
+        .emplace(digest_of(side, *note.node), note.node);
+}
+
+Kind kind_of_change(Bearing bearing, bool is_new) {
+  if (bearing == Bearing::Unknown) return Kind::NotCompared;
+  return bearing >= Bearing::Rule || (bearing == Bearing::Definition && !is_new) ? Kind::DefinitionChanged
+                                                                                 : Kind::NoteChanged;
+}
+
 }  // namespace
 
 void Comparer::compare_limits(Pair pair, const Place& place) {
@@ -118,17 +132,18 @@ void Comparer::compare_limits(Pair pair, const Place& place) {
 // `pair` holds the branches that the facts are of, if they are of any.
 void Comparer::compare_rules(Versions<ReachedFacts> facts, Pair pair, bool are_listed, const Place& place) {
   std::map<Feature, Versions<Group>> groups;
-  const auto is_told = [&](const Fact& fact) {
+  const auto is_told = [&](const Reached<Fact>& reached) {
+    const Fact& fact = *reached.node;
     const bool has_own_turn = (direction_of(fact.feature) != 0 && fact.value.is_number()) ||
                               fact.feature == Feature::AllowedValues || fact.feature == Feature::RequiredNames;
     return pair.before != nullptr && (has_own_turn || (are_listed && is_run(fact.feature)));
   };
-  for (const Reached<Fact>& fact : facts.before) {
-    if (!is_told(*fact.node)) groups[fact->feature].before.emplace(digest_of(old_, *fact.node), fact.node);
-  }
-  for (const Reached<Fact>& fact : facts.after) {
-    if (!is_told(*fact.node)) groups[fact->feature].after.emplace(digest_of(new_, *fact.node), fact.node);
-  }
+  std::erase_if(facts.before, is_told);
+  std::erase_if(facts.after, is_told);
+  for (const Reached<Fact>& fact : facts.before)
+    groups[fact->feature].before.emplace(digest_of(old_, *fact.node), fact.node);
+  for (const Reached<Fact>& fact : facts.after)
+    groups[fact->feature].after.emplace(digest_of(new_, *fact.node), fact.node);
   for (auto& [feature, sides] : groups) {
     // Only some formats number their fields.
     if (feature == Feature::Number && context_.is_across_formats && (sides.before.empty() || sides.after.empty()))
@@ -185,29 +200,20 @@ void Comparer::compare_notes(Versions<ReachedFacts> notes, const Place& place) {
       shared.after.insert(partners_[id]);
     }
   }
-  const auto is_told = [&](const Reached<Fact>& note, bool is_old) {
-    return told_.contains(note.node) || (is_old ? shared.before : shared.after).contains(note.via);
+  const auto is_told = [&](const Reached<Fact>& note, const std::set<TypeId>& vias) {
+    return told_.contains(note.node) || vias.contains(note.via);
   };
-  std::map<std::tuple<Bearing, Feature, std::string>, Versions<Group>> groups;
-  for (const Reached<Fact>& note : notes.before) {
-    if (!is_told(note, true))
-      groups[{old_.bearing_of(*note.node), note->feature, note->key}].before.emplace(digest_of(old_, *note.node),
-                                                                                     note.node);
-  }
-  for (const Reached<Fact>& note : notes.after) {
-    if (!is_told(note, false))
-      groups[{new_.bearing_of(*note.node), note->feature, note->key}].after.emplace(digest_of(new_, *note.node),
-                                                                                    note.node);
-  }
+  NoteGroups groups;
+  std::erase_if(notes.before, [&](const Reached<Fact>& note) { return is_told(note, shared.before); });
+  std::erase_if(notes.after, [&](const Reached<Fact>& note) { return is_told(note, shared.after); });
+  add_notes(old_, notes.before, &Versions<Group>::before, groups);
+  add_notes(new_, notes.after, &Versions<Group>::after, groups);
   for (auto& [name, sides] : groups) {
     const auto& [bearing, feature, key] = name;
     drop_common(sides);
     if ((sides.before.empty() && sides.after.empty()) || (context_.is_across_formats && bearing < Bearing::Rule))
       continue;
-    const Kind kind = bearing == Bearing::Unknown ? Kind::NotCompared
-                      : bearing >= Bearing::Rule || (bearing == Bearing::Definition && !sides.before.empty())
-                          ? Kind::DefinitionChanged
-                          : Kind::NoteChanged;
+    const Kind kind = kind_of_change(bearing, sides.before.empty());
     const bool is_rule = bearing == Bearing::Rule || bearing == Bearing::Missing;
     const Fact* one = (sides.after.empty() ? sides.before : sides.after).begin()->second;
     point_at(sides, feature,

@@ -138,20 +138,23 @@ std::vector<Value> Samples::valid_members(const Branch& object, const Branch* ot
 }
 
 bool Samples::of_list(const Branch& list, const Branch* other, const std::optional<Item>& fixed, const Visit& visit) {
-  for (const std::size_t size : sizes_near_limits(with(list, other), kMostMembers)) {
-    for (const bool repeats : {false, true}) {
-      if (--steps_left_ < 0 || (repeats && size < 2)) continue;
-      Value items = Value::array();
-      const std::size_t length = fixed ? std::max(size, fixed->index + 1) : size;
-      for (std::size_t at = 0; at < length; ++at) {
-        const bool is_fixed = fixed && (fixed->index == at || (repeats && at > fixed->index));
-        const std::vector<Value> samples =
-            is_fixed ? std::vector{fixed->value}
-                     : valid(own_.item(list, at), other != nullptr ? other_.item(*other, at) : Conjunction(), length);
-        if (!samples.empty()) items.push(samples[repeats ? 0 : at % samples.size()]);
+  const auto list_of = [&](std::size_t length, bool repeats) {
+    Value items = Value::array();
+    for (std::size_t at = 0; at < length; ++at) {
+      if (fixed && (fixed->index == at || (repeats && at > fixed->index))) {
+        items.push(fixed->value);
+        continue;
       }
-      if (visit(items)) return true;
+      const std::vector<Value> samples =
+          valid(own_.item(list, at), other != nullptr ? other_.item(*other, at) : Conjunction(), length);
+      if (!samples.empty()) items.push(samples[repeats ? 0 : at % samples.size()]);
     }
+    return items;
+  };
+  for (const std::size_t size : sizes_near_limits(with(list, other), kMostMembers)) {
+    const std::size_t length = fixed ? std::max(size, fixed->index + 1) : size;
+    steps_left_ -= 2;
+    if (steps_left_ >= 0 && (visit(list_of(length, false)) || (size > 1 && visit(list_of(length, true))))) return true;
   }
   return false;
 }

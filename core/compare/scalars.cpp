@@ -73,7 +73,7 @@ bool Comparer::compare_types(Pair pair, const Place& place) {
     effect = effect & Effect{!fits_in(*pair.before, now), !fits_in(*pair.after, was)};
   // Where a type is how values are stored, another one is a change even if it holds the same.
   const bool is_storage = !context_.is_across_formats && !old_.schema.tells_absent_from_null &&
-                          !(was_listed && is_listed && was.bits == now.bits && was.precision == now.precision);
+                          (!was_listed || !is_listed || was.bits != now.bits || was.precision != now.precision);
   if (effect.any() || is_storage) report(kind, effect, place, "type", {describe(was), describe(now)});
   return kind != Kind::TypeChanged;
 }

@@ -56,7 +56,11 @@ Token quantifier(std::string_view text) {
     if (size == start) return std::nullopt;
     return parse_integer(text.substr(start, size - start)).value_or(INT64_MAX);
   };
-  const auto take = [&](std::string_view mark) { return text.substr(size, 1) == mark && ++size > 0; };
+  const auto take = [&](std::string_view mark) {
+    const bool is_next = text.substr(size, 1) == mark;
+    size += is_next ? 1 : 0;
+    return is_next;
+  };
   if (text[0] == '{') {
     const std::optional<std::int64_t> least = take_count();
     token.most = take(",") ? take_count() : least;
@@ -82,7 +86,7 @@ Token outside_class(std::string_view text) {
 
 Token inside_class(std::string_view text, Syntax syntax, bool is_first) {
   constexpr std::size_t kLongestNamedSet = 12;
-  if (text[0] == ']' && !(is_first && syntax == Syntax::Posix)) return {ClassEnd, text.substr(0, 1)};
+  if (text[0] == ']' && (!is_first || syntax != Syntax::Posix)) return {ClassEnd, text.substr(0, 1)};
   const std::size_t end = text.starts_with("[:") ? text.substr(0, kLongestNamedSet).find(":]") : std::string_view::npos;
   if (syntax != Syntax::Ecma && end != std::string_view::npos) return {NamedSet, text.substr(0, end + 2)};
   return character(text, 0);

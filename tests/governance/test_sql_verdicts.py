@@ -144,6 +144,12 @@ def test_a_wider_size_fails_a_mode_that_is_named(cli):
             "(a int, b int, CHECK (a + b * 2 > 9))",
             ["Error constraint-tightened t"],
         ),
+        (
+            "postgres",
+            "(a json, b char(2))",
+            "(a jsonb, b varchar(2))",
+            ["Warning definition-changed t.a", "Warning definition-changed t.b"],
+        ),
         ("postgres", "(a Raster, b public.CITEXT)", "(a raster, b citext)", []),
     ],
 )

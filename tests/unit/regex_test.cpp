@@ -50,7 +50,7 @@ TEST_CASE("the syntax says where a class ends") {
 
 TEST_CASE("the tokens of any text make up that text") {
   constexpr std::string_view kMarks = R"(\\[[]^-(?<>=:){},1pux|*)";
-  std::mt19937 random(1);  // NOLINT(cert-msc32-c,cert-msc51-cpp): the test is to repeat
+  std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed): the test is to repeat
   int faults = 0;
   for (int round = 0; round < 2000; ++round) {
     std::string pattern;

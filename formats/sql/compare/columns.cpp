@@ -64,6 +64,7 @@ class ColumnForm {
       return {};
     }
     add_size();
+    add_storage();
     const Types& types = grammar_.dialect->types;
     Collation whole = collation_.within(table_.collation);
     if (matches_any(type_, types.code_page_text) && !whole.name.ends_with("_utf8")) whole.characters = "a code page";
@@ -119,6 +120,13 @@ class ColumnForm {
     if (!form.empty() && version_.shares_dialect) facts_.push_back(make_part(noun, form, where));
   }
 
+  // What holds the same values, and pads or rewrites them otherwise.
+  void add_storage() {
+    const std::string name = plain_type_name(type_);
+    if (matches_any(name, "char|character|nchar|bpchar|binary")) add("storage", "fixed length", shape_.where);
+    if (matches_any(name, "json|jsonb")) add("storage", name, shape_.where);
+  }
+
   void add_size() {
     constexpr std::array<std::pair<std::string_view, int>, 3> kSizes{
         {{"tiny", 255}, {"", 65'535}, {"medium", 16'777'215}}};
@@ -143,7 +151,8 @@ bool holds_text(const Schema& schema, const Element& column) {
   return column.value_shape().is(Primitive::String) || schema.taxonomy_of(column.value_shape()) != nullptr;
 }
 
-void note_difference(std::string_view noun, Element& was, Element& now, Versions<std::string> names, Span where) {
+void note_difference(std::string_view noun, Element& was, Element& now, const Versions<std::string>& names,
+                     Span where) {
   const auto shown = [](const std::string& name) { return name.empty() ? "the usual" : name; };
   was.facts.push_back(make_part(noun, shown(names.before), {}));
   now.facts.push_back(make_part(noun, shown(names.after), where.source != nullptr ? where : now.where));

@@ -290,7 +290,10 @@ class Normaliser {
     given.parts = std::move(parts);
     if (joins) {
       std::map<std::string, Expression> distinct;
-      for (Expression& part : given.parts) distinct.try_emplace(form_of(part), std::move(part));
+      for (Expression& part : given.parts) {
+        Expression& slot = distinct[form_of(part)];
+        slot = std::move(part);
+      }
       given.parts = collect(distinct, [](auto& entry) { return std::move(entry.second); });
       return given.parts.size() == 1 ? std::move(given.parts[0]) : std::move(given);
     }

@@ -78,7 +78,8 @@ std::vector<const Source*> Run::open_steps(const Source& manifest) {
     if (source == nullptr) throw InputError::in_file(folder / step.file, "The migration cannot be read.");
     if (manifest_.placeholders.empty() || !is_sql(step)) return source;
     std::string text = source->text();
-    for (const auto& [name, value] : manifest_.placeholders) text = replace_all(text, "${" + name + "}", value);
+    for (const auto& [name, value] : manifest_.placeholders)
+      text = replace_all(text, fmt::format("${{{}}}", name), value);
     return &std::as_const(
         context_.imports->remembered<FilledFiles>().sources.emplace_back(source->name(), std::move(text)));
   });
