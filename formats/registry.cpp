@@ -9,6 +9,7 @@
 #include "core/text/suggestions.hpp"
 #include "core/text/yaml.hpp"
 #include "formats/avro/avro.hpp"
+#include "formats/bigquery_schema/bigquery_schema.hpp"
 #include "formats/jsonld/jsonld.hpp"
 #include "formats/jsonschema/jsonschema.hpp"
 #include "formats/linkml/linkml.hpp"
@@ -101,10 +102,10 @@ std::string checked_option(std::string_view given, const std::vector<std::string
 }  // namespace
 
 std::span<const Format> all_formats() {
-  static const std::array kFormats{jsonschema::kFormat, shex::kFormat,     avro::kFormat,    jsonld::kFormat,
-                                   sql::format(),       osi::kFormat,      osi::kJsonFormat, owl::kFormat,
-                                   linkml::kFormat,     protobuf::kFormat, odcs::kFormat,    odm::kFormat,
-                                   synapse::kFormat};
+  static const std::array kFormats{
+      jsonschema::kFormat, shex::kFormat,    avro::kFormat,    jsonld::kFormat,         sql::format(),
+      osi::kFormat,        osi::kJsonFormat, owl::kFormat,     linkml::kFormat,         protobuf::kFormat,
+      odcs::kFormat,       odm::kFormat,     synapse::kFormat, bigquery_schema::kFormat};
   return kFormats;
 }
 

@@ -71,6 +71,7 @@ std::vector<Option> all_options(const Command& command);
 using Commands = std::vector<Command>;
 Commands all_commands();
 Commands conversion_commands();
+Command migration_command();
 Commands gate_commands();
 Commands estate_commands();
 Commands meaning_commands();

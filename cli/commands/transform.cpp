@@ -237,6 +237,7 @@ Commands conversion_commands() {
        })),
        [](const Arguments& arguments, const Console& console) { return Run(arguments, console).run(); },
        {"text", "json", "markdown"}},
+      migration_command(),
       {"formats",
        "List the formats and what each can hold",
        "formats",

@@ -21,7 +21,7 @@ constexpr std::int64_t kMostEntries = 1'000'000;
 constexpr std::size_t kRoomForNote = 600;
 constexpr std::size_t kLeastRoomForLists = 2000;
 
-bool is_indivisible(std::string_view key) { return is_one_of(key, {"schema", "artifacts"}); }
+bool is_indivisible(std::string_view key) { return is_one_of(key, {"schema", "artifacts", "script"}); }
 
 [[noreturn]] void refuse_cursor() {
   throw InputError(

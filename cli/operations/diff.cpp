@@ -2,6 +2,7 @@
 
 #include "cli/operations/gate.hpp"
 #include "connectors/schema/schema.hpp"
+#include "connectors/schema/tables.hpp"
 #include "core/audit/verdicts.hpp"
 #include "core/compare/digests.hpp"
 #include "core/text/calendar.hpp"
@@ -56,6 +57,7 @@ Report diff_schemas(const std::string& title, const std::vector<FileVersions>& f
       continue;
     }
     auto [before, after] = read_versions(file);
+    schema_files::bring_to_one_dialect(before, after);
     result.lossiness.insert(result.lossiness.end(), after.lossiness.begin(), after.lossiness.end());
     types_before += before.estate.datasets.size();
     types_after += after.estate.datasets.size();

@@ -8,6 +8,7 @@
 #include "connectors/dbt/types.hpp"
 #include "core/compare/digests.hpp"
 #include "core/model/facts/keys.hpp"
+#include "core/model/walk.hpp"
 #include "core/text/json.hpp"
 #include "core/text/strings.hpp"
 
@@ -83,6 +84,14 @@ class GapFiller {
     had_gap_ = true;
   }
 
+  // A baseline may have been stored when less was known of the adapter's types. What is spelled alike is one type.
+  static Shape as_governed(Shape shape, Span where) {
+    take(shape.facts, Feature::AllowedValues);
+    if (shape.is(Shape::Kind::Reference)) shape.kind = Shape::Kind::Scalar;
+    walk(shape, [&](Node& node) { node.where = where; });
+    return shape;
+  }
+
   static Shape untold_text() {
     Shape text = Shape::of({}, {});
     text.nullable = false;
@@ -116,6 +125,10 @@ class GapFiller {
     } else if (surer == TypeSource::None && own == TypeSource::None && column.shape.is(Shape::Kind::Any) &&
                !known.shape.is(Shape::Kind::Any)) {
       retype(column, untold_text());  // accepted values alone made it text
+    } else if (known.where.source == nullptr && own == surer && own != TypeSource::None && !has_members(known) &&
+               !has_members(column) && &dialect_of(partial_) == &dialect_of(fuller_) &&
+               type_from(theirs, own) == type_from(metadata_of(column.facts), own)) {
+      retype(column, as_governed(known.shape, column.where));
     }
     const bool lacks_query = metadata_of(partial_.facts)[kSql].is_null() && !theirs[kQueryType].is_null();
     if (lacks_query) edit_metadata(column.facts).slot(kQueryType) = theirs[kQueryType];

@@ -28,15 +28,6 @@ std::string one_spelling(std::string_view type) {
   return spelling;
 }
 
-// A warehouse may have one decimal type for all integers, and greatest lengths that stand for none.
-void drop_defaults(Shape& shape, const sql::Dialect& dialect) {
-  const Scalar& integer = dialect.types.any_integer.holds;
-  if (integer.bits == 0 && shape.scalar == Scalar::decimal(dialect.limits.digits, 0)) shape.scalar = integer;
-  std::erase_if(shape.facts, [&](const Fact& fact) {
-    return fact.feature == Feature::MaxLength && sql::matches_any(fact.value.text(), dialect.types.no_length);
-  });
-}
-
 Value value_for(const Shape& shape, const Value& value) {
   std::string text = value.is_string() ? value.text() : compact_json(value);
   if (shape.is(Shape::Kind::Any)) return value;
@@ -67,7 +58,7 @@ Shape shape_named(std::string_view type_name, const sql::Dialect& dialect, Span 
   std::optional<Shape> known = type.empty() ? std::nullopt : sql::shape_of(type, where, dialect);
   Shape shape = known ? std::move(*known) : Shape::any(where);
   if (!known && !type.empty()) shape.facts.emplace_back(Feature::Unresolved, type, where);
-  drop_defaults(shape, dialect);
+  sql::settle_defaults(shape, dialect);
   shape.nullable = false;  // a null is an absent value
   return shape;
 }

@@ -20,8 +20,9 @@ constexpr std::array kArtifacts{
     ArtifactKind{"schema", "a schema in any format that is read; several files are one estate"}};
 
 Schema decode_file(const Artifact& file) {
-  const Format& format = file.format.empty() ? detect_format(*file.source) : source_format(file.format);
+  Format format = file.format.empty() ? detect_format(*file.source) : source_format(file.format);
   if (!file.context->vendor.empty()) file.context->vendor = checked_vendor(format, file.context->vendor);
+  if (format.evolution != nullptr && format.evolution->decode != nullptr) format.decode = format.evolution->decode;
   return decode(format, *file.source, *file.context);
 }
 

@@ -21,6 +21,7 @@ sql::Target target_for(const Schema& schema) {
   return {.dialect = sql::kSnowflake,
           .place_of = place_of,
           .is_origin = schema.format == kVendor,
+          .declares_members = false,
           .if_empty = "-- The estate has no tables with known columns.\n"};
 }
 

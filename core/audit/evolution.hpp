@@ -12,6 +12,8 @@
 // How a schema is judged whose data has writers as well as readers.
 namespace coremodels {
 
+class DecodeContext;
+
 // What a format adds to the one comparison. Only `bearing_of` counts where the other side is of another format.
 struct Evolution {
   Pairing pairing{};
@@ -23,6 +25,8 @@ struct Evolution {
   bool has_json_data = true;  // so that a document can show a break
   // Has the last word on the findings: for what the two ends do not show, such as the way from one to the other.
   void (*review)(const Estate& before, const Estate& after, std::vector<Finding>& findings) = nullptr;
+  // Reads a file that is to be compared, if not as one that is to be converted.
+  Schema (*decode)(const Source&, DecodeContext&) = nullptr;
 };
 
 // The effects that stop a reader in this mode.

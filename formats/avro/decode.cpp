@@ -324,8 +324,12 @@ class Decoder {
 }  // namespace
 
 bool recognises(const Source& /*source*/, const Value& tree) {
-  if (tree.is_array())
-    return !tree.items().empty() && (tree.items()[0].is_string() || tree.items()[0]["type"].is_string());
+  // A list of columns has names beside types that Avro gives none.
+  const auto is_branch = [](const Value& first) {
+    const bool is_named = is_one_of(first["type"].text(), {"record", "error", "enum", "fixed"});
+    return first["type"].is_string() && first["mode"].is_null() && (is_named || first["name"].is_null());
+  };
+  if (tree.is_array()) return !tree.items().empty() && (tree.items()[0].is_string() || is_branch(tree.items()[0]));
   const std::string& type = tree["type"].text();
   return is_one_of(type, {"record", "error", "enum", "fixed", "map", "int", "long", "float", "double", "bytes"}) ||
          is_primitive_name(tree.text()) ||

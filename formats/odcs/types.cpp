@@ -13,6 +13,7 @@ namespace coremodels::odcs {
 namespace {
 
 constexpr std::string_view kSpelling = "logicalType";
+constexpr std::size_t kPlaceOfDialect = 6;  // in that fact
 
 struct NamedScalar {
   std::string_view name;
@@ -157,13 +158,45 @@ void remember(const TypeKeys& keys, Shape& shape) {
   shape.facts.emplace_back(Feature::Spelling, std::move(parts), shape.where, std::string(kSpelling));
 }
 
+void read_again(Shape& stored, const Shape& fresh) {
+  const Fact* was = find(stored.facts, Feature::Spelling, kSpelling);
+  const Fact* now = find(fresh.facts, Feature::Spelling, kSpelling);
+  const auto keys_in = [](const Fact& spelling) {
+    std::vector<std::string> keys = collect(spelling.value.items(), &Value::text);
+    keys.resize(kPlaceOfDialect);
+    return keys;
+  };
+  if (stored.is(Shape::Kind::List) && fresh.is(Shape::Kind::List)) read_again(stored.item(), fresh.item());
+  if (was == nullptr || now == nullptr || keys_in(*was) != keys_in(*now)) return;
+  const std::vector<std::string> keys = keys_in(*now);
+  const auto is_of_name = [](const Fact& fact) { return fact.feature == Feature::NativeType; };
+  std::erase_if(stored.facts, is_of_name);
+  std::copy_if(fresh.facts.begin(), fresh.facts.end(), std::back_inserter(stored.facts), is_of_name);
+  if (!stored.is(Shape::Kind::Reference) && !fresh.is(Shape::Kind::Reference)) {
+    if (stored.kind != fresh.kind || (stored.is_container() && !has(stored.item().facts, Feature::Spelling)))
+      stored.members = fresh.members;
+    stored.kind = fresh.kind;
+    stored.scalar = fresh.scalar;
+  }
+  // The length in a name that the server takes no heed of, or that was not known to be one.
+  const std::optional<Shape> named = sql::shape_of(keys[1], {});
+  const Fact* length = named ? find(named->facts, Feature::MaxLength) : nullptr;
+  if (length != nullptr && !has(fresh.facts, Feature::MaxLength)) {
+    std::erase_if(stored.facts, [&](const Fact& fact) {
+      return fact.feature == Feature::MaxLength && fact.value.text() == length->value.text();
+    });
+  } else if (!named && !has(stored.facts, Feature::MaxLength) && keys[1].ends_with(')')) {
+    if (const Fact* known = find(fresh.facts, Feature::MaxLength)) stored.facts.push_back(*known);
+  }
+}
+
 std::optional<TypeKeys> recall(const Schema& schema, const Shape& shape) {
   const Fact* spelling = find(shape.facts, Feature::Spelling, kSpelling);
   if (spelling == nullptr) return std::nullopt;
   const std::vector<Value>& parts = spelling->value.items();
   const auto number = [&](std::size_t at) { return static_cast<int>(parts[at].integer().value_or(0)); };
   TypeKeys keys{parts[0].text(), parts[1].text(), parts[2].text(), std::nullopt, number(4), number(5)};
-  if (const auto row = static_cast<std::size_t>(number(6)); row < sql::kDialects.size())
+  if (const auto row = static_cast<std::size_t>(number(kPlaceOfDialect)); row < sql::kDialects.size())
     keys.dialect = sql::kDialects[row];
   if (parts[3].is_boolean()) keys.timezone = parts[3].is_true();
 

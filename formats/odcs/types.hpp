@@ -30,6 +30,8 @@ Shape shape_of(const TypeKeys& keys, Span where);
 TypeKeys keys_for(const Shape& shape);
 
 void remember(const TypeKeys& keys, Shape& shape);
+// Gives a stored shape the type that the same keys give today, which `fresh` has.
+void read_again(Shape& stored, const Shape& fresh);
 // How the source spelled the type, while that still gives this shape.
 std::optional<TypeKeys> recall(const Schema& schema, const Shape& shape);
 

@@ -27,6 +27,11 @@ constexpr std::string_view kProperty = "property";         // the server's name 
 constexpr std::string_view kFormerNames = "former names";  // the first first; also of a column
 constexpr std::string_view kLayout = "key layout";         // this and the next follow the key that they add to
 constexpr std::string_view kAction = "referential action";
+constexpr std::string_view kDatabase = "database";  // its name, and that of the table's schema
+constexpr std::string_view kMembers = "members";    // the record is no table; the names of its fields
+constexpr std::string_view kBare =
+    "bare";  // its name is as the script spelled it, and the server folds it; also of a column
+constexpr std::string_view kSetting = "setting";  // `key = value`; also of a column
 // Of a column, or of a domain.
 constexpr std::string_view kColumn = "column";
 constexpr std::string_view kInitial = "default";

@@ -16,7 +16,9 @@ const Format& format() {
       .title = "SQL",
       .extensions = kExtensions,
       .vendors = kVendors,
-      .holds = "tables, keys, enums, arrays, JSON columns, bounds, lengths, patterns, defaults, descriptions, mappings",
+      .holds =
+          "tables, keys, enums, arrays, nested records, JSON columns, bounds, lengths, patterns, defaults, "
+          "descriptions, mappings",
       .recognises = recognises,
       .decode = decode,
       .lower =

@@ -8,6 +8,8 @@ constexpr std::string_view kName = "sql";
 
 bool recognises(const Source& source, const Value& tree);
 Schema decode(const Source& source, DecodeContext& context);
+// With each name as the server folds it, where `decode` has the script's spelling.
+Schema decode_as_stored(const Source& source, DecodeContext& context);
 
 extern const Evolution kEvolution;
 

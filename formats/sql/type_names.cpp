@@ -6,6 +6,7 @@
 #include <map>
 
 #include "core/model/bounds.hpp"
+#include "core/model/walk.hpp"
 #include "core/text/strings.hpp"
 #include "core/text/unicode.hpp"
 
@@ -111,6 +112,8 @@ class Reader {
     if (dialect_.types.read_as != nullptr) parts = {std::string(dialect_.types.read_as(parts.name)), parts.arguments};
     const Meaning* meaning = meaning_of(parts.name, dialect_);
     if (meaning == nullptr) return std::nullopt;
+    if (meaning->family == Family::Wrapper)
+      return parts.arguments.empty() ? std::nullopt : read(parts.arguments.back(), depth + 1);
     Shape shape = meaning->family < Family::Any ? scalar(parts, *meaning) : container(parts, *meaning, depth);
     const bool is_bit_field = meaning->family == Family::Bits && !shape.is(Primitive::Boolean);
     if (meaning->is_near || is_bit_field) {
@@ -146,15 +149,19 @@ class Reader {
     return shape;
   }
 
-  static Scalar with_arguments(const Parts& parts, const Meaning& meaning) {
+  Scalar with_arguments(const Parts& parts, const Meaning& meaning) const {
     constexpr int kSingleMantissa = 24;
     constexpr int kMostDigits = 1000;
+    constexpr int kFinestSeconds = 9;
     Scalar scalar = meaning.scalar;
     const std::optional<int> first = parts.number(0);
     if (!first || *first < 0 || *first > kMostDigits) return scalar;
-    const bool is_flag = parts.name == "tinyint" && *first == 1 && !parts.is_unsigned && !scalar.is_unsigned;
+    const bool is_flag =
+        parts.name == "tinyint" && *first == 1 && !parts.is_unsigned && !scalar.is_unsigned && !dialect_.nests();
     if (is_flag) return {Primitive::Boolean};
     if (meaning.family == Family::Seconds) scalar.scale = *first;
+    if (meaning.family == Family::Thirds) scalar.scale = std::min((*first + 2) / 3 * 3, kFinestSeconds);
+    if (meaning.family == Family::Scale) scalar.scale = std::min(*first, scalar.precision);
     if (meaning.family == Family::Bits && *first > 1) return Scalar::integer(64, true);
     if (meaning.family == Family::Mantissa && parts.arguments.size() == 1) {
       return Scalar::floating(*first <= kSingleMantissa ? 32 : 64);
@@ -179,6 +186,32 @@ std::string integer_name(const Scalar& scalar) {
 
 std::optional<Shape> shape_of(std::string_view type_name, Span where, const Dialect& dialect) {
   return Reader(where, dialect).read(type_name, 0);
+}
+
+void settle_defaults(Shape& shape, const Dialect& dialect) {
+  const Types& types = dialect.types;
+  if (types.any_integer.holds.bits == 0 && shape.scalar == Scalar::decimal(dialect.limits.digits, 0))
+    shape.scalar = types.any_integer.holds;
+  const std::string_view unlimited = shape.is(Primitive::Bytes) ? types.no_byte_length : types.no_length;
+  std::erase_if(shape.facts, [&](const Fact& fact) {
+    return fact.feature == Feature::MaxLength && matches_any(fact.value.text(), unlimited);
+  });
+}
+
+std::optional<Shape> stored_shape_of(std::string_view type_name, Span where, const Dialect& dialect) {
+  std::optional<Shape> shape = shape_of(type_name, where, dialect);
+  if (!shape || !dialect.nests()) return shape;
+  walk(*shape, [&](Shape& part) {
+    settle_defaults(part, dialect);
+    const bool has_seconds = part.is(Primitive::Time) || part.is(Primitive::Timestamp);
+    if (has_seconds && part.scalar.scale == Scalar::kUnstated) part.scalar.scale = dialect.limits.seconds;
+  });
+  return shape;
+}
+
+bool is_wrapper(std::string_view type_name, const Dialect& dialect) {
+  const Meaning* meaning = meaning_of(lower_case(type_name), dialect);
+  return meaning != nullptr && meaning->family == Family::Wrapper;
 }
 
 std::string standard_name(const Shape& shape) {

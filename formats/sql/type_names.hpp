@@ -11,6 +11,13 @@ namespace coremodels::sql {
 std::optional<Shape> shape_of(std::string_view type_name, Span where, const Dialect& dialect = kStandard);
 constexpr std::string_view kNativeKey = "sql";
 
+// A warehouse may have one decimal type for all integers, and greatest lengths that stand for none.
+void settle_defaults(Shape& shape, const Dialect& dialect);
+// As the server's catalog has the type, so that each spelling of it gives one shape.
+std::optional<Shape> stored_shape_of(std::string_view type_name, Span where, const Dialect& dialect);
+// Whether a type of this name holds the values of its last argument, as `LowCardinality` does.
+bool is_wrapper(std::string_view type_name, const Dialect& dialect);
+
 // A plain name that `shape_of` reads back as the nearest to a scalar shape, with its length, precision and scale.
 std::string standard_name(const Shape& shape);
 

@@ -10,6 +10,7 @@ GOOD = [
     ("transform_schema", {"sourceFormat": "proto", "sourcePath": "order.proto", "targetFormat": "avro"}),
     ("transform_schema", {"sourceFormat": "proto", "sourcePath": "order.proto", "targetFormat": "sql", "limit": 1}),
     *[("diff_schemas", {"oldPath": "order.proto", "newPath": new}) for new in ("order.proto", "order-next.proto")],
+    ("write_migration", {"oldPath": "order.proto", "newPath": "order-next.proto", "vendor": "mysql"}),
     *[("audit_vendor_project", {"vendor": "airbyte", "artifactPaths": {"catalog": path}}) for path in ("catalog.json", "catalog-next.json")],
     ("import_vendor_project", {"vendor": "airbyte"}),
     ("reconcile_vendor_projects", {"vendorA": "airbyte", "vendorB": "snowflake"}),

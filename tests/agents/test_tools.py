@@ -13,6 +13,7 @@ SAME = {
         dict(sourcePath="order.proto", sourceFormat="proto", targetFormat="jsonschema", targetHintPath="order-next.proto", caseInsensitive=False),
     ),
     "diff order.proto order-next.proto --mode backward": ("diff_schemas", dict(oldPath="order.proto", newPath="order-next.proto", mode="backward")),
+    "migration order.proto order-next.proto --vendor postgres": ("write_migration", dict(oldPath="order.proto", newPath="order-next.proto", vendor="postgres")),
     "audit airbyte catalog-next.json": ("audit_vendor_project", dict(vendor="airbyte", artifactPaths={"catalog": "catalog-next.json"})),
     "audit airflow": ("audit_vendor_project", dict(vendor="airflow")),
     "import airbyte:other catalog.json --dry-run": ("import_vendor_project", dict(vendor="airbyte", projectName="other", artifactPaths={"catalog": "catalog.json"}, dryRun=True)),

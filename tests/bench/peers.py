@@ -13,14 +13,14 @@ from pathlib import Path
 import inputs
 from measure import in_turns, measure, ours
 
-SQLGLOT = "import sqlglot; print(';'.join(sqlglot.transpile(open('tables.sql').read(), read='postgres', write='mysql')))"
+SQLGLOT = "import sqlglot, sys; print(';'.join(sqlglot.transpile(open(sys.argv[1]).read(), read=sys.argv[2], write=sys.argv[3])))"
 
 
 def main(small: Path, biolink: Path) -> None:
     cases = [
         ("A small LinkML schema to SQL", f"transform {small} --to sql", "gen-sqltables", f"{small}"),
         ("Biolink to JSON Schema", f"transform {biolink} --to jsonschema", "gen-json-schema", f"{biolink}"),
-        ("1,000 tables, Postgres to MySQL", "transform tables.sql --to sql --vendor mysql", "sqlglot", ""),
+        ("1,000 tables, Postgres to MySQL", "transform tables.sql --to sql --vendor mysql", "sqlglot", "tables.sql postgres mysql"),
         ("3,000 messages to Avro, or compiled", "transform new/many.proto --to avro", "protoc", "-o many.pb new/many.proto"),
         ("Breaking changes in 3,000 messages", "diff old/many.proto new/many.proto", "buf", "breaking new --against old"),
         ("Auditing 10,000 streams of 50 fields, or parsing them", "audit airbyte catalog.json", "jq", "empty catalog.json"),
@@ -33,7 +33,7 @@ def main(small: Path, biolink: Path) -> None:
     measure(ours("import airbyte catalog.json"), 0)
     print("| Task | coremodels | Peer | Its cost | Its time over ours |\n|---|---|---|---|---|")
     for title, arguments, peer, peer_arguments in cases:
-        command = f'python -c "{SQLGLOT}"' if peer == "sqlglot" else f"{peer} {peer_arguments}"
+        command = f'python -c "{SQLGLOT}" {peer_arguments}' if peer == "sqlglot" else f"{peer} {peer_arguments}"
         own, other = in_turns(5, partial(measure, ours(arguments), 1), partial(measure, command, 0))
         print(f"| {title} | {own} | `{peer}` | {other} | {other.seconds / own.seconds:,.2f} |", flush=True)
 

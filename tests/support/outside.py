@@ -10,6 +10,8 @@ FOLDERS = {
     "COREMODELS_TOOLS_BIN": "the folder with buf, and a python with linkml and sqlglot",
     "COREMODELS_NODE_MODULES": "the folder with the npm packages @shexjs/parser, jsonld, avsc and ajv",
     "COREMODELS_MCP_CLIENTS": "the folder with the npm packages @modelcontextprotocol/client, sdk, inspector and conformance, and oidc-provider",
+    "COREMODELS_DUCKDB_BIN": "the folder with a python that has duckdb",
+    "COREMODELS_CLICKHOUSE_MODULES": "the folder with the npm package chdb",
     "COREMODELS_NODE_BIN": "the folder with node, of version 22 or later",
     "COREMODELS_EXAMPLES": "the folder with the reference examples, such as device_reading.proto and its outputs",
     "COREMODELS_DBT_BIN": "the folder with dbt, of dbt-core 1.10.5 or later",

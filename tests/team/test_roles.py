@@ -16,6 +16,7 @@ VENDORS = ["airbyte", "airflow", "snowflake", "dbt"]
 # The least role, and arguments that work. None stands for a tool that belongs to no project.
 TOOLS = {
     "transform_schema": ("viewer", STRAIGHT),
+    "write_migration": ("viewer", {"oldSchema": PROTO, "newSchema": PROTO, "vendor": "postgres"}),
     "diff_schemas": ("viewer", {"oldSchema": PROTO, "newSchema": PROTO}),
     "audit_vendor_project": ("viewer", {"vendor": "airbyte"} | ARTIFACTS),
     "generate_vendor_artifacts": ("viewer", {"vendor": "dbt"}),

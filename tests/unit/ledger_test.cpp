@@ -9,6 +9,7 @@
 #include "core/transform/pipeline.hpp"
 #include "core/transform/tally.hpp"
 #include "formats/registry.hpp"
+#include "formats/sql/dialects/dialect.hpp"
 #include "tests/unit/builders.hpp"
 #include "tests/unit/profile.hpp"
 #include "tests/unit/random_schema.hpp"
@@ -48,7 +49,7 @@ const std::map<std::string, Aspect>& aspects() {
       {"type",
        {TypeApproximated,
         {TypeWidened, TypeNarrowed, PrecisionWidened, JsonValue, NestedTable, Wrapped, Reshaped, RecursionCut}}},
-      {"presence", {RequiredNotEnforced, {AbsentAsEmpty}}},
+      {"presence", {RequiredNotEnforced, {AbsentAsEmpty, ConstraintAdded}}},
       {"range", {BoundDropped, {TypeApproximated, TypeWidened, TypeNarrowed, JsonValue}}},
       {"length", {LengthDropped, {LengthBounded}}},
       {"pattern", {PatternDropped}},
@@ -81,25 +82,44 @@ std::map<std::string, Causes> causes_by_path(const Schema& schema, const Ledger&
   return causes;
 }
 
+// Those that may stand beside what survived: they speak of what a server declares and does not enforce, or of a record
+// where it is nested, though it is a table too.
+std::map<std::string, Causes> causes_of_another_kind(const Schema& schema, const Ledger& ledger, bool nests) {
+  std::map<std::string, Causes> causes;
+  for (const Loss& loss : ledger) {
+    if (loss.explanation.find(" is declared") != std::string::npos) causes[loss.path].insert(loss.cause);
+  }
+  walk(schema, [&](const Shape& shape) {
+    const Type* record = nests ? schema.record_of(shape) : nullptr;
+    for (std::size_t at = 0; record != nullptr && at < record->elements.size(); ++at)
+      causes[record->path + "." + record->elements[at].name].insert({RequiredNotEnforced, EnumNotEnforced});
+  });
+  return causes;
+}
+
 // What the output holds beyond the source, such as a key for a table or a field's own IRI, takes nothing from it.
 bool is_addition(const std::string& aspect, const std::string& was, const std::string& now) {
   // OWL has one kind of key, and a record's only key on required fields is read as the primary one.
   if (aspect == "keys" && now == replace_all(was, "unique-key", "primary-key")) return true;
+  if (aspect == "length" && was.empty()) return now == "max-length 36";  // a UUID as text
   return is_one_of(aspect, {"description", "default", "mapping", "keys"}) && now.find(was) != std::string::npos;
 }
 
 void check_profile(const std::string& path, const Profile& source, const Profile& written, const Causes& causes,
-                   std::vector<std::string>& faults) {
+                   const Causes& of_another_kind, std::vector<std::string>& faults) {
   const bool keeps_type = !source.contains("type") || source.at("type") == written.at("type");
   for (const auto& [name, was] : source) {
     const Aspect& aspect = aspects().at(name);
     const std::string& now = written.at(name);
     if (now == kEmptyIfAbsent) continue;
+    // A JSON column that is NOT NULL takes JSON's null.
+    if (name == "presence" && written.at("type") == "other" && causes.contains(TypeApproximated)) continue;
     const bool is_reported = causes.contains(aspect.cause);
     const bool survived = was == now || is_addition(name, was, now);
     if (!survived && !is_reported && !has_any(causes, aspect.also))
       faults.push_back(fmt::format("{}: no record, and its {} went from '{}' to '{}'", path, name, was, now));
-    const bool has_other_reason = name == "type" && source.at("range") != written.at("range");
+    const bool has_other_reason =
+        of_another_kind.contains(aspect.cause) || (name == "type" && source.at("range") != written.at("range"));
     if (survived && keeps_type && is_reported && !has_other_reason)
       faults.push_back(fmt::format("{}: a record, and its {} '{}' survived", path, name, was));
   }
@@ -128,16 +148,27 @@ void respell_synapse(Value& schema) {
 std::vector<std::string> faults_of(const Schema& schema, const Target& target) {
   Conversion conversion = target.write(schema);
   if (target.format.name == "synapse") respell_synapse(conversion.schema);
-  const Source output("output" + std::string(target.format.extensions.front()), conversion.text());
+  auto causes = causes_by_path(schema, conversion.ledger);
+  // A bare list of fields is named after its file.
+  const Type* first =
+      find_where(schema.types, [&](const Type& type) { return !causes[type.path].contains(TypeInlined); });
+  const Source output((first != nullptr ? first->name : "output") + std::string(target.format.extensions.front()),
+                      conversion.text());
   DecodeContext context;
   context.vendor = target.vendor;
   const Format& reader = target.format.decode != nullptr ? target.format : source_format("jsonschema");
-  const auto written = profiles_of(decode(reader, output, context));
-  auto causes = causes_by_path(schema, conversion.ledger);
+  const bool nests = target.format.name == "sql" && sql::dialect_of(target.vendor).nests();
+  auto others = causes_of_another_kind(schema, conversion.ledger, nests);
+  // Snowflake folds the names.
+  std::map<std::string, Profile> written;
+  for (auto [path, profile] : profiles_of(decode(reader, output, context))) {
+    if (profile.contains("keys")) profile["keys"] = lower_case(profile["keys"]);
+    written[lower_case(path)] = std::move(profile);
+  }
   std::vector<std::string> faults;
   for (const auto& [path, profile] : profiles_of(schema)) {
-    if (const auto found = written.find(path); found != written.end()) {
-      check_profile(path, profile, found->second, causes[path], faults);
+    if (const auto found = written.find(lower_case(path)); found != written.end()) {
+      check_profile(path, profile, found->second, causes[path], others[path], faults);
     } else if (!has_any(causes[path],
                         {FieldDropped, TypeDropped, RecursionCut, NestedTable, ChildTable, NameChanged, TypeInlined}) &&
                !has_any(causes[path.substr(0, path.find('.'))], {NameChanged, TypeInlined})) {

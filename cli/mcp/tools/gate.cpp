@@ -1,6 +1,7 @@
 #include "cli/mcp/schemas.hpp"
 #include "cli/mcp/tools/artifacts.hpp"
 #include "cli/operations/folders.hpp"
+#include "cli/operations/write_migration.hpp"
 
 namespace coremodels::mcp {
 namespace {
@@ -77,6 +78,32 @@ Value diff(const Call& call) {
   return verdict_of(diff_schemas(title, {file}, compatibility_named(call.text("mode")), gate_of(call)));
 }
 
+Value migration(const Call& call) {
+  Version old_version(call, "old");
+  Version new_version(call, "new");
+  return write_migration({.schemas = {old_version.artifact(), new_version.artifact()},
+                          .vendor = call.text("vendor"),
+                          .renames = call["renames"].texts()})
+      .json;
+}
+
+// `more` follows those that give an old schema and a new one.
+std::vector<Member> version_arguments(std::vector<Member> more) {
+  return joined({project_id(),
+                 {"oldSchema", text("The old version's text.")},
+                 {"newSchema", text("The new version's text.")},
+                 {"oldPath", text("A local file or folder of migrations, in place of oldSchema.")},
+                 {"newPath", text("Likewise, in place of newSchema.")},
+                 {"includePaths", texts("More folders to look for the files' imports in.")},
+                 {"sourceFormat", text("The format of both, where their content leaves it open.")},
+                 {"oldFormat", text("The old version's format, if the two differ.")},
+                 {"newFormat", text("The new version's format, if the two differ.")},
+                 {"sourceVendor", text("The dialect of SQL.")},
+                 migrations_argument(),
+                 placeholders_argument()},
+                std::move(more));
+}
+
 }  // namespace
 
 Tools gate_tools() {
@@ -87,21 +114,21 @@ Tools gate_tools() {
            "Lists the changes between two versions of a schema, in one format or two, or of a vendor's "
            "first artifact, such as a dbt manifest. Use it before changing "
            "a schema that others rely on: an errorCount above zero means a breaking change. It needs no graph.",
-       .arguments = {project_id(),
-                     {"oldSchema", text("The old version's text.")},
-                     {"newSchema", text("The new version's text.")},
-                     {"oldPath", text("A local file or folder of migrations, in place of oldSchema.")},
-                     {"newPath", text("Likewise, in place of newSchema.")},
-                     {"includePaths", texts("More folders to look for the files' imports in.")},
-                     {"sourceFormat", text("The format of both, where their content leaves it open.")},
-                     {"oldFormat", text("The old version's format, if the two differ.")},
-                     {"newFormat", text("The new version's format, if the two differ.")},
-                     {"sourceVendor", text("The dialect of SQL.")},
-                     migrations_argument(),
-                     placeholders_argument(),
-                     mode_argument()},
+       .arguments = version_arguments({mode_argument()}),
        .result = joined(verdict_result(), {{"lossiness", ledger()}}),
        .run = diff},
+      {.name = "write_migration",
+       .title = "Write a SQL migration",
+       .description = "Writes the script that takes a database from one schema to another and keeps its rows. It runs "
+                      "nothing. Show the user each entry of destructive first: a rename is never guessed.",
+       .arguments = version_arguments({{"vendor", text("The database's dialect.")},
+                                       {"renames", texts("Each as table.column=new_name or table=new_name.")}}),
+       .required = {"vendor"},
+       .result = {{"success", boolean()},
+                  {"script", text()},
+                  {"destructive", list(object({{"subject", text()}, {"statement", text()}}))},
+                  {"lossiness", ledger()}},
+       .run = migration},
       {.name = "audit_vendor_project",
        .title = "Audit a vendor's artifacts",
        .description = "Holds fresh artifacts against what the project governs, and against the vendor's rules. Use it, "

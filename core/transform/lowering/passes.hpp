@@ -39,6 +39,9 @@ void split_unions(Schema& schema, Tally& tally, const std::function<bool(const S
 // references a table of links. What is left in a column is a scalar, a taxonomy, or a shape with no record in it.
 void make_tables(Schema& schema, Tally& tally);
 
+// An enum that no field has would otherwise be nowhere in a script.
+void give_unused_enums_a_table(Schema& schema, Tally& tally);
+
 // Moves the columns that do not fit into further tables with the same key. `share_of_row` is the part of each of the
 // target's limits that a column uses, from 0 to 1.
 using RowShares = std::array<double, 3>;

@@ -191,7 +191,8 @@ class TableMaker {
   std::map<TypeId, std::vector<Element>> parent_columns_;
 };
 
-// An enum that no column has would otherwise be nowhere in the script.
+}  // namespace
+
 void give_unused_enums_a_table(Schema& schema, Tally& tally) {
   const std::vector<std::size_t> uses = count_references(schema);
   for (TypeId id = 0; id < uses.size(); ++id) {
@@ -208,8 +209,6 @@ void give_unused_enums_a_table(Schema& schema, Tally& tally) {
     schema.add(std::move(table));
   }
 }
-
-}  // namespace
 
 void make_tables(Schema& schema, Tally& tally) {
   wrap_nested(schema, tally, [&](const Shape& container, const Shape& inner) {

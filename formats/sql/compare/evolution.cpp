@@ -23,6 +23,8 @@ Bearing bearing_of(const Fact& fact) {
   if (fact.feature == Feature::Unread && !native::LeftOut{fact.value}.noun().empty()) return Bearing::Definition;
   // A part stands for each of these.
   if (native::is(fact, native::kPrerequisite) || native::is(fact, native::kSchemaOptions)) return Bearing::None;
+  // One script is run in the database of each environment.
+  if (native::is(fact, native::kDatabase)) return Bearing::None;
   return fact.feature == Feature::NativeNote ? Bearing::Definition : usual_bearing(fact);
 }
 
@@ -142,7 +144,10 @@ std::optional<Severity> weigh(Change& change, Compatibility mode, Severity usual
 
 }  // namespace
 
-const Evolution kEvolution{
-    .bearing_of = bearing_of, .normalise = normalise, .weigh = weigh, .review = migrations::review};
+const Evolution kEvolution{.bearing_of = bearing_of,
+                           .normalise = normalise,
+                           .weigh = weigh,
+                           .review = migrations::review,
+                           .decode = decode_as_stored};
 
 }  // namespace coremodels::sql

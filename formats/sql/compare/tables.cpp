@@ -8,6 +8,7 @@
 #include "core/text/strings.hpp"
 #include "formats/sql/compare/expressions.hpp"
 #include "formats/sql/compare/forms.hpp"
+#include "formats/sql/compare/options.hpp"
 #include "formats/sql/native.hpp"
 #include "formats/sql/read/rules.hpp"
 
@@ -53,6 +54,8 @@ class TableForm {
       restate_action(native::Action{fact.value});
     } else if (fact.key == native::kRule) {
       add("rule", StoredSql(clause.sql(), grammar_));
+    } else if (fact.key == native::kSetting) {
+      add("table option", form_of_setting(fact.value.text(), grammar_));
     } else if (fact.key == native::kOptions) {
       restate_options(clause);
     } else if (fact.key == native::kPartition) {
@@ -205,6 +208,11 @@ class TableForm {
 
   void restate_options(const native::Clause& options) {
     const StoredSql sql(options.sql(), grammar_);
+    if (grammar_.has(Syntax::OpenOptions)) {
+      const std::string form = lower_case(options.lead()) + form_of_open_options(sql.tokens(), grammar_);
+      if (!form.empty()) add("table option", form);
+      return;
+    }
     std::string rest = options.lead();
     for (Cursor cursor = sql.cursor(); !cursor.is_done();) {
       const std::size_t start = cursor.mark();

@@ -4,12 +4,15 @@
 
 namespace coremodels::sql {
 
+std::string Dialect::quote(std::string_view plain) const {
+  if (!has(Lexeme::EscapesInNames)) return enclose(plain, names.quotes[0], names.quotes[1]);
+  const std::string mark(1, names.quotes[0]);
+  return mark + replace_all(replace_all(plain, "\\", "\\\\"), mark, "\\" + mark) + mark;
+}
+
 std::span<const Dialect* const> listed_dialects() {
-  static const auto kListed = [] {
-    std::vector<const Dialect*> listed(kDialects.begin(), kDialects.end());
-    std::erase_if(listed, [](const Dialect* row) { return !row->is_listed; });
-    return listed;
-  }();
+  static constexpr std::array kListed{&kPostgres,  &kMySql,    &kSqlServer,  &kSqlite,    &kDuckDb,
+                                      &kSnowflake, &kBigQuery, &kDatabricks, &kClickHouse};
   return kListed;
 }
 
@@ -43,6 +46,21 @@ std::string spell(std::string_view spelling, std::string_view first, std::string
 
 bool has_control_but(std::string_view text, std::string_view allowed) {
   return std::any_of(text.begin(), text.end(), [&](char c) { return is_control(c) && !is_among(c, allowed); });
+}
+
+std::optional<std::string> plain_literal(std::string_view text) {
+  return has_control_but(text, "\n\t") ? std::nullopt : std::optional(enclose(text, '\'', '\''));
+}
+
+std::optional<std::string> escaped_literal(std::string_view text) {
+  if (has_control_but(text, "\n\r\t")) return std::nullopt;
+  std::string literal = "'";
+  for (const char c : text) {
+    const std::size_t at = std::string_view("\n\r\t\\'").find(c);
+    if (at != std::string_view::npos) literal += '\\';
+    literal += at != std::string_view::npos ? "nrt\\'"[at] : c;
+  }
+  return literal + "'";
 }
 
 }  // namespace coremodels::sql

@@ -62,8 +62,7 @@ bool may_refer(const ColumnType& from, const ColumnType& to) { return from.holds
 constexpr Dialect kMySql{
     .name = "mysql",
     .title = "MySQL",
-    .known_as = "mysql|mariadb",
-    .is_listed = true,
+    .known_as = "mysql|mariadb|singlestore|tidb",
     .lexemes = {BackslashEscapes, BacktickNames, DelimiterCommand, DoubleQuotedStrings, HashComments, NationalStrings,
                 VersionedComments},
     .syntax = {BracketedDefaults, CaseSensitiveTables, KeyLines, KeyPrefixes, KeysShrink, LengthCountsBytes,
@@ -143,6 +142,19 @@ constexpr Dialect kMySql{
     .keys = {.may_refer = may_refer},
     .ddl = {.create_schema = "CREATE DATABASE IF NOT EXISTS",
             .comment = [](const Commented& /*on*/, const std::string& text) { return " COMMENT " + text; }},
+    .changes = {.rename_table = "RENAME TABLE {table} TO {place}",
+                .set_options = "ALTER TABLE {table} {value}",
+                .describe_table = "ALTER TABLE {table} COMMENT = {value}",
+                .restate = "ALTER TABLE {table} MODIFY COLUMN {definition}",
+                .restates_all = true,
+                .knows_made_up_names = true,
+                .keys_hold_columns = true,
+                .rules_hold_names = true,
+                .drop_constraint = "ALTER TABLE {table} DROP CHECK {name}",
+                .drop_primary = "ALTER TABLE {table} DROP PRIMARY KEY",
+                .drop_reference = "ALTER TABLE {table} DROP FOREIGN KEY {name}",
+                .drop_unique = "ALTER TABLE {table} DROP INDEX {name}",
+                .drop_index = "ALTER TABLE {table} DROP INDEX {name}"},
 };
 
 }  // namespace coremodels::sql

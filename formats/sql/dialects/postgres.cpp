@@ -45,17 +45,41 @@ bool may_refer(const ColumnType& from, const ColumnType& to) {
   return from.holds.kind == to.holds.kind && from.holds.zoned == to.holds.zoned;
 }
 
+// Left to itself the server refuses a text that is too long, which a cast would cut.
+std::string conversion(const std::string& column, const std::string& type, const Shape& from, const Shape& to) {
+  using enum Primitive;
+  const auto is_plain = [](const Shape& shape) {
+    return shape.is(Shape::Kind::Scalar) && !has(shape.facts, Feature::NativeType);
+  };
+  const auto is_dated = [](const Shape& shape) { return shape.is(Date) || shape.is(Timestamp); };
+  if (from.is(Bytes) && to.is(String)) return fmt::format(" USING convert_from({}, 'UTF8')", column);
+  if (from.is(String) && to.is(Bytes)) return fmt::format(" USING convert_to({}, 'UTF8')", column);
+  if (is_plain(to) && to.is(String)) return "";
+  if (is_plain(from) && is_plain(to)) {
+    const bool is_alike = from.scalar.kind == to.scalar.kind || (from.scalar.is_numeric() && to.scalar.is_numeric());
+    if (is_alike || (is_dated(from) && is_dated(to)) || (from.is(Timestamp) && to.is(Time) && !to.scalar.zoned))
+      return "";
+    if (from.is(Boolean) && to.scalar.is_numeric()) return fmt::format(" USING {}::integer", column);
+    if (from.scalar.is_numeric() && to.is(Boolean)) return fmt::format(" USING {} <> 0", column);
+  }
+  const bool is_json = to.is(Shape::Kind::Any) && !has(to.facts, Feature::Unresolved);
+  if (is_json && !from.is(String) && !from.is(Shape::Kind::Any)) return fmt::format(" USING to_jsonb({})", column);
+  if (type.ends_with(']') && !from.is(Shape::Kind::List) && !from.is(Shape::Kind::Any))
+    return fmt::format(" USING CASE WHEN {0} IS NOT NULL THEN ARRAY[{0}::text]::{1} END", column, type);
+  return fmt::format(" USING {}{}::{}", column, is_plain(from) && from.is(String) ? "" : "::text", type);
+}
+
 }  // namespace
 
 constexpr Dialect kPostgres{
     .name = "postgres",
     .title = "Postgres",
-    .known_as = "postgres|postgresql|redshift|cockroachdb",
-    .is_listed = true,
+    .known_as = "postgres|postgresql|redshift|cockroachdb|trino|presto|athena|greenplum|materialize|risingwave",
     .lexemes = {BackslashCommands, DollarQuotes, EscapeStrings, NestedComments},
     .syntax = {BareComparisons, BeginAtomic, CutsLongNames, EmptyTables, MatchesMindCase, PartialIndexes,
                SequenceNamesAsText, Sequences, TablesAreTypes, UserTypes},
-    .abilities = {AnyAction, Arrays, Checks, JsonType, ReferencesInAnyOrder, Restrict, Schemas, TrailingSpaceInNames},
+    .abilities = {AnyAction, Arrays, Checks, JsonType, OwnedSequences, ReferencesInAnyOrder, Restrict, Schemas,
+                  TrailingSpaceInNames},
     .marks = {.phrases = kPhrases,
               .types = "bigserial|smallserial|serial|jsonb|bytea|timestamptz|timetz|uuid|inet|citext|tsvector|interval|"
                        "boolean|bool|json|money|xml"},
@@ -92,6 +116,19 @@ constexpr Dialect kPostgres{
                    .count_set = "num_nonnulls({})"},
     .keys = {.may_refer = may_refer},
     .ddl = {.comment = comment},
+    .changes = {.move_table = "ALTER TABLE {table} SET SCHEMA {name}",
+                .set_type = "ALTER TABLE {table} ALTER COLUMN {column} TYPE {type}",
+                .conversion = conversion,
+                .add_counter = "ALTER TABLE {table} ALTER COLUMN {column} ADD {value}",
+                .drop_counter = "ALTER TABLE {table} ALTER COLUMN {column} DROP IDENTITY",
+                .continue_counter = "SELECT setval(pg_get_serial_sequence({table_text}, {column_text}), max({column})) "
+                                    "FROM {table} WHERE {column} > 0",
+                .drop_formula = "ALTER TABLE {table} ALTER COLUMN {column} DROP EXPRESSION",
+                .knows_made_up_names = true,
+                .views_hold_columns = true,
+                .rename_constraint = "ALTER TABLE {table} RENAME CONSTRAINT {column} TO {name}",
+                .rename_type = "ALTER TYPE {table} RENAME TO {name}",
+                .add_label = "ALTER TYPE {table} ADD VALUE {value}"},
 };
 
 }  // namespace coremodels::sql

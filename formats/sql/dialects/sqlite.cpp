@@ -7,9 +7,15 @@ using enum Ability;
 using enum Lexeme;
 using enum Syntax;
 
-constexpr auto kProofs = std::to_array<std::string_view>(
-    {"integer primary key autoincrement", "integer not null primary key autoincrement", ") without rowid",
-     ") strict ;|,", "pragma foreign_keys", "table sqlite_sequence", "create virtual table"});
+constexpr auto kProofs = std::to_array<Clue>({
+    {"integer primary key autoincrement"},
+    {"integer not null primary key autoincrement"},
+    {") without rowid"},
+    {") strict ;|,"},
+    {"pragma foreign_keys"},
+    {"table sqlite_sequence"},
+    {"create virtual table"},
+});
 constexpr std::array kMeanings{near("any", Family::Any)};
 
 // By the rules of affinity. Any other name is taken at its word.
@@ -21,9 +27,17 @@ std::string_view read_as(std::string_view name) {
   return has("real") || has("floa") || has("doub") ? "double" : name;
 }
 
-std::optional<std::string> literal(std::string_view text) {
-  return has_control_but(text, "\n\t") ? std::nullopt : std::optional(enclose(text, '\'', '\''));
-}
+// The shell goes on after a statement that fails, so all is rolled back at the end unless each row was copied.
+constexpr std::string_view kBegin =
+    "PRAGMA foreign_keys = OFF;\n"
+    "BEGIN;\n"
+    "CREATE TEMP TABLE rows_to_copy (not_copied INT NOT NULL)";
+constexpr std::string_view kCommit =
+    "INSERT OR ROLLBACK INTO temp.rows_to_copy SELECT NULL WHERE (SELECT total(not_copied) FROM temp.rows_to_copy) <> "
+    "0;\n"
+    "DROP TABLE temp.rows_to_copy;\n"
+    "COMMIT;\n"
+    "PRAGMA foreign_keys = ON";
 
 }  // namespace
 
@@ -31,7 +45,7 @@ std::optional<std::string> literal(std::string_view text) {
 constexpr Dialect kSqlite{
     .name = "sqlite",
     .title = "SQLite",
-    .is_listed = true,
+    .known_as = "sqlite",
     .lexemes = {BacktickNames, BracketNames},
     .syntax = {DumpsSystemTables, FreeTypeNames, PartialIndexes, ReferencesByName, RowIds, StringsAsNames, UtcClock},
     .abilities = {Checks, IndexesNeedNames, ReferencesInAnyOrder, Restrict, TrailingSpaceInNames},
@@ -54,7 +68,7 @@ constexpr Dialect kSqlite{
               .time = "TEXT",
               .timestamp = "TEXT",
               .json = "TEXT"},
-    .literals = {.text = literal, .truths = {"0", "1"}},
+    .literals = {.text = plain_literal, .truths = {"0", "1"}},
     .defaults = {.counters = Defaults::Counters::LoneKey,
                  .counter = "INTEGER",
                  .now = "(datetime('now', 'localtime'))",
@@ -69,6 +83,17 @@ constexpr Dialect kSqlite{
     .keys = {.unenforced_references = "enforces it only under PRAGMA foreign_keys = ON",
              .may_refer = [](const ColumnType& from, const ColumnType& to) { return from.holds == to.holds; }},
     .ddl = {.create_schema = "", .table_options = "STRICT"},
+    .changes = {.drop_column = "",
+                .set_type = "",
+                .set_not_null = "",
+                .drop_not_null = "",
+                .set_default = "",
+                .drop_default = "",
+                .drop_constraint = "",
+                .rebuild = Changes::Rebuild::Beside,
+                .begin = kBegin,
+                .commit = kCommit,
+                .count_rows = "INSERT INTO temp.rows_to_copy SELECT {value}count(*) FROM {table}"},
 };
 
 }  // namespace coremodels::sql

@@ -53,13 +53,29 @@ std::array<double, 2> share_of_row(const ColumnType& type) {
   return {type.is_large || type.length ? 0 : type.fixed_bytes() / kRowBytes, 0};
 }
 
+constexpr std::string_view kRestate = "ALTER TABLE {table} ALTER COLUMN {column} {type}{nullability}";
+// The names that the server makes up end in a number of its choice, so they are looked up.
+constexpr std::string_view kDropDefault =
+    "DECLARE @drop NVARCHAR(MAX) = N'ALTER TABLE ' + {table_text} + N' DROP CONSTRAINT ' + (\n"
+    "  SELECT QUOTENAME(name) FROM sys.default_constraints WHERE parent_object_id = OBJECT_ID({table_text})\n"
+    "  AND COL_NAME(parent_object_id, parent_column_id) = {column_text});\n"
+    "EXEC (@drop)";
+constexpr std::string_view kDropUnnamed =
+    "DECLARE @drop NVARCHAR(MAX) = N'ALTER TABLE ' + {table_text} + N' DROP CONSTRAINT ' + (\n"
+    "  SELECT QUOTENAME(k.CONSTRAINT_NAME) FROM INFORMATION_SCHEMA.TABLE_CONSTRAINTS k\n"
+    "  JOIN INFORMATION_SCHEMA.CONSTRAINT_COLUMN_USAGE c\n"
+    "  ON c.CONSTRAINT_SCHEMA = k.CONSTRAINT_SCHEMA AND c.CONSTRAINT_NAME = k.CONSTRAINT_NAME\n"
+    "  WHERE k.TABLE_SCHEMA = {scope_text} AND k.TABLE_NAME = {bare_table_text} AND k.CONSTRAINT_TYPE = '{kind}'\n"
+    "  GROUP BY k.CONSTRAINT_NAME\n"
+    "  HAVING COUNT(*) = {count} AND MIN(CASE WHEN c.COLUMN_NAME IN ({columns_text}) THEN 1 ELSE 0 END) = 1);\n"
+    "EXEC (@drop)";
+
 }  // namespace
 
 constexpr Dialect kSqlServer{
     .name = "sqlserver",
     .title = "SQL Server",
     .known_as = "sqlserver|mssql|tsql|synapse|fabric",
-    .is_listed = true,
     .lexemes = {AtVariables, BracketNames, ColonCommands, GoBatches, NationalStrings, NestedComments},
     .syntax = {AlterLists, BareFormulas, ColumnKeyLists, ConvertTypeFirst, IndexLines, LikeClasses, NamedDefaults,
                OptionalSemicolons, PartialIndexes, Procedural, RestatedColumns, Sequences, TrailingComma,
@@ -116,6 +132,23 @@ constexpr Dialect kSqlServer{
             .create_record = "CREATE TYPE {} AS TABLE",
             .create_domain = "CREATE TYPE {} FROM",
             .comment = comment},
+    .changes = {.rename_table = "EXEC sp_rename {table_text}, {name_text}",
+                .move_table = "ALTER SCHEMA {name} TRANSFER {table}",
+                .forget_table_comment =
+                    "EXEC sp_dropextendedproperty {name_text}, N'SCHEMA', {scope_text}, N'TABLE', {bare_table_text}",
+                .forget_column_comment = "EXEC sp_dropextendedproperty {name_text}, N'SCHEMA', {scope_text}, N'TABLE', "
+                                         "{bare_table_text}, N'COLUMN', {column_text}",
+                .add_column = "ALTER TABLE {table} ADD {definition}",
+                .rename_column = "EXEC sp_rename {path_text}, {name_text}, N'COLUMN'",
+                .set_type = kRestate,
+                .set_not_null = kRestate,
+                .drop_not_null = kRestate,
+                .set_default = "ALTER TABLE {table} ADD {name}DEFAULT {value} FOR {column}",
+                .drop_default = kDropDefault,
+                .keys_hold_columns = true,
+                .rules_hold_names = true,
+                .drop_unnamed = kDropUnnamed,
+                .drop_index = "DROP INDEX {name} ON {table}"},
 };
 
 }  // namespace coremodels::sql

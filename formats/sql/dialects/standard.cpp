@@ -73,23 +73,11 @@ constexpr auto kOracleMeanings = std::to_array<Meaning>({
     {"long", Fixed, kText},
     {"date", Fixed, local(0)},
 });
-constexpr auto kBigQueryMeanings = std::to_array<Meaning>({
-    {"int|integer|smallint|tinyint|byteint", Fixed, Scalar::integer(64)},
-    {"numeric|decimal", Digits, Scalar::decimal(38, 9)},
-    {"timestamp", Seconds, instant(6)},
-});
-constexpr auto kDatabricksMeanings = std::to_array<Meaning>({
-    {"numeric|decimal|dec", Digits, Scalar::decimal(10, 0)},
-    {"float", Fixed, Scalar::floating(32)},
-    {"timestamp", Seconds, instant(6)},
-});
 
 constexpr Dialect kStandard{.types = {.read = kCommon}};
 
 constexpr Dialect kOracle{.known_as = "oracle",
                           .names = {.folding = Names::Folding::Upper, .identity = nullptr},
                           .types = {.read = kOracleMeanings}};
-constexpr Dialect kBigQuery{.known_as = "bigquery", .types = {.read = kBigQueryMeanings}};
-constexpr Dialect kDatabricks{.known_as = "databricks|spark|hive", .types = {.read = kDatabricksMeanings}};
 
 }  // namespace coremodels::sql

@@ -16,9 +16,12 @@ enum class Family : std::uint8_t {
   Seconds,   // the digits of a fraction of a second
   Mantissa,  // binary digits
   Bits,      // one is a boolean
+  Scale,     // of a decimal whose precision the name gives
+  Thirds,    // seconds, of which the server keeps 0, 3, 6 or 9 digits
   Any,
   List,
   Map,
+  Wrapper,  // the values of its last argument
 };
 
 // How a type's name is read.
@@ -48,6 +51,7 @@ struct ColumnType {
     Enum,      // the type itself lists the values
     EnumText,  // text that a check may hold to the values
     Json,
+    Nested,  // a record, list or map that declares its members
     Null,    // text that must stay null
     Native,  // the very type that the model only comes near
   };

@@ -11,7 +11,7 @@ class Run {
  public:
   Run(const Source& manifest, DecodeContext& context);
 
-  const Catalog& catalog() const { return catalog_; }
+  Catalog& catalog() { return catalog_; }
   Facts history() const;
 
  private:

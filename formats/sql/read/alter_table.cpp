@@ -24,6 +24,11 @@ class Alteration {
 
   bool apply(Cursor& action) {
     action.accept("with check|nocheck");
+    if (grammar_.has(Syntax::OpenOptions)) {
+      if (alter_in_warehouse(session_, table_, action)) return true;
+      // What is left of these concerns a member of a nested column, or how rows are stored.
+      if (action.at("modify|change") || action.at("add columns") || names_a_member(action)) return false;
+    }
     const bool is_of_column = action.at("add|drop|alter|rename column") || action.at("modify|change");
     if (!is_of_column) catalog_.journal.note(Journal::Deed::Altered, {&table_, 0}, table_.name);
     const bool continues = grammar_.has(Syntax::AlterLists) && !verb_.empty();
@@ -51,6 +56,10 @@ class Alteration {
   }
 
  private:
+  static bool names_a_member(Cursor action) {
+    return action.accept("add|drop|rename|alter column") && action.peek(1).is(".");
+  }
+
   std::vector<Object*> family() { return only_ ? std::vector{&table_} : Catalog::with_heirs(table_); }
 
   bool takes_a_used_name(Cursor action) {
@@ -269,6 +278,7 @@ class Alteration {
   bool rename(Cursor& action) {
     const bool is_constraint = action.accept(forms_.renamed_constraint);
     action.accept("column|attribute");
+    action.accept("if exists");
     const std::string from = action.name();
     action.expect("to");
     const std::string to = action.name();
@@ -324,7 +334,7 @@ class Alteration {
   Object& table_;
   bool only_;
   std::string verb_;
-  bool drops_constraints_ = true;
+  bool drops_constraints_ = !grammar_.has(Syntax::OpenOptions);
   std::vector<Constraint> constraints_;
 };
 
@@ -404,6 +414,7 @@ bool alter_table(Session& session, Cursor& cursor) {
   const bool is_other = name.name.ends_with("_seq") || session.catalog.table_of_index(name) != nullptr;
   Object* table = session.find_table(name, !may_be_absent && !is_other);
   cursor.accept("*");
+  cursor.accept("on cluster @");
   return table != nullptr && alter_members(session, *table, cursor, only);
 }
 

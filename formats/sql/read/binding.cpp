@@ -65,8 +65,13 @@ void Catalog::bind(Snippet& snippet, const Object& table, bool only_enclosed) co
     const std::string name = grammar_.name_of(tokens[at]);
     const bool is_called = at + 1 < tokens.size() && tokens[at + 1].is("(");
     const bool is_prefix = is_called && at == 0 && grammar_.has(Syntax::KeyPrefixes);
-    const bool may_be_column =
-        at < enclosed_until && (!is_called || is_prefix) && (at == 0 || !tokens[at - 1].is("collate|using"));
+    // ORDER BY a, b
+    const bool is_listed = at > 0 && grammar_.has(Syntax::OpenOptions) &&
+                           tokens[at - 1].is("by|key|ttl|materialized|alias|,") &&
+                           !(at + 1 < tokens.size() && tokens[at + 1].is("="));
+    const bool is_indexed = at == 2 && tokens[0].is(grammar_.dialect->words.table_lines);
+    const bool may_be_column = (at < enclosed_until || is_listed || is_indexed) && (!is_called || is_prefix) &&
+                               (at == 0 || !tokens[at - 1].is("collate|using"));
     const bool is_value = table.is(Object::Kind::Domain) && tokens[at].is("value");
     if (const ColumnId column = may_be_column ? id_of(table, is_value ? "VALUE" : name) : 0; column != 0) {
       snippet.mentions[at] = {.column = column};
@@ -78,9 +83,11 @@ void Catalog::bind(Snippet& snippet, const Object& table, bool only_enclosed) co
 
 void Catalog::bind(ColumnDefinition& column, const Object& table) const {
   static const Object no_columns;
-  if (column.formula.mentions.empty()) bind(column.formula, table, !grammar_.has(Syntax::BareFormulas));
+  if (column.formula.mentions.empty())
+    bind(column.formula, table, !grammar_.has(Syntax::BareFormulas) && grammar_.dialect->words.formulas.empty());
+  const bool is_open = !grammar_.dialect->words.open_clauses.empty();
   if (column.initial.mentions.empty())
-    bind(column.initial, grammar_.has(Syntax::BracketedDefaults) ? table : no_columns, true);
+    bind(column.initial, is_open || grammar_.has(Syntax::BracketedDefaults) ? table : no_columns, !is_open);
   for (Snippet& clause : column.clauses) bind(clause, table, true);
   if (column.type.is_empty() || column.user_type != nullptr) return;
   Cursor cursor(column.type.tokens, grammar_, column.where);

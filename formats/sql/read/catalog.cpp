@@ -31,14 +31,21 @@ std::vector<const ColumnDefinition*> Object::live_columns() const {
 std::string Catalog::plain_scope(const std::string& scope) const {
   const std::string identity = grammar_.identity_of(scope);
   for (const Dialect* row : grammar_.is_settled ? std::span(&grammar_.dialect, 1) : listed_dialects()) {
+    if (grammar_.is_settled && identity == row->names.usual_schema) return "";
     if (identity == row->names.default_schema && (grammar_.is_settled || row->marks.proofs.empty())) return "";
   }
   return scope;
 }
 
+std::string Catalog::placed(const std::string& scope, const QualifiedName& name) const {
+  const std::string& wanted = name.database.empty() ? database : name.database;
+  const auto home = wanted.empty() ? homes_.end() : homes_.find(grammar_.identity_of(scope));
+  return home == homes_.end() || home->second == grammar_.identity_of(wanted) ? scope : wanted + "." + scope;
+}
+
 std::string Catalog::scope_for(const QualifiedName& name) const {
   const std::string& given = name.scope.empty() ? enclosing_scope : name.scope;
-  const std::string scope = given.empty() ? search_path_.front() : plain_scope(given);
+  const std::string scope = placed(given.empty() ? search_path_.front() : plain_scope(given), name);
   const auto met = by_scope_.find(grammar_.identity_of(scope));
   const bool has_spelling = met != by_scope_.end() && grammar_.identity_of(met->second[0]->scope) == met->first;
   return has_spelling ? met->second[0]->scope : scope;
@@ -68,7 +75,7 @@ Object* Catalog::find(const QualifiedName& name, bool is_type) const {
   for (const std::string& scope : name.scope.empty() ? search_path_ : std::span<const std::string>(given)) {
     Object* found = nullptr;
     // MySQL may have two tables whose names differ only in case.
-    for (auto [at, end] = by_name_.equal_range(key_of(scope, name.name, is_type)); at != end; ++at) {
+    for (auto [at, end] = by_name_.equal_range(key_of(placed(scope, name), name.name, is_type)); at != end; ++at) {
       if (found == nullptr || at->second->name == name.name) found = at->second;
     }
     if (found != nullptr) return found;
@@ -99,6 +106,9 @@ Object& Catalog::create(Object::Kind kind, const QualifiedName& name) {
   Object& object = objects_.emplace_back();
   object.kind = kind;
   object.scope = scope_for(name);
+  object.database = name.database.empty() ? database : name.database;
+  if (!object.database.empty())
+    homes_.try_emplace(grammar_.identity_of(object.scope), grammar_.identity_of(object.database));
   object.name = name.name;
   object.where = name.where;
   journal.note_birth({&object, 0});
@@ -230,6 +240,9 @@ std::string Catalog::implied_name(Object& table, const Constraint& constraint) c
   const Names& names = grammar_.dialect->names;
   if (constraint.is(Primary))
     return names.primary_key.empty() ? made_up_name(table.name, "", "pkey", grammar_) : std::string(names.primary_key);
+  const std::vector<Token>& words = constraint.head.tokens;
+  if (constraint.is(Other) && words.size() > 1 && words[0].is(grammar_.dialect->words.table_lines))
+    return grammar_.name_of(words[1]);
   if (!names.numbered_check.empty()) {
     if (!constraint.is(Foreign) && !constraint.parts.empty()) return constraint.parts.front().name;
     return fmt::format("{}{}{}", table.name, constraint.is(Foreign) ? names.numbered_reference : names.numbered_check,

@@ -46,6 +46,11 @@ struct Description {
   std::string property{};  // SQL Server's name for it
 };
 
+struct Setting {
+  std::string key;  // in lower case
+  Snippet whole;    // with its value
+};
+
 struct ColumnDefinition {
   ColumnId id = 0;  // 0 once it is dropped
   std::string name;
@@ -56,10 +61,12 @@ struct ColumnDefinition {
   Snippet initial;  // what follows DEFAULT
   std::string initial_name;
   std::string not_null_name;
+  bool is_bare = false;  // its name is as spelled, and not as the server folds it
   bool is_generated = false;
   Snippet generator;  // the clause that says so
   Snippet formula;    // of a computed column
   std::vector<Snippet> clauses;
+  std::vector<Setting> settings;
   Description description;
   bool is_inherited = false;       // and not changed since
   std::vector<std::size_t> place;  // columns are in the order of this
@@ -116,14 +123,17 @@ struct Object {
   std::vector<const ColumnDefinition*> live_columns() const;
 
   Kind kind = Kind::Table;
-  std::string scope;  // empty for the server's default schema
+  std::string scope;     // empty for the server's default schema
+  std::string database;  // where the dialect keeps it; the scope starts with it if another has such a schema
   std::string name;
   Span where{};
+  bool is_bare = false;  // as a column's
   bool is_dropped = false;
   bool is_temporary = false;  // it is kept only to follow a migration's rows
   Description description;
   Snippet lead;     // UNLOGGED
   Snippet options;  // what follows its columns
+  std::vector<Setting> settings;
   Facts unread;
 
   std::deque<ColumnDefinition> columns;
@@ -162,6 +172,7 @@ class Catalog {
 
   const Grammar& grammar() const { return grammar_; }
   const std::deque<Object>& objects() const { return objects_; }
+  std::deque<Object>& objects() { return objects_; }
   const std::deque<Aside>& asides() const { return asides_; }
 
   Object* find_relation(const QualifiedName& name) const { return find(name, false); }
@@ -211,6 +222,7 @@ class Catalog {
   std::unordered_map<std::string, std::size_t> times_run;          // of each unknown statement, by its digest
   std::unordered_set<std::string> temporary_tables;                // by their identities
   std::map<std::string, SchemaDefinition> schemas;
+  std::string database;                                    // the session's
   std::string enclosing_scope;                             // of the CREATE SCHEMA that the statement is a part of
   std::unordered_map<std::string, std::string> variables;  // those of SQL Server that are known to hold a text
   std::unordered_set<std::string> virtual_tables;          // by their identities
@@ -221,6 +233,7 @@ class Catalog {
   Object* find(const QualifiedName& name, bool is_type) const;
   std::string key_of(std::string_view scope, std::string_view name, bool is_type) const;
   std::string plain_scope(const std::string& scope) const;
+  std::string placed(const std::string& scope, const QualifiedName& name) const;
   void enter(Object& object);
   void leave(const Object& object);
   ColumnId id_of(const Object& table, std::string_view name) const;
@@ -232,7 +245,8 @@ class Catalog {
   std::unordered_multimap<std::string, Object*> by_name_;
   std::unordered_map<std::string, std::vector<Object*>> by_scope_;
   std::unordered_map<std::string, Object*> by_index_;
-  std::size_t first_of_session_ = 0;  // among the objects
+  std::unordered_map<std::string, std::string> homes_;  // of each schema, the first database that had one
+  std::size_t first_of_session_ = 0;                    // among the objects
   std::vector<std::string> search_path_{""};
   bool has_search_path_ = true;  // pg_dump has none, so a bare name in its scripts is built in
   ColumnId last_column_ = 0;

@@ -37,6 +37,7 @@ class CheckReader {
       if (subject != nullptr &&
           apply_condition(*conjunct, subject->values, column_of_, model_.schema, *model_.grammar().dialect)) {
         stated.emplace_back(subject, conjunct);
+        subject->is_required |= refuses_null(*conjunct);
       } else {
         rest.push_back(conjunct);
       }
@@ -52,6 +53,10 @@ class CheckReader {
  private:
   std::size_t index_of(const Token& token) const { return static_cast<std::size_t>(&token - condition_.tokens.data()); }
   Value pieces(Tokens part) const { return pieces_of(condition_, part, table_, model_.grammar()); }
+
+  bool refuses_null(const Expression& condition) const {
+    return model_.grammar().has(Ability::ChecksRefuseNull) && !has_word(condition.tokens, "null");
+  }
 
   Draft* draft_of(const Expression& name) const {
     if (!name.is(Expression::Kind::Name)) return nullptr;
@@ -103,6 +108,10 @@ class CheckReader {
     Value own;
     Value portable;
     bool is_portable = check_.tail.is_empty();
+    for (const auto& [at, mention] : condition_.mentions) {
+      const bool takes_null = mention.column != 0 && !drafts_.at(mention.column).is_required;
+      is_portable &= !takes_null || !model_.grammar().has(Ability::ChecksRefuseNull);
+    }
     std::vector<std::string> excerpts;
     for (const Expression* conjunct : conjuncts) {
       add_conjunct(own, pieces(conjunct->tokens), conjuncts.size() == 1);

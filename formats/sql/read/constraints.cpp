@@ -33,6 +33,7 @@ constexpr auto kKeyTails = std::to_array<std::string_view>({
     "deferrable",
     "initially deferred",
     "not enforced",
+    "rely|norely|enable|disable|validate|novalidate",
 });
 // Within a column's definition these would be the column's own.
 constexpr auto kTableKeyTails = std::to_array<std::string_view>({
@@ -47,6 +48,7 @@ constexpr auto kReferenceTails = std::to_array<std::string_view>({
     "initially deferred",
     "not valid|enforced",
     "not for replication",
+    "rely|norely|enable|disable|validate|novalidate",
 });
 constexpr auto kCheckTails = std::to_array<std::string_view>({"no inherit", "not enforced"});
 
@@ -54,7 +56,7 @@ constexpr auto kCheckTails = std::to_array<std::string_view>({"no inherit", "not
 bool collect(Cursor& cursor, Patterns patterns, Snippet& into) {
   const std::size_t before = cursor.mark();
   for (std::size_t start = before; true; start = cursor.mark()) {
-    if (cursor.accept_any(kIdle)) continue;
+    if (cursor.accept_any(kIdle) || (!cursor.dialect().enforces_keys() && cursor.accept("not enforced"))) continue;
     if (!cursor.accept_any(patterns)) return start != before;
     into.append(cursor.since(start));
   }
@@ -92,7 +94,9 @@ void parse_reference(Cursor& cursor, Constraint& key) {
 void parse_check(Cursor& cursor, Constraint& check) {
   check.kind = Kind::Check;
   cursor.accept("not for replication");
-  Cursor condition = cursor.group();
+  Cursor ahead = cursor;
+  const bool is_bare = cursor.grammar().has(Syntax::BareChecks) && !(ahead.accept("()") && ahead.is_done());
+  Cursor condition = is_bare ? Cursor(cursor.take_rest(), cursor.grammar(), check.where) : cursor.group();
   if (condition.is_done()) condition.refuse("a condition");
   check.head = Snippet(condition.take_rest());
   // NOT VALID speaks only of the rows that were there before.
@@ -137,6 +141,13 @@ void parse_inline_index(Cursor& cursor, Constraint& index) {
   index.tail = Snippet(cursor.take_rest());
 }
 
+// An index that skips rows, a projection, or a primary key that is only their order.
+bool starts_table_line(const Cursor& cursor) {
+  const Dialect& dialect = cursor.dialect();
+  return (cursor.at(dialect.words.table_lines) && cursor.peek(1).is_name()) ||
+         (dialect.keys.is_sort_order && cursor.at("primary key"));
+}
+
 bool starts_other_rule(const Cursor& cursor) {
   return cursor.at("exclude using|(") || cursor.at("period for") ||
          (cursor.grammar().has(Syntax::IndexLines) && (cursor.at("index") || cursor.at("connection (")));
@@ -162,14 +173,25 @@ std::vector<KeyPart> parse_key_parts(Cursor& cursor) {
 }
 
 bool starts_constraint(const Cursor& cursor) {
+  // There these words may name a column.
+  if (cursor.dialect().nests()) {
+    return cursor.at("constraint @ primary|foreign|unique|check|assume") || cursor.at("unique|check (") ||
+           cursor.at("constraint if not exists") || cursor.at("primary|foreign key") || starts_table_line(cursor);
+  }
   return cursor.at("constraint|unique|check") || cursor.at("not null @") || cursor.at("primary|foreign key") ||
          starts_index(cursor) || starts_other_rule(cursor);
 }
 
 Constraint parse_table_constraint(Cursor& cursor) {
   Constraint made{.where = cursor.peek().where};
-  if (cursor.accept("constraint") && !cursor.at("primary|unique|foreign|check")) made.name = cursor.name();
-  if (cursor.accept("check")) {
+  if (cursor.accept("constraint if not exists") ||
+      (cursor.accept("constraint") && !cursor.at("primary|unique|foreign|check")))
+    made.name = cursor.name();
+  if (starts_table_line(cursor) || cursor.at("assume|expect")) {
+    made.head = Snippet(cursor.take_rest());
+    std::vector<Token>& words = made.head.tokens;
+    if (words.size() > 4 && words[1].is("if")) words.erase(words.begin() + 1, words.begin() + 4);
+  } else if (cursor.accept("check")) {
     parse_check(cursor, made);
   } else if (cursor.accept("foreign key")) {
     if (!cursor.at("(")) cursor.name();  // of the index that MySQL makes for it

@@ -4,6 +4,7 @@
 #include "core/text/error.hpp"
 #include "core/text/limits.hpp"
 #include "formats/sql/read/definitions.hpp"
+#include "formats/sql/read/expression.hpp"
 #include "formats/sql/read/plain_form.hpp"
 #include "formats/sql/read/script.hpp"
 #include "formats/sql/read/unread.hpp"
@@ -85,6 +86,26 @@ const Object* copy_from(Session& session, Object& table, const QualifiedName& na
   return model;
 }
 
+// `n Nested(a T)` is the column `n.a Array(T)`.
+void spread_column(Catalog& catalog, Object& table, const ColumnDefinition& whole) {
+  Cursor type(Tokens(whole.type.tokens).subspan(1), catalog.grammar(), whole.where);
+  const std::string_view list = type.dialect().nesting.list;
+  for (Cursor& member : type.group().items()) {
+    ColumnDefinition column = whole;
+    const Span where = column.where = member.peek().where;
+    column.name += "." + member.name();
+    const Tokens item = take_type(member);
+    const auto width = static_cast<std::uint32_t>(item.size() + 2);
+    std::vector<Token>& tokens = column.type.tokens;
+    tokens = {{.kind = Token::Kind::Word, .text = list.substr(0, list.find('(')), .where = where},
+              {.kind = Token::Kind::Symbol, .width = width, .text = "(", .where = where}};
+    tokens.insert(tokens.end(), item.begin(), item.end());
+    tokens[2].follows_space = false;
+    tokens.push_back({.kind = Token::Kind::Symbol, .text = ")", .where = where});
+    catalog.add_column(table, std::move(column));
+  }
+}
+
 void read_column(Catalog& catalog, Object& table, Cursor& item, std::vector<Constraint>& constraints) {
   ColumnDefinition column{.where = item.peek().where};
   column.name = item.name();
@@ -95,8 +116,13 @@ void read_column(Catalog& catalog, Object& table, Cursor& item, std::vector<Cons
     present->is_inherited = false;
     parse_column(item, *present, constraints);
   } else {
+    const bool is_spread = item.at(item.dialect().nesting.spread) && item.peek(1).is("(");
     parse_column(item, column, constraints);
-    catalog.add_column(table, std::move(column));
+    if (is_spread) {
+      spread_column(catalog, table, column);
+    } else {
+      catalog.add_column(table, std::move(column));
+    }
   }
   item.expect_end("a constraint, ',' or ')'");
 }
@@ -138,6 +164,47 @@ void read_columns(Session& session, Object& table, Cursor& cursor) {
   read_table_body(session, table, body);
 }
 
+// PARTITIONED BY (a T) declares the column, and is then the same as with its name alone.
+void read_partition_columns(Catalog& catalog, Object& table, Cursor& cursor, Snippet& options) {
+  const std::size_t start = cursor.mark();
+  cursor.accept("partitioned by");
+  std::vector<Cursor> items = cursor.group().items();
+  const Tokens whole = cursor.since(start);
+  const std::size_t open = options.tokens.size() + 2;
+  options.append(whole.first(3));
+  for (Cursor& item : items) {
+    std::vector<Constraint> constraints;
+    const Tokens given = Cursor(item).take_rest();
+    const bool declares = item.at("@ @");
+    if (declares) read_column(catalog, table, item, constraints);
+    if (&item != items.data())
+      options.tokens.push_back({.kind = Token::Kind::Symbol, .text = ",", .where = whole[0].where});
+    options.tokens.insert(options.tokens.end(), given.begin(), declares ? given.begin() + 1 : given.end());
+  }
+  options.tokens.push_back(whole.back());
+  options.tokens[open].width = static_cast<std::uint32_t>(options.tokens.size() - open);
+}
+
+// Those that may stand before the columns.
+Snippet take_early_options(Cursor& cursor) {
+  Snippet options;
+  for (std::size_t start = cursor.mark(); cursor.grammar().has(Syntax::OpenOptions); start = cursor.mark()) {
+    if (cursor.accept("on cluster @") || cursor.accept("uuid @") || cursor.accept("copy grants")) continue;
+    if (!cursor.at("cluster by () (") && !cursor.at("cluster by linear () (")) break;
+    cursor.take_until("(");
+    cursor.skip();
+    options.append(cursor.since(start));
+  }
+  return options;
+}
+
+bool starts_copy(Cursor& cursor) {
+  if (cursor.accept("like")) return true;
+  if (!cursor.grammar().has(Syntax::OpenOptions)) return false;
+  const bool names_table = cursor.at("as @") && !cursor.at("as select|with|from|table|values");
+  return cursor.accept("deep|shallow clone") || cursor.accept("clone|copy") || (names_table && cursor.accept("as"));
+}
+
 bool starts_query(const Cursor& cursor) {
   return (cursor.at("as|select") && !cursor.at("as node|edge|filetable")) || cursor.at("( select");
 }
@@ -150,9 +217,9 @@ bool is_kept_by_server(Catalog& catalog, const QualifiedName& name, Tokens lead,
     catalog.virtual_tables.insert(identity);
     catalog.pass_over(fmt::format("virtual table '{}'", name.name), name.where);
     catalog.others.add({.noun = "virtual table",
-                       .subject = subject_of(catalog, name),
-                       .form = plain_form(rest.take_rest(), catalog.grammar()),
-                       .where = name.where});
+                        .subject = subject_of(catalog, name),
+                        .form = plain_form(rest.take_rest(), catalog.grammar()),
+                        .where = name.where});
     return true;
   }
   const std::size_t cut = identity.rfind('_');
@@ -196,13 +263,16 @@ void read_table_options(Catalog& catalog, Object& table, Cursor& cursor) {
       "pack_keys|checksum|compression|encryption|data|index|storage|stats_persistent|ignore|replace|(|"
       "distributed|diststyle|distkey|sortkey|compound|interleaved|encode|backup|locality";
   if (!cursor.is_done() && !cursor.at(kOptions) && !cursor.at("@ =") &&
-      !cursor.at(cursor.dialect().words.constraining_options))
+      !cursor.at(cursor.dialect().words.constraining_options) && !cursor.at(cursor.dialect().words.table_options))
     cursor.refuse("an option of the table, or ';',");
   Snippet options;
   while (!cursor.is_done() && !starts_query(cursor)) {
     const std::size_t start = cursor.mark();
     if (cursor.at(kStatementStart) || cursor.at("comment on")) cursor.refuse("';'");
-    if (cursor.at("comment")) {
+    if (parse_settings(cursor, table.settings, table.description)) continue;
+    if (cursor.at("partitioned by (")) {
+      read_partition_columns(catalog, table, cursor, options);
+    } else if (cursor.at("comment")) {
       const Span where = cursor.skip().where;
       cursor.accept("=");
       table.description = {cursor.text(), where};
@@ -215,6 +285,7 @@ void read_table_options(Catalog& catalog, Object& table, Cursor& cursor) {
   if (!options.is_empty() && options.tokens.back().is(",")) options.tokens.pop_back();
   table.options.append(options.tokens);
   catalog.bind(table.options, table, true);
+  take_checks_from_settings(catalog, table);
 }
 
 void create_table(Session& session, Cursor& cursor, Tokens lead) {
@@ -235,16 +306,24 @@ void create_table(Session& session, Cursor& cursor, Tokens lead) {
     return;
   }
   if (is_kept_by_server(catalog, name, lead, ahead)) return;
-  if (Object* old = has_word(lead, "replace") ? catalog.find_relation(name) : nullptr) catalog.drop(*old);
+  if (Object* old = has_word(lead, cursor.dialect().nests() ? "replace|alter|refresh" : "replace")
+                        ? catalog.find_relation(name)
+                        : nullptr)
+    catalog.drop(*old);
   Object* table = session.create(Object::Kind::Table, cursor);
   if (table == nullptr) return;
-  if (has_word(lead, "unlogged")) table->lead = Snippet(lead);
+  for (const Token& word : lead) {
+    if (word.is(cursor.dialect().words.table_kinds)) table->lead.append({&word, 1});
+  }
+  table->options = take_early_options(cursor);
+  const bool has_open_options = cursor.grammar().has(Syntax::OpenOptions);
 
   if (cursor.accept("partition of")) {
     read_partition(session, *table, cursor);
-  } else if (cursor.accept("like")) {
+  } else if (starts_copy(cursor)) {
     if (const Object* model = copy_from(session, *table, cursor.qualified_name(), kEverything)) {
-      table->options = model->options;
+      if (!cursor.at("engine")) table->options = model->options;
+      table->settings = model->settings;
       table->description = model->description;
     }
   } else if (cursor.accept("of")) {
@@ -253,10 +332,12 @@ void create_table(Session& session, Cursor& cursor, Tokens lead) {
   } else if (cursor.at("(") && !starts_query(cursor)) {
     read_columns(session, *table, cursor);
   } else if (Cursor(cursor).take_until("as|select").size() == Cursor(cursor).take_rest().size()) {
-    cursor.refuse("'(' and the table's columns");
+    if (!has_open_options || !cursor.at("using|options|with|location")) cursor.refuse("'(' and the table's columns");
+    leave_open(*table, "its files", plain_form(Cursor(cursor).take_rest(), cursor.grammar()), name.where);
   }
   read_table_options(catalog, *table, cursor);
-  if (has_word(lead, "foreign|external")) table->options.missing = "SERVER";
+  if (has_word(lead, "foreign|external|dynamic|iceberg") && table->lead.is_empty()) table->options.missing = "SERVER";
+  if (has_open_options && !table->columns.empty()) return note_copies(catalog, *table, cursor.take_rest());
   if (!cursor.is_done()) read_query(session, *table, cursor);
 }
 

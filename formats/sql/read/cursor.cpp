@@ -14,6 +14,7 @@ std::string Grammar::name_of(const Token& token) const {
   std::string name = content_of(token, *dialect);
   if (!is_settled) return name;
   if (token.is(Kind::Word) && dialect->names.folding == Names::Folding::Lower) name = lower_case(name);
+  if (token.is(Kind::Word) && dialect->names.folding == Names::Folding::Upper) name = upper_case(name);
   if (has(Syntax::CutsLongNames)) name.resize(first_bytes(name, dialect->limits.name).size());
   return name;
 }
@@ -79,7 +80,7 @@ Tokens Cursor::take_until(std::string_view pattern) {
 }
 
 Cursor Cursor::group() {
-  if (!at("(|[")) refuse("'('");
+  if (!at("(|[") && peek().width < 2) refuse("'('");
   const std::size_t start = at_;
   const std::size_t width = skip().width;
   return {tokens_.subspan(start + 1, width - 2), grammar_, tokens_[at_ - 1].where};
@@ -117,8 +118,22 @@ std::vector<std::string> Cursor::dotted_name() {
 
 QualifiedName Cursor::qualified_name() {
   const Span where = peek().where;
-  const std::vector<std::string> parts = dotted_name();
-  return {parts.size() > 1 ? parts[parts.size() - 2] : "", parts.back(), where};
+  const std::vector<std::string> parts = grammar_.has(Syntax::PathsInQuotes) ? path() : dotted_name();
+  const bool has_database = parts.size() > 2 && grammar_.has(Syntax::Catalogs);
+  return {parts.size() > 1 ? parts[parts.size() - 2] : "", parts.back(), where,
+          has_database ? parts[parts.size() - 3] : ""};
+}
+
+std::vector<std::string> Cursor::path() {
+  const Cursor start = *this;
+  std::string whole = name();
+  while (at(".") || whole.ends_with('.') ||
+         (!peek().follows_space && (at("-") || peek().is(Kind::Word) || peek().is(Kind::Number)))) {
+    whole += at(".|-") || peek().is(Kind::Number) ? std::string(skip().text) : name();
+  }
+  std::vector<std::string> parts = split(whole, '.');
+  if (parts.back().empty()) start.refuse("a name");
+  return parts;
 }
 
 std::vector<std::string> Cursor::names_in_group() {

@@ -24,6 +24,7 @@ struct QualifiedName {
   std::string scope;  // empty if none is given
   std::string name;
   Span where{};
+  std::string database{};  // where the dialect keeps it
 
   std::string spelled() const { return scope.empty() ? name : scope + "." + name; }
 };
@@ -67,6 +68,7 @@ class Cursor {
   std::string text();
 
  private:
+  std::vector<std::string> path();
   std::size_t size_of(std::string_view pattern) const;
   std::size_t size_of_one(std::string_view wanted, std::size_t ahead) const;
 

@@ -2,16 +2,14 @@
 
 #include <unordered_set>
 
-#include "core/text/error.hpp"
 #include "core/text/strings.hpp"
-#include "formats/sql/migrations/folder.hpp"
-#include "formats/sql/migrations/run.hpp"
 #include "formats/sql/native.hpp"
+#include "formats/sql/read/database.hpp"
 #include "formats/sql/read/model.hpp"
 #include "formats/sql/read/pieces.hpp"
+#include "formats/sql/read/plain_form.hpp"
 #include "formats/sql/read/script.hpp"
 #include "formats/sql/sql.hpp"
-#include "formats/sql/read/plain_form.hpp"
 
 namespace coremodels::sql {
 namespace {
@@ -56,6 +54,7 @@ class Decoder {
   void define(const Object& object, Type& type) {
     add_description(type.facts, object.description);
     if (!type.scope.empty()) type.facts.emplace_back(Feature::Namespace, type.scope, type.where);
+    if (object.is_bare) type.facts.push_back(native_fact(Feature::Spelling, native::kBare, true, type.where));
     if (object.is_type()) type.facts.push_back(native_fact(Feature::Spelling, native::kCreateType, true, type.where));
     std::unordered_set<std::string_view> seen;
     for (const Label& label : object.labels) {
@@ -84,7 +83,7 @@ class Decoder {
     const std::vector<const ColumnDefinition*> columns = table.live_columns();
     Drafts drafts;
     for (const ColumnDefinition* column : columns) {
-      drafts.emplace(column->id, start_element(model_, *column));
+      drafts.emplace(column->id, start_element(model_, type, *column));
       note_sequences(column->initial);
     }
     for (const Constraint& constraint : table.constraints) {
@@ -116,6 +115,7 @@ class Decoder {
     const std::vector<Token>& type = draft.column->type.tokens;
     const bool has_row_ids = grammar_.has(Syntax::RowIds) && !has_word(table.options.tokens, "rowid");
     draft.is_row_id = has_row_ids && key.parts.size() == 1 && type.size() == 1 && type[0].is("integer");
+    if (grammar_.has(Syntax::KeysTakeNull)) return;
     draft.is_required |= !has_row_ids || draft.is_row_id || is_constrained_by_options(table);
   }
 
@@ -137,10 +137,30 @@ class Decoder {
           native::Clause::options(spelling_of(table.lead.tokens), pieces_of(table.options, table, grammar_));
       type.facts.push_back(native_fact(
           is_constrained_by_options(table) ? Feature::NativeConstraint : Feature::NativeNote, native::kOptions, value,
-          all.where(), fmt::format("The storage \"{}\" is not carried over.", excerpt_of(all.tokens))));
+          all.where(), fmt::format("The storage \"{}\" is not carried over.", excerpt_of_storage(all.tokens))));
     }
+    add_settings(type.facts, table.settings, *grammar_.dialect);
+    add_database(table, type);
     add_parents(table, type);
     add_partitions(table, type);
+  }
+
+  // An engine's strings may be an account's name and its password.
+  static std::string excerpt_of_storage(Tokens options) {
+    const auto text = std::ranges::find(options, Token::Kind::Text, &Token::kind);
+    const bool is_cut = text != options.end() && text != options.begin() && (text - 1)->is("(|,");
+    return is_cut ? excerpt_of({options.begin(), text}) + "…" : excerpt_of(options);
+  }
+
+  void add_database(const Object& table, Type& type) const {
+    if (table.database.empty()) return;
+    const Names& names = grammar_.dialect->names;
+    std::string scope =
+        table.scope.starts_with(table.database + ".") ? table.scope.substr(table.database.size() + 1) : table.scope;
+    if (scope.empty()) scope = names.usual_schema.empty() ? names.default_schema : names.usual_schema;
+    type.facts.push_back(native_fact(Feature::NativeNote, native::kDatabase, Value::strings({table.database, scope}),
+                                     type.where,
+                                     fmt::format("The database '{}' is not carried over.", table.database)));
   }
 
   // Postgres passes on columns and checks but no keys, so this is not the model's inheritance.
@@ -237,23 +257,21 @@ class Decoder {
   std::unordered_set<const Object*> used_;
 };
 
-}  // namespace
-
-Schema decode(const Source& source, DecodeContext& context) {
-  if (trim(source.text()).empty()) throw InputError({&source, 0}, "The file is empty.");
-  Schema schema;
-  if (migrations::is_manifest(source)) {
-    migrations::Run run(source, context);
-    schema = Decoder(run.catalog()).decode();
-    append(schema.facts, run.history());
-  } else {
-    Catalog catalog(context.vendor.empty() ? detect_grammar(source) : Grammar{&dialect_of(context.vendor)});
-    run_script({source, source.text(), context}, catalog);
-    schema = Decoder(catalog).decode();
-    append(schema.facts, migrations::events_of(catalog, {}));
-  }
+Schema decode_script(const Source& source, DecodeContext& context, bool keeps_spelling) {
+  Database database(source, context);
+  if (keeps_spelling) restore_spelling(database.catalog());
+  Schema schema = schema_of(database.catalog());
+  append(schema.facts, database.history());
   schema.name = stem_of(source.name());
   return schema;
 }
+
+}  // namespace
+
+Schema schema_of(const Catalog& catalog) { return Decoder(catalog).decode(); }
+
+Schema decode(const Source& source, DecodeContext& context) { return decode_script(source, context, true); }
+
+Schema decode_as_stored(const Source& source, DecodeContext& context) { return decode_script(source, context, false); }
 
 }  // namespace coremodels::sql

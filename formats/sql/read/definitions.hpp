@@ -11,6 +11,8 @@ namespace coremodels::sql {
 void parse_column(Cursor& cursor, ColumnDefinition& column, std::vector<Constraint>& constraints);
 // Whether an identity clause comes next; it is then read into the column.
 bool parse_generator(Cursor& cursor, ColumnDefinition& column);
+// Whether a list of `key = value` comes next; it is then read. One that is null is taken away.
+bool parse_settings(Cursor& cursor, std::vector<Setting>& settings, Description& description);
 // Whether the type is one of the `serial` ones.
 bool is_serial(const Snippet& type);
 

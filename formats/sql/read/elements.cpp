@@ -24,7 +24,7 @@ Shape unresolved(Span where, const std::string& name, std::string explanation) {
 }
 
 std::optional<Shape> built_in(const std::string& name, Span where, const Grammar& grammar) {
-  return shape_of(name, where, grammar.is_settled ? *grammar.dialect : kStandard);
+  return stored_shape_of(name, where, grammar.is_settled ? *grammar.dialect : kStandard);
 }
 
 Shape shape_of_formula(const ColumnDefinition& column, const Grammar& grammar) {
@@ -64,20 +64,12 @@ Values values_of_type(Model& model, const ColumnDefinition& column) {
     return {is_array ? Shape::list(std::move(shape), where) : std::move(shape)};
   }
   if (tokens.size() > 1 && tokens[0].is("enum|set") && tokens[1].is("(")) return listed_values(column, model.grammar());
-  const std::string name = spelling_of(tokens);
-  const auto [known, is_new] = model.built_ins.try_emplace(name);
-  if (is_new) known->second = built_in(name, where, model.grammar());
-  if (std::optional<Shape> shape = known->second) {
-    walk(*shape, [&](Node& node) { node.where = where; });
-    return {std::move(*shape)};
-  }
-  return {unresolved(where, name,
-                     fmt::format("The type '{}' is not known, so its values are not checked.", abbreviate(name, 80)))};
+  return {shape_of_built_in(model, tokens)};
 }
 
 // Whether a sequence, or an identity clause, counts in any other way than 1, 2, 3.
 bool counts_otherwise(Tokens options, const Grammar& grammar) {
-  const bool is_listed = options.size() > 1 && options[0].is("identity");  // IDENTITY(100, 5)
+  const bool is_listed = options.size() > 1 && options[0].is("identity|autoincrement");  // IDENTITY(100, 5)
   for (std::size_t at = 1; at < options.size(); ++at) {
     const Cursor before(options.subspan(at - 1), grammar, {});
     const bool is_step = is_listed || before.at("start|with|increment|by");
@@ -101,6 +93,8 @@ class ElementMaker {
     element_.shape = std::move(draft_.values.shape);
     if (draft_.values.labels) add_taxonomy(*draft_.values.labels);
     add_description(element_.facts, column_.description);
+    if (column_.is_bare) element_.facts.push_back(native_fact(Feature::Spelling, native::kBare, true, column_.where));
+    add_settings(element_.facts, column_.settings, *grammar_.dialect);
     if (!column_.initial.is_empty() && !is_stale(column_.initial, table_)) add_initial();
     if (column_.is_generated || draft_.is_row_id) add_generator();
     for (const Snippet& clause : column_.clauses) add_clause(clause);
@@ -146,7 +140,11 @@ class ElementMaker {
 
   void add_initial() {
     const Snippet& initial = column_.initial;
-    const Expression expression = parse_expression(initial.tokens, grammar_);
+    Expression expression = parse_expression(initial.tokens, grammar_);
+    const auto is_utc = [](const Token& token) { return token.text == "'UTC'"; };
+    if (expression.is(Expression::Kind::Text) && std::ranges::any_of(column_.type.tokens, is_utc) &&
+        expression.text.find(':') != std::string::npos)
+      expression.text += "+00:00";
     const Shape& base = base_of(element_.shape, model_.schema);
     const std::optional<Value> constant = value_of(expression, element_.shape, model_.schema);
     if (bare(expression).is(Expression::Kind::Null)) return;
@@ -261,9 +259,29 @@ bool is_required(const ColumnDefinition& column, const Grammar& grammar) {
 
 }  // namespace
 
-Draft start_element(Model& model, const ColumnDefinition& column) {
-  return {
-      .column = &column, .values = values_of_type(model, column), .is_required = is_required(column, model.grammar())};
+Shape shape_of_built_in(Model& model, Tokens type) {
+  const Span where = type.front().where;
+  const std::string name = spelling_of(type);
+  const auto [known, is_new] = model.built_ins.try_emplace(name);
+  if (is_new) known->second = built_in(name, where, model.grammar());
+  if (std::optional<Shape> shape = known->second) {
+    walk(*shape, [&](Node& node) { node.where = where; });
+    return std::move(*shape);
+  }
+  return unresolved(where, name,
+                    fmt::format("The type '{}' is not known, so its values are not checked.", abbreviate(name, 80)));
+}
+
+Draft start_element(Model& model, const Type& owner, const ColumnDefinition& column) {
+  const Dialect& dialect = *model.grammar().dialect;
+  if (!dialect.nests() || column.type.is_empty()) {
+    return {.column = &column,
+            .values = values_of_type(model, column),
+            .is_required = is_required(column, model.grammar())};
+  }
+  Draft draft{.column = &column, .values = {shape_of_nesting_type(model, owner, column)}};
+  draft.is_required = settle_null(draft.values.shape, column.is_nullable, dialect);
+  return draft;
 }
 
 Element finish_element(Model& model, const Object& table, const Type& owner, Draft draft) {

@@ -57,18 +57,23 @@ std::string content_of(const Token& token, const Dialect& dialect) {
   }
   const std::size_t open = spelled.find_first_of("'\"`[");
   const std::string prefix = lower_case(spelled.substr(0, open));
-  const bool has_escapes =
-      prefix == "u&" || (token.is(Token::Kind::Text) && (dialect.has(Lexeme::BackslashEscapes) || prefix == "e"));
+  const bool is_triple = dialect.has(Lexeme::TripleQuotes) && !token.is(Token::Kind::Name) &&
+                         spelled.size() >= open + 6 && spelled.compare(open, 3, std::string(3, spelled.back())) == 0;
+  const std::size_t marks = is_triple ? 3 : 1;
+  const bool may_escape = token.is(Token::Kind::Name) ? dialect.has(Lexeme::EscapesInNames)
+                                                      : dialect.has(Lexeme::BackslashEscapes) && !is_among('r', prefix);
+  const bool has_escapes = prefix == "u&" || prefix == "e" || may_escape;
   std::string content;
-  for (std::string_view text = std::string_view(spelled).substr(open + 1, spelled.size() - open - 2); !text.empty();) {
+  std::string_view text = std::string_view(spelled).substr(open + marks, spelled.size() - open - 2 * marks);
+  while (!text.empty()) {
     const char first = text[0];
-    text.remove_prefix(first == spelled.back() && text.size() > 1 ? 2 : 1);
+    text.remove_prefix(first == spelled.back() && text.size() > 1 && text[1] == first && !is_triple ? 2 : 1);
     if (first != '\\' || !has_escapes || text.empty()) {
       content += first;
     } else if (prefix == "u&") {
       append_unicode(content, text);
     } else {
-      append_escaped(content, text, !dialect.has(Lexeme::BackslashEscapes));
+      append_escaped(content, text, !dialect.has(Lexeme::BackslashEscapes) || dialect.has(Lexeme::NumberedEscapes));
     }
   }
   return content;

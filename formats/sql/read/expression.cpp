@@ -145,6 +145,8 @@ class Parser {
     if (token.is(Token::Kind::Number)) return {Kind::Number, json_number(cursor_.skip().text).value()};
     if (token.is(Token::Kind::Bits)) return {Kind::Bits, lower_case(cursor_.skip().text)};
     if (token.is("(")) return whole(cursor_.group(), depth_);
+    if (token.is("[") && cursor_.dialect().nests()) return list();
+    if (token.is("{") && token.width > 1 && skip()) return {};
     if (cursor_.accept("null")) return {Kind::Null};
     if (token.is("true|false")) return {Kind::Boolean, lower_case(cursor_.skip().text)};
     if (cursor_.accept("case")) return case_expression();
@@ -154,9 +156,19 @@ class Parser {
     return {};
   }
 
+  Expression list() {
+    Expression made{Kind::Call, "array"};
+    add_items(made);
+    return made;
+  }
+
   Expression named() {
+    // MAP {1: 2}, ARRAY<INT64>[1]
+    if (cursor_.at("@ {|<") && cursor_.peek(1).width > 1 && skip() && skip())
+      return cursor_.at("[") ? list() : Expression{};
+    if (cursor_.dialect().nests() && cursor_.accept("interval @ year|month|week|day|hour|minute|second")) return {};
     if (cursor_.at("cast|try_cast|convert ()")) return conversion();
-    if (cursor_.at("date|time|timestamp|timestamptz|interval")) {
+    if (cursor_.at("date|time|timestamp|timestamptz|interval|datetime|timestamp_ntz|numeric|bignumeric|json")) {
       Cursor typed = cursor_;
       const std::string type = spelling_of(take_type(typed));
       if (typed.peek().is(Token::Kind::Text)) {
@@ -244,6 +256,8 @@ Tokens take_type(Cursor& cursor) {
   if (cursor.at(kKeywords) || !cursor.peek().is_name()) cursor.refuse("a type");
   const bool is_interval = cursor.at("interval");
   if (!cursor.accept("national|long|nchar char|character|varchar|varbinary|text")) cursor.accept("@");
+  if (cursor.at("<") && cursor.peek().width > 1) cursor.skip();
+  if (cursor.grammar().has(Lexeme::AngleTypes)) cursor.accept("<>");
   while (cursor.accept_any(kTypeModifiers) || (is_interval && cursor.accept("year|month|day|hour|minute|second|to")) ||
          cursor.at("[")) {
     while (cursor.at("[")) cursor.skip();

@@ -64,7 +64,7 @@ std::size_t undoing_size(std::string_view text) {
 }  // namespace
 
 bool Token::is(std::string_view choices) const {
-  if (kind != Kind::Word && kind != Kind::Symbol) return false;
+  if (kind != Kind::Word && kind != Kind::Symbol && kind != Kind::Number) return false;
   while (choices.size() >= text.size()) {
     const auto* end = std::find(choices.begin(), choices.end(), '|');  // for so few letters, faster than memchr
     if (equals_lowered(text, {choices.begin(), end})) return true;
@@ -126,7 +126,9 @@ bool Lexer::skip_space() {
 bool Lexer::skip_comment() {
   if (rest_.starts_with("--") && marks_migration(rest_, "down")) return false;
   const bool is_hash = rest_[0] == '#' && (has(HashComments) || (dialect_ == nullptr && starts_line()));
-  if (is_hash || rest_.starts_with("--")) {
+  const bool is_slashes = rest_.starts_with("//") &&
+                          (has(SlashComments) ? !text_before().ends_with(':') : dialect_ == nullptr && starts_line());
+  if (is_hash || is_slashes || rest_.starts_with("--")) {
     if (is_hash) odd_comment_ = HashComments;
     rest_.remove_prefix(std::min(rest_.find_first_of("\r\n"), rest_.size()));
   } else if (in_versioned_comment_ && rest_.starts_with("*/")) {
@@ -194,14 +196,16 @@ std::optional<Token> Lexer::client_line() {
 std::optional<Token> Lexer::quotation() {
   const bool is_guessed = dialect_ == nullptr && odd_comment_;
   const bool has_escapes = has(BackslashEscapes) || is_guessed;
+  if (const std::optional<Token> text = prefixed_text()) return text;
   switch (rest_[0]) {
     case '\'': return quoted(Kind::Text, 0, '\'', has_escapes);
     case '"': {
       has_ansi_quotes_ |= ends_with_word(text_before(), "table") || ends_with_word(text_before(), "exists");
       const bool is_text = (has(DoubleQuotedStrings) || is_guessed) && !has_ansi_quotes_;
-      return quoted(is_text ? Kind::Text : Kind::Name, 0, '"', is_text);
+      return quoted(is_text ? Kind::Text : Kind::Name, 0, '"', is_text || has(EscapesInNames));
     }
-    case '`': return may_have(BacktickNames) ? std::optional(quoted(Kind::Name, 0, '`', false)) : std::nullopt;
+    case '`':
+      return may_have(BacktickNames) ? std::optional(quoted(Kind::Name, 0, '`', has(EscapesInNames))) : std::nullopt;
     default: break;
   }
   const bool opens_name = rest_.size() > 1 && is_letter(rest_[1]);
@@ -220,6 +224,24 @@ std::optional<Token> Lexer::quotation() {
   if (mark == "x" || mark == "b") return quoted(Kind::Bits, prefix, '\'', false);
   if (!is_one_of(mark, {"n", "e", "u&"}) && !mark.starts_with('_')) return std::nullopt;
   return quoted(Kind::Text, prefix, '\'', has_escapes || mark == "e");
+}
+
+// r'a\b', b"\x00" and '''a'''.
+std::optional<Token> Lexer::prefixed_text() {
+  if (!has(RawStrings) && dialect_ != nullptr) return std::nullopt;
+  const std::size_t open = std::min(rest_.substr(0, 2).find_first_not_of("rRbB"), std::size_t{2});
+  if (open >= rest_.size() || !is_among(rest_[open], "'\"")) return std::nullopt;
+  const Kind kind = rest_.substr(0, open).find_first_of("bB") != kNone ? Kind::Bits : Kind::Text;
+  const std::string triple(3, rest_[open]);
+  if (!rest_.substr(open).starts_with(triple) || !(has(TripleQuotes) || (dialect_ == nullptr && triple[0] == '"'))) {
+    if (open == 0 || dialect_ == nullptr) return std::nullopt;
+    return quoted(kind, open, rest_[open], kind == Kind::Bits || has(TripleQuotes));
+  }
+  for (std::size_t at = open + triple.size(); at < rest_.size(); at += rest_[at] == '\\' ? 2U : 1U) {
+    if (rest_.substr(at).starts_with(triple)) return take(kind, at + triple.size());
+  }
+  if (dialect_ == nullptr) return std::nullopt;
+  throw InputError(here(), "The string is never closed.");
 }
 
 Token Lexer::quoted(Kind kind, std::size_t open, char close, bool has_escapes) {

@@ -75,6 +75,7 @@ class Lexer {
   Token take(Token::Kind kind, std::size_t size);
   std::optional<Token> client_line();
   std::optional<Token> quotation();
+  std::optional<Token> prefixed_text();
   Token quoted(Token::Kind kind, std::size_t open, char close, bool has_escapes);
   std::size_t dollar_tag_size() const;
   std::size_t word_size() const;

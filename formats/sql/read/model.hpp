@@ -35,7 +35,13 @@ struct Draft {
 };
 using Drafts = std::unordered_map<ColumnId, Draft>;
 
-Draft start_element(Model& model, const ColumnDefinition& column);
+Shape shape_of_built_in(Model& model, Tokens type);
+// It is nullable only if the type itself says so.
+Shape shape_of_nesting_type(Model& model, const Type& owner, const ColumnDefinition& column);
+// Whether a column or a member of that shape is required. A null is an absent value, so the shape forgets of it.
+bool settle_null(Shape& shape, std::optional<bool> is_nullable, const Dialect& dialect);
+
+Draft start_element(Model& model, const Type& owner, const ColumnDefinition& column);
 Element finish_element(Model& model, const Object& table, const Type& owner, Draft draft);
 
 // What the model can state of a check goes to the columns or is a choice; the rest is a native fact of `type`.

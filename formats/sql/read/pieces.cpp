@@ -104,6 +104,15 @@ Fact lost_fact(Feature feature, std::string_view noun, const Snippet& snippet) {
                                  excerpt_of(snippet.tokens), snippet.missing));
 }
 
+void add_settings(Facts& facts, const std::vector<Setting>& settings, const Dialect& dialect) {
+  for (const Setting& setting : settings) {
+    const bool is_idle = matches_any(setting.key, dialect.words.idle_settings);
+    facts.push_back(native_fact(is_idle ? Feature::Spelling : Feature::NativeNote, native::kSetting,
+                                spelling_of(setting.whole.tokens), setting.whole.where(),
+                                fmt::format("The option '{}' is not carried over.", abbreviate(setting.key, 80))));
+  }
+}
+
 void add_description(Facts& facts, const Description& description) {
   std::string_view text = description.text;
   const std::size_t last_line = text.rfind('\n') + 1;

@@ -25,6 +25,8 @@ Fact lost_fact(Feature feature, Span where, std::string explanation);
 // For a snippet that needs something that is passed over.
 Fact lost_fact(Feature feature, std::string_view noun, const Snippet& snippet);
 
+// A value may be a secret, so the ledger has only the key.
+void add_settings(Facts& facts, const std::vector<Setting>& settings, const Dialect& dialect);
 // The description, and the mappings that its last line may hold.
 void add_description(Facts& facts, const Description& description);
 

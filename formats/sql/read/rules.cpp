@@ -67,6 +67,7 @@ class RuleReader {
     if (test.text == "in") return is_subject(parts[0]) && allow(shape_, std::span(parts).subspan(1));
     if (parts.size() != 2) return false;
     if (test.text == "<@") return read_subset(parts[0], bare(parts[1]));
+    if (test.text.starts_with('~') && test.text != "~~" && dialect_.has(Syntax::TildeMatchesWhole)) return false;
     if (is_one_of(test.text, {"~", "~*", "regexp", "rlike", "like", "~~"})) return match(parts[0], test.text, parts[1]);
     if (!is_constant(parts[0])) return compare(parts[0], test.text, parts[1]);
     const Relation* relation = relation_named(test.text);
@@ -139,7 +140,9 @@ class RuleReader {
   }
 
   bool read_call(const Expression& call) {
-    if (is_call_on_subject(call, {"json_valid"})) return become_json(true);
+    if (is_call_on_subject(call, {"json_valid", "isvalidjson"})) return become_json(true);
+    if (call.is_call({"regexp_matches", "match"}, 2) && dialect_.nests())
+      return match(call.parts[0], "~", call.parts[1]);
     const bool has_flags = call.is_call({"regexp_like"}, 3);
     if (has_flags ? !says(call.parts[2], "c") : !call.is_call({"regexp_like"}, 2)) return false;
     return match(call.parts[0], has_flags || dialect_.has(Syntax::MatchesMindCase) ? "~" : "regexp", call.parts[1]);
@@ -196,11 +199,13 @@ class RuleReader {
   }
 
   bool match(const Expression& tested, std::string_view how, const Expression& text) {
+    // Where none is written, the server's own way to match is not known.
+    if (dialect_.nests() && dialect_.conditions.matches.empty() && how != "like") return false;
     if (!is_subject(tested) || !is_text() || !bare(text).is(Kind::Text)) return false;
     const bool is_like = how == "like" || how == "~~";
     const auto pattern =
         is_like ? pattern_of_like(bare(text).text, dialect_) : pattern_of_regex(bare(text).text, dialect_);
-    const bool minds_case = how == "~" || (is_like && dialect_.has(Syntax::MatchesMindCase));
+    const bool minds_case = how == "~" || (how != "~*" && dialect_.has(Syntax::MatchesMindCase));
     if (!pattern || (!minds_case && !is_blind_to_case(*pattern))) return false;
     if (pattern != kUuidPattern || shape_.facts.size() != 1 ||
         greatest_count(shape_.facts, Feature::MaxLength) != kUuidLength) {
@@ -254,12 +259,12 @@ class RuleReader {
     const bool is_map = base().is(Shape::Kind::Map);
     if (base().is(Primitive::Bytes) && is_call_on_subject(call, {"octet_length", "length", "datalength"}))
       return kLength;
-    if (base().is_container() &&
-        is_call_on_subject(call, {"cardinality", "jsonb_array_length", "json_array_length", "json_length"})) {
+    if (base().is_container() && is_call_on_subject(call, {"cardinality", "jsonb_array_length", "json_array_length",
+                                                           "json_length", "len", "length", "size", "array_size"})) {
       return is_map ? Counted{Feature::MinEntries, Feature::MaxEntries} : Counted{Feature::MinItems, Feature::MaxItems};
     }
-    const bool counts = is_call_on_subject(
-        call, {"char_length", "character_length", "len", dialect_.has(Syntax::LengthCountsBytes) ? "" : "length"});
+    const bool counts = is_call_on_subject(call, {"char_length", "character_length", "len", "lengthutf8",
+                                                  dialect_.has(Syntax::LengthCountsBytes) ? "" : "length"});
     return is_text() && (counts || counts_with_spaces(call)) ? std::optional(kLength) : std::nullopt;
   }
 

@@ -126,7 +126,11 @@ class Runner {
     std::vector<std::string> scopes;
     if (cursor.accept("use")) {
       if (grammar_.has(Syntax::UseKeepsSchema)) return true;
-      scopes.push_back(cursor.name());
+      if (grammar_.has(Syntax::Catalogs)) {
+        use_place(catalog_, cursor);
+        return true;
+      }
+      scopes.push_back(cursor.dotted_name().back());
     } else if (cursor.accept("reset search_path|all")) {
       scopes.emplace_back("$user");
     } else if (cursor.accept("set search_path to|=") || cursor.accept("set local|session search_path to|=")) {
@@ -237,23 +241,38 @@ class Runner {
     const Tokens lead = Tokens(statement_.tokens).subspan(1, statement_.kind_at - 1);
     if (kind().is("index")) return create_index(session_, cursor, lead);
     if (kind().is("type")) return create_type(session_, cursor);
+    if (kind().is("table") && is_made_by_a_function(cursor)) return false;
     if (kind().is("table")) {
       create_table(session_, cursor, lead);
     } else if (kind().is("domain")) {
       create_domain(session_, cursor);
     } else if (kind().is("sequence") && grammar_.has(Syntax::Sequences)) {
       create_sequence(session_, cursor);
-    } else if (lead.empty() && is_on_schema()) {
+    } else if (kind().is("database") && !grammar_.dialect->names.usual_schema.empty()) {
+      cursor.accept("if not exists");
+      catalog_.database = cursor.name();
+      catalog_.set_search_path({"$user"});
+      return false;
+    } else if ((lead.empty() || grammar_.dialect->nests()) && is_on_schema()) {
       cursor.accept("if not exists");
       cursor.accept("authorization");
       const QualifiedName name = cursor.qualified_name();
       const bool is_database = grammar_.has(Syntax::SchemasAreDatabases);
       catalog_.schemas[name.name] = {name.where, is_database ? spelling_of(cursor.take_rest()) : ""};
-      if (!is_database) catalog_.enclosing_scope = name.name;
+      if (!is_database && !grammar_.dialect->nests()) catalog_.enclosing_scope = name.name;
+      if (grammar_.dialect->names.usual_schema.empty()) return true;
+      catalog_.set_search_path({name.name});
+      if (!name.scope.empty()) catalog_.database = name.scope;
     } else {
       return false;
     }
     return true;
+  }
+
+  bool is_made_by_a_function(const Cursor& cursor) const {
+    return grammar_.has(Syntax::OpenOptions) &&
+           (cursor.at("function @") || cursor.at("@ as @ ()") || cursor.at("if not exists @ as @ ()")) &&
+           !has_word(statement_.tokens, cursor.at("function") ? "" : "select");
   }
 
   bool transfer(Cursor& cursor) {
@@ -368,8 +387,8 @@ class Runner {
   void refuse_unknown() const {
     const Tokens tokens = statement_.tokens;
     Cursor cursor(tokens, grammar_, statement_.end);
-    const bool is_known =
-        tokens[0].is(Token::Kind::Command) || tokens[0].is(kOtherVerbs) || tokens[0].is(kCountedVerbs);
+    const bool is_known = tokens[0].is(Token::Kind::Command) || tokens[0].is(kOtherVerbs) ||
+                          tokens[0].is(kCountedVerbs) || tokens[0].is(grammar_.dialect->words.other_verbs);
     // In SQL Server a batch may start with a procedure's name, or a label.
     if (!is_known && (!grammar_.has(Syntax::Procedural) || cursor.at("@ table") || !cursor.peek().is_name())) {
       cursor.refuse("a SQL statement");

@@ -65,7 +65,19 @@ void note_copies(Catalog& catalog, const Object& table, Tokens query, const std:
 bool comment_on(Catalog& catalog, Cursor& cursor);
 bool call_procedure(Catalog& catalog, Cursor& cursor);
 
-// MySQL's and Postgres's options after a table's columns. A comment among them is the table's description.
+// Where the server folds bare names to upper case, gives tables and columns their names as the script spelled them.
+// It is the last thing to be done with the catalog.
+void restore_spelling(Catalog& catalog);
+
+// After UNSET.
+bool remove_settings(Cursor& cursor, std::vector<Setting>& settings);
+void take_checks_from_settings(Catalog& catalog, Object& table);
+// The actions of ALTER TABLE that only warehouses have. False, with nothing read, for any other.
+bool alter_in_warehouse(Session& session, Object& table, Cursor& action);
+// USE, in a dialect that has databases above its schemas.
+void use_place(Catalog& catalog, Cursor& cursor);
+
+// The options after a table's columns. A comment among them is the table's description.
 void read_table_options(Catalog& catalog, Object& table, Cursor& cursor);
 
 }  // namespace coremodels::sql

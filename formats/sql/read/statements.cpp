@@ -1,5 +1,6 @@
 #include "formats/sql/read/statements.hpp"
 
+#include "core/text/error.hpp"
 #include "core/text/limits.hpp"
 #include "core/text/strings.hpp"
 
@@ -14,10 +15,28 @@ constexpr std::string_view kOtherObjects =
     "table|index|view|type|domain|sequence|schema|database|extension|collation|rule|aggregate|operator|policy|role|"
     "user|publication|subscription|statistics|server|cast|language|synonym|scheme|privileges|tablespace|search";
 
-bool names_kind(const Statement& statement, const Token& token) {
+bool names_kind(const Statement& statement, const Token& token, const Dialect& dialect) {
   const std::vector<Token>& head = statement.tokens;
   return statement.kind_at == 0 && !head.empty() && head.size() < kLongestHead && head[0].is("create|alter|drop") &&
-         !head.back().is("=|@") && (token.is(kOtherObjects) || token.is(kRoutines));
+         !head.back().is("=|@") &&
+         (token.is(kOtherObjects) || token.is(kRoutines) || token.is(dialect.words.other_objects));
+}
+
+// Those of `ARRAY<T>`, each within one pair of brackets. One that is never closed compares.
+void pair_angles(std::vector<Token>& tokens) {
+  std::vector<std::size_t> open;
+  for (std::size_t at = 1; at < tokens.size(); ++at) {
+    const Token& token = tokens[at];
+    if (token.is("select") && tokens[at - 1].is("as|(")) return;  // a query's reader tells them itself
+    if (token.is("(|[") && !open.empty()) at += std::max(token.width, 1U) - 1;
+    if (token.is(")|]")) open.clear();
+    if (token.is("<") && tokens[at - 1].is("array|struct|map|range") && at + 1 < tokens.size() &&
+        tokens[at + 1].is_name())
+      open.push_back(at);
+    if (!token.is(">") || open.empty()) continue;
+    tokens[open.back()].width = static_cast<std::uint32_t>(at - open.back() + 1);
+    open.pop_back();
+  }
 }
 
 }  // namespace
@@ -26,14 +45,30 @@ void pair_brackets(std::vector<Token>& tokens) {
   std::vector<std::size_t> open;
   for (std::size_t at = 0; at < tokens.size(); ++at) {
     if (!tokens[at].is(Kind::Symbol)) continue;
-    if (tokens[at].is("(|[")) {
-      tokens[at].width = 0;
+    while (!open.empty() && tokens[open.back()].is("{") && tokens[at].is(")|]")) open.pop_back();
+    if (tokens[at].is("(|[|{")) {
+      tokens[at].width = tokens[at].is("{") ? 1 : 0;
       open.push_back(at);
-    } else if (!open.empty() && tokens[at].is(tokens[open.back()].is("(") ? ")" : "]")) {
+    } else if (!open.empty() && tokens[at].is(tokens[open.back()].is("(")   ? ")"
+                                              : tokens[open.back()].is("[") ? "]"
+                                                                            : "}")) {
       tokens[open.back()].width = static_cast<std::uint32_t>(at - open.back() + 1);
       open.pop_back();
     }
   }
+}
+
+std::vector<Token> tokens_in(const Source& text, const Dialect& dialect, Span where) {
+  std::vector<Token> tokens;
+  try {
+    Lexer lexer(text, &dialect);
+    for (Token token = lexer.next(); !token.is(Kind::End); token = lexer.next())
+      tokens.emplace_back(token).where = where;
+  } catch (const InputError& error) {
+    throw InputError(where, error.what());
+  }
+  pair_brackets(tokens);
+  return tokens;
 }
 
 bool Statements::read(Statement& statement) {
@@ -53,6 +88,8 @@ bool Statements::read(Statement& statement) {
   statement.end = current_.is(Kind::End) ? previous_.where : current_.where;
   statement.runs_on = !is_at_end() && !current_.is(";");
   pair_brackets(statement.tokens);
+  if (dialect_.has(Lexeme::AngleTypes) && statement.kind_at > 0 && statement.tokens[statement.kind_at].is("table"))
+    pair_angles(statement.tokens);
   return true;
 }
 
@@ -67,7 +104,7 @@ void Statements::read_plain(Statement& statement) {
   bool is_rule = false;  // it may hold several statements in parentheses
   std::ptrdiff_t depth = 0;
   do {
-    if (names_kind(statement, current_)) {
+    if (names_kind(statement, current_, dialect_)) {
       statement.kind_at = statement.tokens.size();
       is_rule = current_.is("rule");
       if (current_.is(kRoutines) && !statement.tokens[0].is("drop")) return read_routine(statement);

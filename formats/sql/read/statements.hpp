@@ -16,6 +16,9 @@ struct Statement {
 // Gives each opening bracket its width.
 void pair_brackets(std::vector<Token>& tokens);
 
+// Of SQL that stands in a string, each located at `where`.
+std::vector<Token> tokens_in(const Source& text, const Dialect& dialect, Span where);
+
 // Cuts a script into statements, which in SQL Server need nothing between them.
 class Statements {
  public:

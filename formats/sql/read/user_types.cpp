@@ -75,9 +75,12 @@ bool alter_enum(Catalog& catalog, Object& type, Cursor& cursor) {
 
 bool create_type(Session& session, Cursor& cursor) {
   using enum Object::Kind;
-  const bool is_enum = cursor.at("@ as enum");
-  const bool is_alias = cursor.at("@ from");
-  if (!is_enum && !is_alias && !cursor.at("@ as (|table")) return false;
+  Cursor ahead = cursor;
+  ahead.accept("if not exists");
+  const bool is_enum = ahead.at("@ as enum");
+  const bool is_alias =
+      ahead.at("@ from") || (!is_enum && ahead.at("@ as") && cursor.grammar().has(Syntax::TypeAliases));
+  if (ahead.at("@ as enum ( select") || (!is_enum && !is_alias && !ahead.at("@ as (|table"))) return false;
   Object* type = session.create(is_enum ? Enum : is_alias ? Domain : Composite, cursor);
   if (type == nullptr) return true;
   cursor.skip();

@@ -6,6 +6,7 @@
 #include "core/text/json.hpp"
 #include "core/text/strings.hpp"
 #include "formats/sql/native.hpp"
+#include "formats/sql/read/statements.hpp"
 
 namespace coremodels::sql {
 namespace {
@@ -40,8 +41,12 @@ Constant boolean_of(const Expression& constant) {
 Constant bytes_of(const Expression& constant) {
   std::string_view hex = constant.text;
   if (constant.is(Kind::Text) && hex.find('\\') == std::string_view::npos) return Value(to_base64(hex));
-  if (!is_one_of(hex.substr(0, 2), {"\\x", "0x", "x'"})) return std::nullopt;
-  hex = hex.substr(2, hex.size() - (hex.starts_with('x') ? 3 : 2));
+  if (hex == "b''") return Value("");
+  const bool is_quoted = hex.starts_with("x'") || hex.starts_with("b'\\x");
+  if (!is_quoted && !is_one_of(hex.substr(0, 2), {"\\x", "0x"})) return std::nullopt;
+  // Each byte may have a mark of its own.
+  const std::string digits = replace_all(hex.substr(2, hex.size() - (is_quoted ? 3 : 2)), "\\x", "");
+  hex = digits;
   if (hex.size() % 2 != 0 || !std::all_of(hex.begin(), hex.end(), is_hex_digit)) return std::nullopt;
   std::string bytes;
   for (std::size_t at = 0; at < hex.size(); at += 2)
@@ -92,7 +97,7 @@ std::optional<std::vector<Expression>> items_in(std::string_view text) {
 
 Constant list_of(const Expression& constant, const Shape& item, const Schema& schema) {
   if (base_of(item, schema).is_container()) return std::nullopt;
-  const bool is_built = constant.is(Kind::Call) && constant.text == "array";
+  const bool is_built = constant.is(Kind::Call) && is_one_of(constant.text, {"array", "list_value"});
   const auto items = is_built ? constant.parts : constant.is(Kind::Text) ? items_in(constant.text) : std::nullopt;
   if (!items) return std::nullopt;
   Value list = Value::array();
@@ -115,7 +120,8 @@ bool is_named(const Expression& expression, std::initializer_list<std::string_vi
 bool is_now(const Expression& expression) {
   const Expression& inner = bare(expression);
   return is_named(inner, {"current_timestamp", "now", "localtimestamp", "transaction_timestamp", "statement_timestamp",
-                          "clock_timestamp", "getdate", "sysdatetime", "sysdatetimeoffset"}) ||
+                          "clock_timestamp", "getdate", "sysdatetime", "sysdatetimeoffset", "now64", "current_datetime",
+                          "get_current_timestamp"}) ||
          (inner.is(Kind::Text) && inner.text == "now");
 }
 
@@ -158,13 +164,23 @@ Constant value_of(const Expression& expression, const Shape& shape, const Schema
   return is_constant && base.is(Shape::Kind::Scalar) ? scalar_of(constant, base.scalar) : std::nullopt;
 }
 
+Constant value_of_text(const std::string& sql, const Shape& shape, const Schema& schema, const Dialect& dialect) {
+  const Source source("", sql);
+  try {
+    const std::vector<Token> tokens = tokens_in(source, dialect, {});
+    return value_of(parse_expression(tokens, {&dialect}), shape, schema);
+  } catch (const InputError&) {
+    return std::nullopt;
+  }
+}
+
 std::string_view meaning_of_default(const Expression& expression, const Shape& shape) {
   const Expression& inner = is_text_cast(expression) ? expression.parts.front() : expression;
   if (is_named(inner, {"gen_random_uuid", "uuid_generate_v4", "uuid_generate_v1", "uuid_generate_v1mc", "uuidv4",
-                       "uuid", "newid", "newsequentialid"})) {
+                       "uuid", "newid", "newsequentialid", "generate_uuid", "generateuuidv4", "uuid_string"})) {
     return native::kNewUuid;
   }
-  const bool is_today = is_named(inner, {"current_date", "curdate"});
+  const bool is_today = is_named(inner, {"current_date", "curdate", "today"});
   if (shape.is(Primitive::Date)) return is_today || is_now(inner) ? native::kToday : "";
   if (!shape.is(Primitive::Timestamp)) return "";
   if (is_today || (inner.is(Kind::Cast) && lower_case(inner.text) == "date" && is_now(inner))) return native::kToday;

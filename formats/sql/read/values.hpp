@@ -14,6 +14,8 @@ const Shape& base_of(const Shape& shape, const Schema& schema);
 
 // A constant as the model has it for a column of this shape; none for any other expression.
 std::optional<Value> value_of(const Expression& expression, const Shape& shape, const Schema& schema);
+std::optional<Value> value_of_text(const std::string& sql, const Shape& shape, const Schema& schema,
+                                   const Dialect& dialect);
 // One of the meanings in native.hpp, or nothing.
 std::string_view meaning_of_default(const Expression& expression, const Shape& shape);
 

@@ -13,10 +13,17 @@ namespace coremodels::sql {
 namespace {
 
 constexpr std::int64_t kPlainLength = 255;
+constexpr std::string_view kUndeclared = "undeclared members";
 
 }  // namespace
 
 const Shape& value_shape(const Shape& shape, const ColumnType& type) { return type.is_array ? shape.item() : shape; }
+
+void leave_undeclared(Shape& shape) {
+  shape.facts.emplace_back(Feature::Spelling, Value(), shape.where, std::string(kUndeclared));
+}
+
+bool is_undeclared(const Shape& shape) { return find(shape.facts, Feature::Spelling, kUndeclared) != nullptr; }
 
 std::pair<const Fact*, std::string> native_type_of(const Shape& shape, const Dialect& dialect) {
   for (const Fact& fact : shape.facts) {
@@ -50,6 +57,23 @@ ColumnType TypeChooser::choose(const Shape& shape, std::int64_t key_length) cons
     type.is_array = true;
     return type;
   }
+  if (!declares_members(shape)) return json_type(shape);
+  const char* kind = shape.is(Shape::Kind::List) ? "list" : shape.is(Shape::Kind::Map) ? "map" : "record";
+  return {.kind = ColumnType::Kind::Nested, .name = kind, .is_large = true};
+}
+
+bool TypeChooser::declares_members(const Shape& shape) const {
+  if (!dialect_.nests() || is_undeclared(shape)) return false;
+  if (const Type* record = schema_.record_of(shape)) return !record->elements.empty();
+  if (!shape.is_container()) return false;
+  const bool is_list = shape.is(Shape::Kind::List);
+  // It may have a type for just that.
+  if (shape.item().is(Shape::Kind::Any) && (is_list ? types_.json_array : types_.json_object) != types_.json)
+    return false;
+  return is_list || !dialect_.nesting.map.empty();
+}
+
+ColumnType TypeChooser::json_type(const Shape& shape) const {
   const bool is_object = shape.is(Shape::Kind::Map) || schema_.record_of(shape) != nullptr;
   const std::string_view name = is_object                     ? types_.json_object
                                 : shape.is(Shape::Kind::List) ? types_.json_array
@@ -88,6 +112,7 @@ ColumnType TypeChooser::text_type(std::optional<std::int64_t> length, std::int64
 }
 
 ColumnType TypeChooser::bytes_type(std::optional<std::int64_t> length, std::int64_t key_length) const {
+  if (types_.bytes == types_.text) return text_type(std::nullopt, key_length);
   if (key_length != kUnbounded) length = std::clamp<std::int64_t>(length.value_or(kPlainLength), 1, key_length);
   if (!length || *length < 1 || *length > limits_.varbinary) {
     return {.name = std::string(types_.bytes), .holds = kBytes, .is_large = true};
@@ -108,6 +133,7 @@ ColumnType TypeChooser::integer_type(const Scalar& scalar) const {
 
 ColumnType TypeChooser::fractional_type(const Scalar& scalar) const {
   if (types_.decimal.empty()) return named(types_.float64, Scalar::floating(64));
+  if (types_.decimal_for != nullptr && scalar.kind == Primitive::Decimal) return types_.decimal_for(scalar);
   const auto decimal = [&](int precision, int scale) {
     return named(fmt::format("{}({},{})", types_.decimal, precision, scale), Scalar::decimal(precision, scale));
   };
@@ -124,33 +150,43 @@ ColumnType TypeChooser::fractional_type(const Scalar& scalar) const {
 }
 
 ColumnType TypeChooser::temporal_type(const Scalar& scalar) const {
+  constexpr int kUsualSeconds = 6;
   const bool is_time = scalar.kind == Primitive::Time;
   if (scalar.kind == Primitive::Date && !is_portable()) return named(types_.date, scalar);
   const std::string_view zoned_name = is_time ? types_.zoned_time : types_.zoned_timestamp;
-  const bool zoned = scalar.zoned && !is_portable() && !zoned_name.empty();
-  std::string name(zoned ? zoned_name : is_time ? types_.time : types_.timestamp);
+  const std::string_view local_name = is_time ? types_.time : types_.timestamp;
+  const bool zoned = (scalar.zoned && !is_portable() && !zoned_name.empty()) || zoned_name == local_name;
+  std::string name(zoned ? zoned_name : local_name);
   const int implicit = types_.is_finest_unless_stated ? limits_.seconds : 0;
-  const int wanted = scalar.scale == Scalar::kUnstated ? limits_.seconds : scalar.scale;
-  const int scale = is_portable() ? implicit : std::min(wanted, limits_.seconds);
-  if (scale != implicit && name != types_.text) name += fmt::format("({})", scale);
+  const bool has_place = name.find("{}") != std::string::npos;
+  const int wanted = scalar.scale != Scalar::kUnstated ? scalar.scale : has_place ? kUsualSeconds : limits_.seconds;
+  const int scale = is_portable() || !types_.takes_seconds ? implicit : std::min(wanted, limits_.seconds);
+  if (has_place) {
+    name = spell(name, std::to_string(scale));
+  } else if (scale != implicit && name != types_.text) {
+    name += fmt::format("({})", scale);
+  }
   return named(name, Scalar::temporal(is_time ? Primitive::Time : Primitive::Timestamp, zoned, scale));
 }
 
 ColumnType TypeChooser::enum_type(const Type& taxonomy, std::int64_t key_length) const {
-  constexpr std::size_t kMostValues = 65'535;
   std::vector<std::string> literals;
   std::unordered_set<std::string> folded;
   std::int64_t longest = 1;
+  std::size_t bytes = 0;
   bool is_plain = true;
   for (const Term& term : taxonomy.terms) {
     const auto length = static_cast<std::int64_t>(count_characters(term.name));
     longest = std::max(longest, length);
+    bytes += term.name.size() + 8;
     const std::optional<std::string> literal = dialect_.literals.text(term.name);
     if (literal && length <= kPlainLength && !term.name.ends_with(' ')) literals.push_back(*literal);
     is_plain &=
         folded.insert(lower_case(term.name)).second && std::all_of(term.name.begin(), term.name.end(), is_ascii);
   }
-  if (!types_.enumeration.empty() && literals.size() == taxonomy.terms.size() && literals.size() <= kMostValues) {
+  const bool fits = !dialect_.nests() || (!literals.empty() && bytes < limits_.statement / 2);
+  if (!types_.enumeration.empty() && literals.size() == taxonomy.terms.size() && literals.size() <= limits_.labels &&
+      fits) {
     const std::string_view spelling = is_portable() && is_plain ? types_.enumeration : types_.exact_enumeration;
     return {.kind = ColumnType::Kind::Enum, .name = spell(spelling, join(literals, ", "))};
   }

@@ -10,6 +10,10 @@ constexpr std::int64_t kKeyLengthOfFixedType = 8;
 // The values in a column: its shape, or for an array its items'.
 const Shape& value_shape(const Shape& shape, const ColumnType& type);
 
+// A record, list or map whose column is to be semi-structured, where it could declare its members.
+void leave_undeclared(Shape& shape);
+bool is_undeclared(const Shape& shape);
+
 // The fact that names a type of the dialect's own, and that type's name.
 std::pair<const Fact*, std::string> native_type_of(const Shape& shape, const Dialect& dialect);
 
@@ -20,8 +24,10 @@ class TypeChooser {
 
   // `key_length` is what a key allows the column, or kUnbounded.
   ColumnType choose(const Shape& shape, std::int64_t key_length) const;
+  ColumnType json_type(const Shape& shape) const;
 
  private:
+  bool declares_members(const Shape& shape) const;
   ColumnType named(std::string_view name, const Scalar& holds) const;
   ColumnType scalar_type(const Shape& shape, std::int64_t key_length) const;
   ColumnType text_type(std::optional<std::int64_t> length, std::int64_t key_length) const;

@@ -38,41 +38,46 @@ class ColumnWriter {
         spelled_(layout.spelling_of(facts_)) {}
 
   ColumnText write() {
-    const auto [leading, trailing] = own_clauses();
-    ColumnText text;
-    text.definition = spaced(column_.own_type.value_or(column_.type.name)) + leading + nullability();
-    text.definition += initial_value() + trailing;
+    const auto [leading, trailing, closing] = own_clauses();
+    const std::string initial = initial_value();
+    ColumnText text{.closing = closing, .has_default = initial.starts_with(" DEFAULT")};
+    text.definition = spaced(column_.own_type ? *column_.own_type : spell_type(layout_, table_, column_)) + leading;
+    text.definition += layout_.dialect.has(Syntax::DefaultFirst) ? initial + nullability() : nullability() + initial;
+    text.definition += trailing;
     text.checks = column_.own_type || column_.element == nullptr ? own_checks() : checks();
     column_.is_checked |= !text.checks.empty();
     return text;
   }
 
  private:
-  // Those before NOT NULL and the default, and those after.
-  std::pair<std::string, std::string> own_clauses() {
-    std::string leading;
-    std::string trailing;
+  // Those before NOT NULL and the default, those after, and those after the comment.
+  std::array<std::string, 3> own_clauses() {
+    std::array<std::string, 3> clauses;
     for (const Fact& fact : facts_) {
       if (!layout_.is_native || !native::is(fact, native::kClause)) continue;
       const std::optional<std::string> sql = pieces_.text(native::Clause{fact.value}.sql(), table_);
       if (!sql) continue;
-      const std::string word = lower_case(sql->substr(0, sql->find(' ')));
+      const std::string word = lower_case(sql->substr(0, sql->find_first_of(" (")));
       const std::string_view first = layout_.dialect.words.leading_clauses;
       const bool leads = first.empty() || fact.feature == Feature::NativeConstraint || matches_any(word, first);
-      (leads ? leading : trailing) += spaced(*sql);
+      clauses[matches_any(word, layout_.dialect.words.closing_clauses) ? 2 : leads ? 0 : 1] += spaced(*sql);
       tally_.keep(fact);
     }
-    return {leading, trailing};
+    return clauses;
   }
 
   std::string nullability() const {
+    const Dialect& dialect = layout_.dialect;
+    if (!column_.own_type && (!dialect.nesting.nullable.empty() || is_never_null(column_, dialect))) return "";
     const Value* stated = spelled_.nullable();
     if (stated != nullptr && !stated->is_true()) return " NOT NULL";
     const bool is_required = column_.element != nullptr && is_not_null(*column_.element);
     if (!is_required) return stated != nullptr ? " NULL" : "";
-    // Its domain or its key says so, and a computed column may not.
-    const bool is_implied = column_.own_type == "" || (column_.own_type && layout_.dialect.has(Syntax::RowIds)) ||
-                            layout_.schema.target_of(shape_, Type::Kind::Alias) != nullptr;
+    // Its type, its key or a check says so, and a computed column may not.
+    const bool is_implied =
+        column_.own_type == "" ||
+        (column_.own_type && (dialect.has(Syntax::RowIds) || dialect.has(Ability::ChecksRefuseNull))) ||
+        layout_.schema.target_of(shape_, Type::Kind::Alias) != nullptr;
     return is_implied ? "" : " NOT NULL";
   }
 
@@ -86,7 +91,8 @@ class ColumnWriter {
     tally_.keep(*generated);
     if (defaults_.counters == Defaults::Counters::LoneKey) return "";
     // Identity columns are integers that are never null.
-    const bool is_identity = column_.type.holds.kind == Primitive::Integer && is_not_null(*column_.element);
+    const bool is_identity =
+        column_.type.holds.kind == Primitive::Integer && is_not_null(*column_.element) && !defaults_.counter.empty();
     if (defaults_.counters == Defaults::Counters::Integers && !is_identity)
       return " DEFAULT " + pieces_.counter_for(table_, column_);
     return " " + std::string(defaults_.counter);
@@ -115,8 +121,7 @@ class ColumnWriter {
     }
     // A default would set one alternative of a choice beside the one that is given.
     if (!element.choice.empty()) return "";
-    const Type* taxonomy = layout_.schema.taxonomy_of(value_shape(shape_, column_.type));
-    const auto literal = default_literal(given->value, taxonomy, column_.type, layout_.dialect);
+    const auto literal = default_literal(given->value, column_, layout_);
     if (literal) tally_.keep(*given);
     return literal ? " DEFAULT " + *literal : "";
   }
@@ -136,19 +141,32 @@ class ColumnWriter {
   }
 
   std::vector<std::string> checks() {
+    const std::string_view laxity = layout_.dialect.keys.unenforced_not_null;
+    if (!laxity.empty() && is_not_null(*column_.element) && !has(facts_, Feature::Default)) {
+      tally_.note(*column_.element, Cause::RequiredNotEnforced,
+                  fmt::format("It is declared never to be null, but {} {}.", layout_.dialect.title, laxity));
+    }
     const std::vector<std::string> conditions = enforce(layout_, column_);
     if (conditions.empty()) return {};
-    return {layout_.check(table_, *column_.element, "", join(conditions, " AND "))};
+    std::string condition = join(conditions, " AND ");
+    if (layout_.dialect.has(Ability::ChecksRefuseNull) && column_.takes_null && condition != column_.name + " IS NULL")
+      condition = fmt::format("{} IS NULL OR ({})", column_.name, condition);
+    return {layout_.check(table_, *column_.element, "", condition)};
+  }
+
+  void keep_unnamed_types(const Shape& shape) {
+    walk(shape, [&](const Shape& part) {
+      if (!part.is(Shape::Kind::Reference) || !layout_.schema.types[part.target].anonymous) return;
+      tally_.keep_all(layout_.schema.types[part.target]);
+      for (const Element& member : layout_.schema.types[part.target].elements) keep_unnamed_types(member.shape);
+    });
   }
 
   // The type and the checks as the source spelled them say all that the shape does.
   std::vector<std::string> own_checks() {
     if (!column_.own_type) return {};
     tally_.keep_all(shape_);
-    walk(shape_, [&](const Shape& part) {
-      const Type* taxonomy = layout_.schema.taxonomy_of(part);
-      if (taxonomy != nullptr && taxonomy->anonymous) tally_.keep_all(*taxonomy);
-    });
+    keep_unnamed_types(shape_);
     std::vector<std::string> written;
     for (const Value& check : spelled_.checks()) {
       // They name no other column, even where a plan gave this one's name to another.
@@ -180,6 +198,7 @@ ColumnText define_column(Layout& layout, Pieces& pieces, const Table& table, Col
 void choose_counters(const Layout& layout, Table& table) {
   using enum Defaults::Counters;
   const Defaults::Counters counters = layout.dialect.defaults.counters;
+  if (counters == None) return;
   for (Column& column : table.columns) {
     const Element* element = column.element;
     if (!layout.is_exact() || element == nullptr || !has(element->facts, Feature::Generated)) continue;

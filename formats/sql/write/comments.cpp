@@ -41,7 +41,6 @@ std::string mappings_as_json(const Layout& layout, const Facts& facts, std::size
   return json;
 }
 
-// The description, then on a line of its own the mappings.
 std::string comment_for(const Layout& layout, const Facts& facts, std::string_view name, bool is_column) {
   const Dialect& dialect = layout.dialect;
   const std::size_t longest = is_column ? dialect.limits.column_comment : dialect.limits.table_comment;
@@ -60,23 +59,29 @@ std::string comment_for(const Layout& layout, const Facts& facts, std::string_vi
 
 }  // namespace
 
-std::string comment_on(const Layout& layout, const Table& table, const Column* column) {
-  if (layout.dialect.ddl.comment == nullptr) return "";
+std::string description_of(const Layout& layout, const Table& table, const Column* column) {
   const Facts& facts = column != nullptr ? column->element->facts : table.type->facts;
   const std::string& name = column != nullptr ? column->plain_name : table.plain_name;
   const std::string& unfolded = column != nullptr ? column->element->name : table.type->name;
-  const std::string text =
-      comment_for(layout, facts, layout.dialect.names.landed != nullptr ? unfolded : name, column != nullptr);
-  if (text.empty()) return "";
+  return comment_for(layout, facts, layout.dialect.names.landed != nullptr ? unfolded : name, column != nullptr);
+}
+
+std::string comment_on(const Layout& layout, const Table& table, const Column* column) {
   const Dialect& dialect = layout.dialect;
+  if (dialect.ddl.comment == nullptr) return "";
+  const Facts& facts = column != nullptr ? column->element->facts : table.type->facts;
+  const std::string text = description_of(layout, table, column);
+  std::vector<std::string> settings = layout.settings_of(facts);
+  if (text.empty() && settings.empty()) return "";
   const Fact* property = layout.own(facts, native::kProperty);
   return dialect.ddl.comment({.kind = table.is_table ? "TABLE" : "TYPE",
                               .quoted = table.name,
                               .scope = table.scope.empty() ? dialect.names.default_schema : table.scope,
                               .table = table.plain_name,
-                              .column = column != nullptr ? name : std::string_view(),
-                              .property = property != nullptr ? property->value.text() : std::string_view()},
-                             dialect.literals.text(text).value());
+                              .column = column != nullptr ? column->plain_name : std::string_view(),
+                              .property = property != nullptr ? property->value.text() : std::string_view(),
+                              .settings = std::move(settings)},
+                             text.empty() ? text : dialect.literals.text(text).value());
 }
 
 }  // namespace coremodels::sql

@@ -16,25 +16,29 @@ using Kind = ColumnType::Kind;
 
 class Enforcer {
  public:
-  Enforcer(const Layout& layout, const Column& column)
-      : element_(*column.element),
+  // No check reaches a member of a nested type.
+  Enforcer(const Layout& layout, const Column& column, bool is_member)
+      : layout_(layout),
+        column_(column),
+        shape_(*column.shape),
         name_(column.name),
         type_(column.type),
-        values_(value_shape(element_.shape, type_)),
+        values_(value_shape(shape_, type_)),
         schema_(layout.schema),
         dialect_(layout.dialect),
         is_exact_(layout.is_exact()),
-        has_checks_(layout.can_check(column)),
+        has_checks_(layout.can_check(column) && !is_member),
         tally_(layout.tally) {}
 
   std::vector<std::string> run() {
-    tally_.keep(element_.shape);
+    tally_.keep(shape_);
     tally_.keep(values_);
     switch (type_.kind) {
       case Kind::Scalar: enforce_scalar(); break;
       case Kind::Enum:
       case Kind::EnumText: enforce_taxonomy(schema_.types[values_.target]); break;
       case Kind::Json: enforce_json(); break;
+      case Kind::Nested: enforce_members(); break;
       case Kind::Native:
         walk(values_, [&](const Shape& part) { tally_.keep(part); });
         tally_.keep(*native_type_of(values_, dialect_).first);
@@ -44,8 +48,9 @@ class Enforcer {
         break;
     }
     if (type_.is_array && !values_.nullable) add(fmt::format("array_position({}, NULL) IS NULL", name_));
-    for (const Fact& fact : element_.shape.facts) {
-      if (element_.shape.is_container() && add(size_condition(fact))) tally_.keep(fact);
+    for (const Fact& fact : shape_.facts) {
+      if (shape_.is_container() && (type_.kind == Kind::Nested || !dialect_.nests()) && add(size_condition(fact)))
+        tally_.keep(fact);
     }
     return std::move(conditions_);
   }
@@ -58,6 +63,23 @@ class Enforcer {
 
   Condition on_column(std::string_view spelling) const {
     return spelling.empty() ? Condition() : spell(spelling, name_);
+  }
+
+  void enforce_members() {
+    if (const Type* record = schema_.record_of(shape_)) {
+      tally_.keep(*record);
+      for (const Choice& choice : record->choices)
+        tally_.change(choice, Cause::ExclusivityDropped, "Several of the alternatives' fields may be set.");
+    }
+    for (const Column& member : column_.members) {
+      Enforcer(layout_, member, true).run();
+      if (member.element != nullptr) {
+        account_for_field(layout_, member);
+      } else if (member.takes_null != member.shape->nullable && !member.shape->is(Shape::Kind::Any)) {
+        tally_.note(*member.shape, member.takes_null ? Cause::TypeWidened : Cause::TypeNarrowed,
+                    fmt::format("In {} the items {} be null.", tally_.target(), member.takes_null ? "may" : "cannot"));
+      }
+    }
   }
 
   void enforce_scalar() {
@@ -76,6 +98,10 @@ class Enforcer {
       enforced = scalar;
     }
     account_for_scalar(values_, enforced, type_.name, tally_);
+    if (!dialect_.types.years.empty() && (enforced.kind == Primitive::Date || enforced.kind == Primitive::Timestamp)) {
+      tally_.note(values_, Cause::TypeNarrowed,
+                  fmt::format("{} is meant for the years {}.", type_.base_name(), dialect_.types.years));
+    }
     const bool has_length = scalar.kind == Primitive::String || scalar.kind == Primitive::Bytes;
     if (has_length && type_.length &&
         type_.length < greatest_count(values_.facts, Feature::MaxLength).value_or(INT64_MAX)) {
@@ -96,7 +122,7 @@ class Enforcer {
     if (fact.feature == Feature::AllowedValues) return is_among(fact.value.items());
     if (!number) return std::nullopt;
     if (fact.feature == Feature::MinLength || fact.feature == Feature::MaxLength) {
-      if (type_.is_array || !(is_text || values_.is(Primitive::Bytes))) return std::nullopt;
+      if (type_.is_array || !(is_text || (values_.is(Primitive::Bytes) && !words_.bytes.empty()))) return std::nullopt;
       return fmt::format("{} {} {}", spell(is_text ? words_.characters : words_.bytes, name_),
                          fact.feature == Feature::MinLength ? ">=" : "<=", *number);
     }
@@ -151,22 +177,24 @@ class Enforcer {
       values.emplace_back(term.name);
     }
     if (type_.kind == Kind::Enum || add(is_among(values))) return;
-    if (is_exact_) {
-      tally_.note(element_, Cause::EnumNotEnforced,
-                  has_checks_ ? "A value of the enum cannot be spelled in this script, so none is enforced."
-                              : fmt::format("{} has no enum, so the column is {} and takes any text.", tally_.target(),
-                                            type_.name));
+    if (is_exact_ || column_.element == nullptr) {
+      tally_.note(
+          column_.element != nullptr ? static_cast<const Node&>(*column_.element) : shape_, Cause::EnumNotEnforced,
+          has_checks_
+              ? "A value of the enum cannot be spelled in this script, so none is enforced."
+              : fmt::format("{} has no enum, so the column is {} and takes any text.", tally_.target(), type_.name));
       return;
     }
     tally_.note_by_plan_id(
-        element_, Cause::EnumNotEnforced,
+        *column_.element, Cause::EnumNotEnforced,
         fmt::format("{} has no inline enum; emitted as {} (the allowed-value constraint is not enforced).",
                     tally_.target(), type_.base_name()));
   }
 
   void enforce_json() {
     walk(values_, [&](const Shape& inner) { tally_.keep(inner); });
-    const bool is_json = dialect_.has(Ability::JsonType) || add(on_column(words_.is_json));
+    const bool is_json =
+        dialect_.has(Ability::JsonType) || type_.name != dialect_.types.json || add(on_column(words_.is_json));
     bool is_exact = values_.is(Shape::Kind::Any);
     if (values_.is_container()) {
       const bool is_list = values_.is(Shape::Kind::List);
@@ -194,7 +222,9 @@ class Enforcer {
     return fmt::format("{} {} {}", *size, is_least ? ">=" : "<=", *count);
   }
 
-  const Element& element_;
+  const Layout& layout_;
+  const Column& column_;
+  const Shape& shape_;
   const std::string& name_;
   const ColumnType& type_;
   const Shape& values_;
@@ -209,6 +239,8 @@ class Enforcer {
 
 }  // namespace
 
-std::vector<std::string> enforce(const Layout& layout, const Column& column) { return Enforcer(layout, column).run(); }
+std::vector<std::string> enforce(const Layout& layout, const Column& column) {
+  return Enforcer(layout, column, false).run();
+}
 
 }  // namespace coremodels::sql

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <set>
 
+#include "core/model/facts/keys.hpp"
 #include "core/text/limits.hpp"
 #include "core/text/strings.hpp"
-#include "core/transform/accounting.hpp"
 #include "formats/sql/write/clauses.hpp"
 #include "formats/sql/write/keys.hpp"
 
@@ -26,10 +26,32 @@ class Ordering {
         if (is_early(layout_.tables[id]) == early) visit(id);
       }
     }
+    if (!layout_.dialect.keys.refers_anywhere) put_referred_first();
+    for (std::size_t at = 0; at < order_.size(); ++at) order_[at]->position = at;
     return std::move(order_);
   }
 
  private:
+  // Chains of foreign keys may be longer than the stack is deep.
+  void put_referred_first() {
+    std::set<const Table*> seen;
+    for (Table* start : std::exchange(order_, {})) {
+      std::vector<std::pair<Table*, std::size_t>> open;
+      if (seen.insert(start).second) open.emplace_back(start, 0);
+      while (!open.empty()) {
+        const Facts& facts = open.back().first->type->facts;
+        const std::size_t at = open.back().second++;
+        if (at == facts.size()) {
+          order_.push_back(open.back().first);
+          open.pop_back();
+        } else if (facts[at].feature == Feature::ForeignKey) {
+          Table& other = layout_.tables[ForeignKey(facts[at]).target()];
+          if (other.type != nullptr && seen.insert(&other).second) open.emplace_back(&other, 0);
+        }
+      }
+    }
+  }
+
   void visit(TypeId id) {
     Table& table = layout_.tables[id];
     if (table.type == nullptr || is_seen_[id]) return;
@@ -72,7 +94,7 @@ class Encoder {
     sections.push_back(join(pieces_.ownerships, ""));
     sections.insert(sections.begin(), {create_schemas(), prerequisites(), join(pieces_.creations, "")});
     std::erase(sections, "");
-    if (dialect_.has(Ability::NestedRecords)) account_for_nested_records(order);
+    if (dialect_.nests()) account_for_undeclared(layout_);
     return join(sections, "\n");
   }
 
@@ -83,11 +105,15 @@ class Encoder {
   std::string create_schemas() {
     std::map<std::pair<std::string, std::string>, std::string> options;  // by database and schema
     for (const std::string& scope : pieces_.scopes) options[{"", scope}];
-    for (const Table& table : layout_.tables) options[{table.database, table.scope}];
+    std::set<std::string_view> placed;  // in a database
+    for (const Table& table : layout_.tables) {
+      options[{table.database, table.scope}];
+      if (!table.database.empty()) placed.insert(table.scope);
+    }
     for (const Fact& fact : layout_.schema.facts) {
       if (!layout_.is_native || !native::is(fact, native::kSchemaOptions)) continue;
       const native::SchemaOptions said{fact.value};
-      options[{"", said.scope()}] = said.options();
+      if (!placed.contains(said.scope())) options[{"", said.scope()}] = said.options();
       tally_.keep(fact);
     }
     std::string text;
@@ -117,10 +143,13 @@ class Encoder {
     if (type.is(Type::Kind::Taxonomy)) return create_enum(table);
     if (type.is(Type::Kind::Alias)) return create_domain(table);
     const std::string parents = parents_of(table);
-    const std::string body = body_of(table, !parents.empty());
-    const auto [lead, options] = storage_of(table);
+    Trailer trailer{.comment = comment, .settings = layout_.settings_of(type.facts)};
+    const std::string body = body_of(table, !parents.empty(), trailer);
+    const std::string lead = add_storage(table, trailer);
+    const std::string options = trailer.options.value_or(spaced(std::string(dialect_.ddl.table_options)));
     if (!table.is_table) return fmt::format("{} {}{};\n", spell(dialect_.ddl.create_record, table.name), body, options);
-    return fmt::format("CREATE{} TABLE {} {}{}{}{};\n", lead, table.name, body, parents, comment, options);
+    return fmt::format("CREATE{} TABLE {} {}{}{};\n", lead, table.name, body, parents,
+                       dialect_.ddl.trailer != nullptr ? dialect_.ddl.trailer(trailer) : comment + options);
   }
 
   std::string create_enum(const Table& type) {
@@ -140,22 +169,25 @@ class Encoder {
                        spaced(join(text.checks, " ")));
   }
 
-  std::string body_of(Table& table, bool has_parents) {
+  static void add_names(const Column& column, Trailer& trailer) {
+    trailer.names.push_back(column.plain_name);
+    for (const Column& member : column.members) add_names(member, trailer);
+  }
+
+  std::string body_of(Table& table, bool has_parents, Trailer& trailer) {
     choose_counters(layout_, table);
     std::vector<std::string> lines;
     std::vector<std::string> checks;
     for (Column& column : table.columns) {
       const Element& element = *column.element;
-      layout_.keep_named(element, element.name, column.plain_name, element.invented);
-      account_for_presence(layout_.schema, element, tally_);
-      if (layout_.schema.tells_absent_from_null && element.required && !is_not_null(element)) {
-        tally_.note(element, Cause::AbsentAsNull,
-                    "It must be there, if only as null; a row that leaves it out has null.");
-      }
+      account_for_field(layout_, column);
+      add_names(column, trailer);
       ColumnText text = define_column(layout_, pieces_, table, column);
-      std::string line = column.name + text.definition + comment_on(table, &column);
+      trailer.has_defaults |= text.has_default;
+      std::string line = column.name + text.definition + comment_on(table, &column) + text.closing;
       const bool is_inherited = has_parents && layout_.spelling_of(element.facts).is_inherited();
-      if (!column.own_type && !is_inherited) line += spaced(join(std::exchange(text.checks, {}), " "));
+      if (!column.own_type && !is_inherited && dialect_.ddl.checks == Ddl::Checks::WithColumn)
+        line += spaced(join(std::exchange(text.checks, {}), " "));
       if (!is_inherited) lines.push_back(std::move(line));
       checks.insert(checks.end(), text.checks.begin(), text.checks.end());
     }
@@ -165,8 +197,15 @@ class Encoder {
     }
     const KeyTexts keys = keys_.keys_of(table);
     afterwards_ += keys.statements;
-    for (const std::vector<std::string>& more : {keys.lines, checks, rules_of(layout_, pieces_, table)}) {
-      lines.insert(lines.end(), more.begin(), more.end());
+    trailer.key = keys.order;
+    lines.insert(lines.end(), keys.lines.begin(), keys.lines.end());
+    for (std::string& rule : rules_of(layout_, pieces_, table)) checks.push_back(std::move(rule));
+    for (std::string& check : checks) {
+      if (dialect_.ddl.checks == Ddl::Checks::AfterTable) {
+        afterwards_ += spell(dialect_.alter.add, table.name) + check + ";\n";
+      } else {
+        lines.push_back(std::move(check));
+      }
     }
     return lines.empty() ? "()" : fmt::format("(\n  {}\n)", join(lines, ",\n  "));
   }
@@ -190,14 +229,17 @@ class Encoder {
     return fmt::format(" INHERITS ({})", join(names, ", "));
   }
 
-  // What stands before TABLE, and what after the columns.
-  std::pair<std::string, std::string> storage_of(const Table& table) {
+  // Returns what stands before TABLE.
+  std::string add_storage(const Table& table, Trailer& trailer) {
     const Fact* options = layout_.own(table.type->facts, native::kOptions);
     const auto sql = options != nullptr ? pieces_.text(native::Clause{options->value}.sql(), table) : std::nullopt;
-    if (!sql) return {spaced(table.kind), layout_.is_native ? "" : spaced(std::string(dialect_.ddl.table_options))};
+    if (layout_.is_native && ((options == nullptr && !table.columns.empty()) || dialect_.ddl.trailer == nullptr))
+      trailer.options = "";
+    if (!sql) return spaced(table.kind);
     tally_.keep(*options);
     add_partitions(table);
-    return {spaced(native::Clause{options->value}.lead()), spaced(*sql)};
+    trailer.options = spaced(*sql);
+    return spaced(native::Clause{options->value}.lead());
   }
 
   void add_partitions(const Table& table) {
@@ -214,28 +256,6 @@ class Encoder {
       afterwards_ +=
           fmt::format("CREATE TABLE {} PARTITION OF {} {}{};\n", name, whole, part.bound(), spaced(*options));
       tally_.keep(fact);
-    }
-  }
-
-  // Their fields are inside a semi-structured column.
-  void account_for_nested_records(const std::vector<Table*>& tables) {
-    std::vector<TypeId> starts;
-    for (const Table* table : tables) {
-      for (const Element& element : table->type->elements) {
-        walk(element.shape, [&](const Shape& shape) {
-          if (shape.is(Shape::Kind::Reference)) starts.push_back(shape.target);
-        });
-      }
-    }
-    const std::vector<bool> is_nested = reachable_from(layout_.schema, std::move(starts), false);
-    for (TypeId id = 0; id < is_nested.size(); ++id) {
-      const Type& record = layout_.schema.types[id];
-      if (!is_nested[id] || !record.is(Type::Kind::Record) || layout_.tables[id].is_table) continue;
-      tally_.keep(record);
-      for (const Element& element : record.elements) {
-        tally_.change(element, Cause::JsonValue, "The field is inside a semi-structured column, and is not declared.");
-        walk(element.shape, [&](const Shape& part) { tally_.keep(part); });
-      }
     }
   }
 

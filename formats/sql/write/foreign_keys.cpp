@@ -9,6 +9,16 @@
 
 namespace coremodels::sql {
 
+std::optional<std::string> KeyWriter::obstacle_to_reference(const Table& table, const Table& other) const {
+  const Keys& keys = dialect_.keys;
+  if (!keys.has_references) return fmt::format("{} has none", dialect_.title);
+  if (&table == &other && !keys.refers_to_itself && !layout_.is_native) return "a table cannot refer to itself";
+  if (keys.refers_anywhere) return std::nullopt;
+  if (table.scope != other.scope) return "the tables are in different schemas";
+  if (other.position > table.position) return "the tables refer to each other, and one must be made first";
+  return std::nullopt;
+}
+
 // Says why the one cannot refer to the other. A server that wants both in the order of the key gets that.
 std::optional<std::string> KeyWriter::match_to_key(Columns& from, Columns& to, const Table& other) {
   Columns sorted = to;
@@ -54,6 +64,7 @@ bool KeyWriter::takes_action(const native::Action& action, const Table& table, c
   const std::string& event = action.event();
   const std::string& effect = action.effect();
   const auto any = [&](auto test) { return std::any_of(from.begin(), from.end(), test); };
+  if (!dialect_.keys.has_actions) return effect == "RESTRICT" && dialect_.enforces_keys();
   if (effect == "RESTRICT" || dialect_.has(Ability::AnyAction)) return true;
   if (effect == "SET DEFAULT" || !action.columns().items().empty()) return false;
   if (effect == "SET NULL" && any([](const Column* column) { return is_not_null(*column->element); })) return false;
@@ -74,7 +85,7 @@ std::string KeyWriter::actions_after(const Fact& key, const Table& table, const 
     if (!takes_action(action, table, from, ForeignKey(key).target())) continue;
     layout_.tally.keep(*next);
     // A server with no word for it checks at once anyway.
-    if (!dialect_.has(Ability::Restrict) && action.effect() == "RESTRICT") continue;
+    if (!dialect_.has(Ability::Restrict) && action.effect() == "RESTRICT" && !layout_.is_native) continue;
     const Columns only = table.columns_for(action.columns());
     text += fmt::format(" ON {} {}{}", action.event(), action.effect(), only.empty() ? "" : " (" + list_of(only) + ")");
   }
@@ -87,6 +98,7 @@ std::optional<std::string> KeyWriter::foreign_key(const Table& table, const Fact
   Columns from = table.columns_for(ForeignKey(key).from());
   Columns to = other.columns_for(ForeignKey(key).to());
   std::optional<std::string> reason = obstacle(table, from, layout_.is_native);
+  if (!reason) reason = obstacle_to_reference(table, other);
   if (!reason) reason = match_to_key(from, to, other);
   layout_.tally.keep(key);
   if (reason) {
@@ -99,8 +111,8 @@ std::optional<std::string> KeyWriter::foreign_key(const Table& table, const Fact
   ++written_for(table).count;
   const Form form = form_after(key, ForeignKey(key).from(), table).value_or(Form{});
   const std::string body =
-      fmt::format("FOREIGN KEY ({}) REFERENCES {} ({}){}{}{}", list_of(from), other.name, list_of(to),
-                  spaced(form.head), actions_after(key, table, from), spaced(form.tail));
+      fmt::format("FOREIGN KEY ({}) REFERENCES {} ({}){}{}{}{}", list_of(from), other.name, list_of(to),
+                  spaced(form.head), actions_after(key, table, from), spaced(form.tail), dialect_.keys.suffix);
   return layout_.constraint(table, key, key.key, "fk", body);
 }
 

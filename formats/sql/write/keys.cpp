@@ -10,27 +10,34 @@ KeyWriter::Written& KeyWriter::written_for(const Table& table) {
   return written_[static_cast<std::size_t>(&table - layout_.tables.data())];
 }
 
-// Why the server would not index these columns together; `is_as_given` if it did in the source.
-std::optional<std::string> KeyWriter::obstacle(const Table& table, const Columns& columns, bool is_as_given) {
-  const Limits& limits = dialect_.limits;
-  if (!layout_.is_exact()) return "the portable style has none";
+std::optional<std::string> obstacle_to_key(const std::vector<const Column*>& columns, const Dialect& dialect) {
+  using Kind = ColumnType::Kind;
+  const Limits& limits = dialect.limits;
   if (columns.empty()) return "its fields are not separate columns of one table";
-  if (is_as_given || !dialect_.enforces_keys()) return std::nullopt;
   std::int64_t length = 0;
   for (const Column* column : columns) {
     const ColumnType& type = column->type;
-    const bool is_compound = type.is_array || type.kind == ColumnType::Kind::Json;
+    const bool is_compound = type.is_array || type.kind == Kind::Json || type.kind == Kind::Nested;
     const std::string name = column->own_type.value_or(type.name);
     const bool is_large = type.is_large || lower_case(name).ends_with("text") || lower_case(name).ends_with("blob");
-    if (is_compound || (is_large && limits.key_length != kUnbounded)) {
+    if (is_compound || (is_large && limits.key_length != kUnbounded) ||
+        (dialect.keys.takes != nullptr && !dialect.keys.takes(type))) {
       return fmt::format("'{}' is a {} column", column->plain_name, name);
     }
     length += type.length.value_or(kKeyLengthOfFixedType);
   }
-  if (columns.size() > limits.key_columns || (dialect_.has(Ability::SharedKeyLength) && length > limits.key_length)) {
+  if (columns.size() > limits.key_columns || (dialect.has(Ability::SharedKeyLength) && length > limits.key_length)) {
     return "it is longer than the server allows";
   }
-  if (written_for(table).count >= limits.keys) return "the table is at the server's limit for keys";
+  return std::nullopt;
+}
+
+// Why the server would not index these columns together; `is_as_given` if it did in the source.
+std::optional<std::string> KeyWriter::obstacle(const Table& table, const Columns& columns, bool is_as_given) {
+  if (!layout_.is_exact()) return "the portable style has none";
+  if (!columns.empty() && (is_as_given || !layout_.declares_members)) return std::nullopt;
+  if (std::optional<std::string> reason = obstacle_to_key(columns, dialect_)) return reason;
+  if (written_for(table).count >= dialect_.limits.keys) return "the table is at the server's limit for keys";
   return std::nullopt;
 }
 
@@ -86,7 +93,11 @@ void KeyWriter::add_key(const Table& table, const Fact& key, KeyTexts& texts) {
   std::optional<Form> given = form_after(key, key.value, table);
   // A plan may have taken the prefixes with which it was indexed.
   const bool lacks_prefixes = !given && dialect_.has(Syntax::KeyPrefixes) && layout_.schema.is_excerpt;
-  if (const std::optional<std::string> reason = obstacle(table, columns, layout_.is_native && !lacks_prefixes)) {
+  std::optional<std::string> reason = obstacle(table, columns, layout_.is_native && !lacks_prefixes);
+  const bool is_unique = key.feature == Feature::UniqueKey || written_for(table).has_primary;
+  if (!reason && is_unique && !dialect_.keys.has_unique && !layout_.is_native)
+    reason = fmt::format("{} has none", dialect_.title);
+  if (reason) {
     layout_.tally.change(key, Cause::KeyDropped,
                          fmt::format("The {} on ({}) is not enforced: {}.", describe(key.feature).noun,
                                      join(key.value.texts(), ", "), *reason));
@@ -98,6 +109,10 @@ void KeyWriter::add_key(const Table& table, const Fact& key, KeyTexts& texts) {
   ++written.count;
   written.leading.push_back(columns.front());
   const bool is_primary = key.feature == Feature::PrimaryKey && !std::exchange(written.has_primary, true);
+  if (dialect_.keys.is_sort_order) {
+    texts.order = list_of(columns);
+    return;
+  }
   Form form = std::move(given).value_or(Form{.parts = list_of(columns)});
   // Nothing can refer to the index that stands in for a UNIQUE with several nulls.
   const bool is_filtered =
@@ -111,17 +126,19 @@ void KeyWriter::add_key(const Table& table, const Fact& key, KeyTexts& texts) {
     if (!written.referable.try_emplace(sorted, columns).second && !dialect_.enforces_keys()) return;  // it adds nothing
   }
   if (!is_primary && (is_filtered || form.is_index)) return write_index(table, key, key.key, true, form, texts);
-  const std::string body = fmt::format("{}{} ({}){}", is_primary ? "PRIMARY KEY" : "UNIQUE",
-                                       spaced(form.is_index ? "" : form.head), form.parts, spaced(form.tail));
-  texts.lines.push_back(
-      layout_.constraint(table, key, is_primary && !dialect_.names.primary_key.empty() ? "" : key.key, "", body));
+  const std::string body =
+      fmt::format("{}{} ({}){}{}", is_primary ? "PRIMARY KEY" : "UNIQUE", spaced(form.is_index ? "" : form.head),
+                  form.parts, spaced(form.tail), dialect_.keys.suffix);
+  const bool is_unnamed = is_primary && (!dialect_.names.primary_key.empty() || !dialect_.keys.names_primary);
+  texts.lines.push_back(layout_.constraint(table, key, is_unnamed ? "" : key.key, "", body));
 }
 
 void KeyWriter::add_index(const Table& table, const Fact& index, KeyTexts& texts) {
   const native::Index given{index.value};
   const Columns columns = table.columns_for(given.columns());
   std::optional<Form> form = own_form(given, table);
-  if (!layout_.is_native && !obstacle(table, columns, false)) form = Form{.parts = list_of(columns)};
+  if (!layout_.is_native && dialect_.keys.has_indexes && !obstacle(table, columns, false))
+    form = Form{.parts = list_of(columns)};
   if (!form) return;
   layout_.tally.keep(index);
   ++written_for(table).count;

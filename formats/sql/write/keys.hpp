@@ -13,7 +13,11 @@ namespace coremodels::sql {
 struct KeyTexts {
   std::vector<std::string> lines;  // of CREATE TABLE
   std::string statements;          // that follow it
+  std::string order{};             // the columns of a primary key that is a sort order
 };
+
+// Why the server takes no key on these columns, for their types or their number.
+std::optional<std::string> obstacle_to_key(const std::vector<const Column*>& columns, const Dialect& dialect);
 
 class KeyWriter {
  public:
@@ -51,6 +55,7 @@ class KeyWriter {
   void write_index(const Table& table, const Fact& origin, const std::string& name, bool is_unique, const Form& form,
                    KeyTexts& texts);
 
+  std::optional<std::string> obstacle_to_reference(const Table& table, const Table& other) const;
   std::optional<std::string> match_to_key(Columns& from, Columns& to, const Table& other);
   std::optional<std::string> foreign_key(const Table& table, const Fact& key);
   std::string actions_after(const Fact& key, const Table& table, const Columns& from);

@@ -7,6 +7,7 @@
 #include "core/model/facts/keys.hpp"
 #include "core/text/strings.hpp"
 #include "core/text/unicode.hpp"
+#include "formats/sql/identifier.hpp"
 #include "formats/sql/sql.hpp"
 
 namespace coremodels::sql {
@@ -64,11 +65,18 @@ bool holds_same_kind(const ColumnType& one, const ColumnType& other) {
          (one.holds.kind == other.holds.kind || (is_exact_number(one.holds.kind) && is_exact_number(other.holds.kind)));
 }
 
-std::string legal_name(const Dialect& dialect, std::string_view name) {
+bool is_of_nesting_dialect(const Schema& schema) {
+  const Fact* origin = native::find(schema.facts, native::kDialect);
+  return origin != nullptr && dialect_of(origin->value.text()).nests();
+}
+
+std::string legal_name(const Dialect& dialect, std::string_view name, std::string_view forbidden = {}) {
   if (is_identifier(name)) return std::string(name);
   std::string legal;
   for (const char32_t code : code_points(name))
     append_code_point(legal, is_printable(code) && code <= dialect.limits.last_in_name ? code : '_');
+  std::replace_if(
+      legal.begin(), legal.end(), [&](char c) { return is_among(c, forbidden); }, '_');
   if (!dialect.has(Ability::TrailingSpaceInNames) && legal.ends_with(' ')) legal.back() = '_';
   return legal.empty() ? "_" : legal;
 }
@@ -77,7 +85,8 @@ std::string legal_name(const Dialect& dialect, std::string_view name) {
 
 bool stays_native(const Schema& schema, const Target& target) {
   const Fact* origin = schema.format == kName ? native::find(schema.facts, native::kDialect) : nullptr;
-  return origin != nullptr && target.style == Style::Exact && origin->value.is_text(target.dialect.name);
+  return origin != nullptr && target.is_script && target.style == Style::Exact &&
+         origin->value.is_text(target.dialect.name);
 }
 
 bool can_refer(const Column& from, const Column& to, const Dialect& dialect) {
@@ -90,6 +99,11 @@ bool can_refer(const Column& from, const Column& to, const Dialect& dialect) {
 
 bool is_not_null(const Element& element) {
   return element.required && (!element.shape.nullable || element.shape.is(Shape::Kind::Any));
+}
+
+bool is_never_null(const Column& column, const Dialect& dialect) {
+  if (column.type.kind != ColumnType::Kind::Nested) return false;
+  return !dialect.nesting.nullable.empty() || (dialect.nesting.has_plain_lists && column.shape->is(Shape::Kind::List));
 }
 
 std::string list_of(const std::vector<const Column*>& columns, std::string_view separator) {
@@ -121,14 +135,17 @@ Layout::Layout(const Schema& written, const Target& target, Tally& account)
       is_from_sql(schema.format == kName && is_exact()),
       is_native(stays_native(schema, target)),
       is_origin(is_native || target.is_origin),
+      declares_members(target.declares_members),
       tables(schema.types.size()),
-      has_server_names_(is_from_sql && native::find(schema.facts, native::kServerNames) != nullptr) {
+      is_declared(schema.types.size()),
+      has_server_names_(is_from_sql && native::find(schema.facts, native::kServerNames) != nullptr),
+      has_nested_records_(is_from_sql && is_of_nesting_dialect(schema)) {
   place_tables(target);
   name_tables(target.place_of != nullptr);
   for (Table& table : tables) {
     if (table.type != nullptr) lay_out_columns(table);
   }
-  if (is_exact() && dialect.enforces_keys()) give_references_the_type_of_their_key();
+  if (is_exact() && declares_members && dialect.keys.has_references) give_references_the_type_of_their_key();
 }
 
 const Fact* Layout::own(const Facts& facts, std::string_view key) const {
@@ -141,6 +158,16 @@ native::ColumnSpelling Layout::spelling_of(const Facts& facts) const {
   return {spelled != nullptr ? spelled->value : kNone};
 }
 
+std::vector<std::string> Layout::settings_of(const Facts& facts) const {
+  std::vector<std::string> settings;
+  for (const Fact& fact : facts) {
+    if (!is_native || !native::is(fact, native::kSetting)) continue;
+    settings.push_back(fact.value.text());
+    tally.keep(fact);
+  }
+  return settings;
+}
+
 // Folding the case of a plain name changes nothing, as a bare one is folded too.
 void Layout::keep_named(const Node& node, const std::string& name, const std::string& written, bool invented) const {
   const bool is_folded =
@@ -148,13 +175,19 @@ void Layout::keep_named(const Node& node, const std::string& name, const std::st
   tally.keep_named(node, name, written, invented || is_folded);
 }
 
-NameRules Layout::name_rules(bool of_tables) const {
+NameRules Layout::name_rules(bool of_tables, bool folds) const {
   const Names& names = dialect.names;
-  const auto legalise = [this, of_tables, &names](std::string_view name) {
-    std::string legal = legal_name(dialect, is_origin || names.landed == nullptr ? name : names.landed(name));
-    const bool is_system = matches_any(dialect.minds_case() ? legal : lower_case(legal),
-                                       of_tables ? names.system_tables : names.system_columns);
-    if (is_system) legal.insert(of_tables ? 0 : legal.size(), "_");
+  const auto legalise = [this, of_tables, folds, &names](std::string_view name) {
+    std::string legal = legal_name(dialect, is_origin || !folds || names.landed == nullptr ? name : names.landed(name),
+                                   is_native   ? ""
+                                   : of_tables ? names.forbidden_in_tables
+                                               : names.forbidden);
+    const auto is_system = [&] {
+      return matches_any(names.folding == Names::Folding::Lower ? legal : lower_case(legal),
+                         of_tables ? names.system_tables : names.system_columns);
+    };
+    if (!of_tables && is_system()) legal += "_";
+    if (is_system()) legal.insert(0, "_");
     const std::size_t most = dialect.limits.odd_bytes_in_table_name;
     const auto odd = std::count_if(legal.begin(), legal.end(), std::not_fn(is_word_character));
     return of_tables && std::cmp_greater(odd, most) ? legal_name(dialect, first_bytes(legal, most)) : legal;
@@ -162,20 +195,32 @@ NameRules Layout::name_rules(bool of_tables) const {
   return {legalise, names.identity, dialect.limits.name};
 }
 
+// Where the server folds what is bare to upper case, a plain name reads as it was given, and needs no quotes in a
+// query.
+std::string Layout::spell_name(const std::string& wanted, const std::string& plain, const Facts& facts) const {
+  const bool was_bare = own(facts, native::kBare) != nullptr;
+  const bool folds = dialect.names.landed != nullptr && declares_members && (!is_native || was_bare);
+  if (!folds || upper_case(wanted) != upper_case(plain)) return dialect.quote(plain);
+  const bool is_plain = identifier(wanted) == wanted && !matches_any(lower_case(wanted), dialect.names.reserved);
+  return is_plain ? wanted : dialect.quote(upper_case(plain));
+}
+
 // Only a database's schemas are schemas again: a package or a namespace IRI is no place for tables.
 std::string Layout::scope_of(const Type& type) const {
-  const Fact* stated = (is_native ? !dialect.ddl.create_schema.empty() : is_from_sql && dialect.has(Ability::Schemas))
-                           ? find(type.facts, Feature::Namespace)
-                           : nullptr;
-  if (stated == nullptr) return "";
-  const std::string& wanted = stated->value.text();
+  const bool has_schemas =
+      is_native ? !dialect.ddl.create_schema.empty() : is_from_sql && dialect.has(Ability::Schemas);
+  const Fact* stated = has_schemas ? find(type.facts, Feature::Namespace) : nullptr;
+  // A nested record that becomes a table stays beside its owner.
+  const bool was_nested = has_schemas && !type.scope.empty() && type.anonymous && has_nested_records_;
+  if (stated == nullptr && !was_nested) return "";
+  const std::string& wanted = stated != nullptr ? stated->value.text() : type.scope;
   const std::string lower = lower_case(wanted);
   const std::string scope =
       is_native ? wanted
       : lower == dialect.names.default_schema
           ? lower
           : NameScope(name_rules(true)).claim(wanted + (matches_any(lower, dialect.names.system_schemas) ? "_" : ""));
-  tally.keep_named(*stated, wanted, scope, false);
+  if (stated != nullptr) keep_named(*stated, wanted, scope, false);
   return scope == dialect.names.default_schema ? "" : scope;
 }
 
@@ -198,15 +243,21 @@ void Layout::place_tables(const Target& target) {
     const Type& type = schema.types[id];
     const bool is_own_type = own(type.facts, native::kCreateType) != nullptr;
     if (!is_own_type && !type.is(Type::Kind::Record)) continue;
+    if (dialect.nests() && native::find(type.facts, native::kMembers) != nullptr && schema.root != id) continue;
     if (target.place_of == nullptr) {
+      const Fact* database = own(type.facts, native::kDatabase);
       tables[id] = {.type = &type, .is_table = !is_own_type, .scope = scope_of(type), .wanted_name = type.name};
+      if (database == nullptr) continue;
+      tables[id].database = database->value.items().front().text();
+      tables[id].scope = database->value.items().back().text();
+      tally.keep(*database);
     } else if (const std::optional<Place> place = target.place_of(type)) {
-      tables[id] = {&type,
-                    true,
-                    legal(place->schema),
-                    place->schema.empty() ? "" : legal(place->database),
-                    std::string(place->kind),
-                    place->table};
+      tables[id] = {.type = &type,
+                    .is_table = true,
+                    .scope = legal(place->schema),
+                    .database = place->schema.empty() ? "" : legal(place->database),
+                    .kind = std::string(place->kind),
+                    .wanted_name = place->table};
     }
   }
   if (std::all_of(tables.begin(), tables.end(), [](const Table& table) { return table.scope.empty(); })) return;
@@ -237,39 +288,100 @@ void Layout::name_tables(bool are_placed) {
       Table& table = tables[ids[at]];
       table.plain_name = names[at];
       // A built-in type would hide one of the same name.
-      table.name = dialect.quote(scope.empty() && !table.is_table ? dialect.names.default_schema : scope, names[at]);
+      const std::string_view place_name = scope.empty() && !table.is_table ? dialect.names.default_schema : scope;
+      table.name = (place_name.empty() ? "" : dialect.quote(place_name) + ".") +
+                   spell_name(table.wanted_name, names[at], table.type->facts);
       if (!database.empty()) table.name.insert(0, dialect.quote(database) + ".");
       taken.reserve(names[at]);
     }
   }
 }
 
-void Layout::lay_out_columns(Table& table) const {
+void Layout::lay_out_columns(Table& table) {
   const Type& record = *table.type;
   const TypeChooser types(schema, dialect, style);
   const std::vector<std::string> names = claim_all(name_rules(false), requests_for(record.elements));
   const KeyLengths lengths =
       is_exact() && dialect.limits.key_length != kUnbounded ? key_lengths(record, schema, dialect) : KeyLengths();
+  table.columns.reserve(record.elements.size());
   for (const Element& element : record.elements) {
     const std::size_t at = table.column_at[element.name] = table.columns.size();
     const auto length = lengths.find(element.name);
-    table.columns.push_back({&element, names[at], dialect.quote(names[at]),
-                             types.choose(element.shape, length != lengths.end() ? length->second : kUnbounded),
-                             own_type_of(element.shape, element.facts)});
+    Column& column = table.columns.emplace_back(
+        Column{&element, &element.shape, names[at], spell_name(element.name, names[at], element.facts),
+               types.choose(element.shape, length != lengths.end() ? length->second : kUnbounded),
+               own_type_of(element.shape, element.facts)});
+    column.takes_null = !is_not_null(element) && !is_never_null(column, dialect);
+    if (column.own_type) continue;
+    lay_out_members(column, 1, false);
+    if (dialect.defaults.counters == Defaults::Counters::Widest && is_exact() && element.shape.is(Primitive::Integer) &&
+        has(element.facts, Feature::Generated)) {
+      column.type = types.choose(Shape::of(Scalar::integer(0), {}), kUnbounded);
+    }
   }
   if (record.is(Type::Kind::Alias)) {
-    table.columns.push_back({nullptr, "VALUE", "VALUE", types.choose(record.aliased, kUnbounded),
+    table.columns.push_back({nullptr, &record.aliased, "VALUE", "VALUE", types.choose(record.aliased, kUnbounded),
                              own_type_of(record.aliased, record.facts)});
+    if (!table.columns.back().own_type) lay_out_members(table.columns.back(), 1, false);
   }
+}
+
+void Layout::lay_out_members(Column& column, int level, bool is_in_list) {
+  using enum Nesting::Required;
+  if (column.type.kind != ColumnType::Kind::Nested) return;
+  const Nesting& nesting = dialect.nesting;
+  const TypeChooser types(schema, dialect, style);
+  const Shape& shape = *column.shape;
+  const Type* record = schema.record_of(shape);
+  const bool adds_level = record != nullptr || !nesting.has_plain_lists;
+  if (adds_level && level >= dialect.limits.levels) {
+    column.type = types.json_type(shape);
+    return;
+  }
+  if (record != nullptr) {
+    is_declared[shape.target] = true;
+    const std::vector<std::string> names =
+        claim_all(name_rules(false, nesting.folds_members), requests_for(record->elements));
+    const bool may_require = nesting.required >= (is_in_list ? Members : OutsideLists);
+    for (const Element& element : record->elements) {
+      const std::string& name = names[column.members.size()];
+      column.members.emplace_back(Column{&element, &element.shape, name, dialect.quote(name)}).takes_null =
+          !may_require || !is_not_null(element);
+    }
+  }
+  for (const Shape& part : shape.members) {
+    const bool is_key = &part != &shape.item();
+    column.members.emplace_back(Column{.shape = &part}).takes_null =
+        !is_key && !nesting.has_plain_lists && (part.nullable || nesting.required != MembersAndItems);
+  }
+  for (Column& member : column.members) {
+    const bool is_key = record == nullptr && &member != &column.members.back();
+    const bool is_text = is_key && member.shape->is(Primitive::Boolean) && !nesting.has_boolean_keys;
+    member.type = is_text ? types.choose(Shape::of({}, {}), kUnbounded) : types.choose(*member.shape, kUnbounded);
+    lay_out_members(member, level + (adds_level ? 1 : 0), is_in_list || record == nullptr);
+    member.takes_null &= !is_never_null(member, dialect);
+  }
+}
+
+// A plan may have renamed or dropped the fields of a nested record.
+bool Layout::is_as_spelled(const Shape& shape) const {
+  const auto holds = [&](const Shape& part) { return is_as_spelled(part); };
+  const Type* record = schema.record_of(shape);
+  const Fact* members = record != nullptr ? native::find(record->facts, native::kMembers) : nullptr;
+  if (members == nullptr) return std::all_of(shape.members.begin(), shape.members.end(), holds);
+  return members->value.texts() == collect(record->elements, &Element::name) &&
+         std::all_of(record->elements.begin(), record->elements.end(),
+                     [&](const Element& element) { return holds(element.shape); });
 }
 
 std::optional<std::string> Layout::own_type_of(const Shape& shape, const Facts& facts) const {
   const Fact* spelled = own(facts, native::kColumn);
-  if (spelled == nullptr) return std::nullopt;
+  if (spelled == nullptr || !is_as_spelled(shape)) return std::nullopt;
   if (const Value* type = native::ColumnSpelling{spelled->value}.type()) {
     // A computed column of SQL Server needs a type once a plan has taken its formula.
     const bool is_bare = type->text().empty() && !dialect.has(Syntax::FreeTypeNames) &&
-                         find(facts, Feature::NativeConstraint, native::kClause) == nullptr;
+                         find(facts, Feature::NativeConstraint, native::kClause) == nullptr &&
+                         (dialect.words.open_clauses.empty() || native::find(facts, native::kInitial) == nullptr);
     return is_bare ? std::nullopt : std::optional(type->text());
   }
   const bool is_array = shape.is(Shape::Kind::List);
@@ -313,7 +425,7 @@ void Layout::give_references_the_type_of_their_key() {
 std::string Layout::claim_name(const Table& table, const std::string& wanted, const Node* origin) {
   if (is_native && origin != nullptr) return dialect.quote(wanted);
   const std::string name = names_in_scope_.at(table.scope).claim(wanted);
-  if (origin != nullptr && name != wanted) {
+  if (origin != nullptr && name != wanted && (dialect.names.landed == nullptr || name != upper_case(wanted))) {
     tally.note(*origin, Cause::NameChanged,
                fmt::format("The constraint or index '{}' is named '{}' in {}.", wanted, name, tally.target()));
   }
@@ -324,8 +436,9 @@ std::string Layout::constraint(const Table& table, const Node& origin, const std
                                const std::string& body) {
   // A server that numbers them after the table fails when that is too long or is one that the source gives.
   constexpr std::size_t kLongestUnnamed = 50;
-  const bool needs_name = !dialect.names.numbered_check.empty() && !prefix.empty() &&
-                          (has_server_names_ || table.plain_name.size() > kLongestUnnamed);
+  const bool would_fail =
+      !dialect.names.numbered_check.empty() && (has_server_names_ || table.plain_name.size() > kLongestUnnamed);
+  const bool needs_name = !prefix.empty() && (would_fail || dialect.ddl.checks != Ddl::Checks::WithColumn);
   if (name.empty() && !needs_name) return body;
   return fmt::format("CONSTRAINT {} {}",
                      name.empty() ? claim_name(table, fmt::format("{}_{}", prefix, table.plain_name), nullptr)

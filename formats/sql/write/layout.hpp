@@ -12,14 +12,18 @@
 
 namespace coremodels::sql {
 
+// Also a member of a nested type: a field, a list's item, or a map's key or value. Only the first has an element.
 struct Column {
   const Element* element = nullptr;
+  const Shape* shape = nullptr;
   std::string plain_name;
   std::string name;  // quoted
   ColumnType type;
   std::optional<std::string> own_type{};  // as the source has it, if that is a script for this server
   bool is_counter = false;                // the server numbers it
   bool is_checked = false;                // a CHECK names it
+  bool takes_null = true;
+  std::vector<Column> members{};
 };
 
 // A table, or another type that the script creates, under its names.
@@ -33,7 +37,8 @@ struct Table {
   bool is_table = false;
   std::string scope{};  // empty for the default schema
   std::string database{};
-  std::string kind{};  // what stands before TABLE
+  std::size_t position = 0;  // in the script
+  std::string kind{};        // what stands before TABLE
   std::string wanted_name{};
   std::string plain_name{};
   std::string name{};  // quoted, with its scope
@@ -64,26 +69,35 @@ class Layout {
                          const std::string& body);
   std::string check(const Table& table, const Node& origin, const std::string& name, const std::string& condition);
 
+  // The options that the source gave as `key = value`, if it is a script for this server.
+  std::vector<std::string> settings_of(const Facts& facts) const;
+
   const Schema& schema;
   const Dialect& dialect;
   const Style style;
   Tally& tally;
-  const bool is_from_sql;     // so its native facts are those of native.hpp
-  const bool is_native;       // and from this very server
-  const bool is_origin;       // or from the catalog of one
-  std::vector<Table> tables;  // by type id
+  const bool is_from_sql;  // so its native facts are those of native.hpp
+  const bool is_native;    // and from this very server
+  const bool is_origin;    // or from the catalog of one
+  const bool declares_members;
+  std::vector<Table> tables;      // by type id
+  std::vector<bool> is_declared;  // by type id: a column spells out the record's fields
 
  private:
+  std::string spell_name(const std::string& wanted, const std::string& plain, const Facts& facts) const;
   std::string scope_of(const Type& type) const;
   std::vector<std::string> claim_all(NameRules rules, const std::vector<NameRequest>& requests) const;
-  NameRules name_rules(bool of_tables) const;
+  NameRules name_rules(bool of_tables, bool folds = true) const;
   void place_tables(const Target& target);
   void name_tables(bool are_placed);
-  void lay_out_columns(Table& table) const;
+  void lay_out_columns(Table& table);
+  void lay_out_members(Column& column, int level, bool is_in_list);
+  bool is_as_spelled(const Shape& shape) const;
   std::optional<std::string> own_type_of(const Shape& shape, const Facts& facts) const;
   void give_references_the_type_of_their_key();
 
   bool has_server_names_;
+  bool has_nested_records_;  // in the source's dialect
   std::map<std::string, NameScope> names_in_scope_;
 };
 
@@ -94,6 +108,8 @@ bool can_refer(const Column& from, const Column& to, const Dialect& dialect);
 constexpr bool is_printable(char32_t code) { return code >= 0x20 && (code < 0x7F || code >= 0xA0); }
 // JSON has a null of its own.
 bool is_not_null(const Element& element);
+// Whether its type takes no null, with no word said.
+bool is_never_null(const Column& column, const Dialect& dialect);
 std::string list_of(const std::vector<const Column*>& columns, std::string_view separator = ", ");
 
 }  // namespace coremodels::sql

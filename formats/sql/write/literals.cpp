@@ -33,12 +33,13 @@ Literal bytes_literal(const Value& value, const ColumnType& type, const Dialect&
   const std::optional<std::string> bytes = from_base64(value.text());
   if (!bytes || std::ssize(*bytes) > type.length.value_or(INT64_MAX)) return std::nullopt;
   std::string hex;
-  for (const char byte : *bytes) hex += fmt::format("{:02x}", static_cast<unsigned char>(byte));
+  for (const char byte : *bytes)
+    hex += spell(dialect.literals.byte, fmt::format("{:02x}", static_cast<unsigned char>(byte)));
   return spell(hex.empty() ? dialect.literals.no_bytes : dialect.literals.bytes, hex);
 }
 
 // An instant in a column with no zone is written in UTC.
-Literal moment_text(const std::string& text, const Scalar& holds) {
+Literal moment_text(const std::string& text, const Scalar& holds, const Dialect& dialect) {
   std::optional<Moment> moment = holds.kind == Primitive::Time ? parse_time(text) : parse_date(text);
   if (!moment && holds.kind == Primitive::Timestamp) moment = parse_timestamp(text);
   const std::optional<std::string> date = moment ? date_text(*moment) : std::nullopt;
@@ -46,7 +47,7 @@ Literal moment_text(const std::string& text, const Scalar& holds) {
   if (holds.kind == Primitive::Date) return date;
   if (Number(fmt::format("{}e-9", moment->nanoseconds)).fraction_digits() > holds.scale) return std::nullopt;
   return fmt::format("{}{}{}", holds.kind == Primitive::Time ? "" : *date + " ", time_text(*moment),
-                     holds.zoned ? "+00:00" : "");
+                     holds.zoned ? dialect.literals.utc : "");
 }
 
 }  // namespace
@@ -60,8 +61,9 @@ Literal number_literal(const Value& value, const Dialect& dialect) {
 Literal value_literal(const Value& value, const ColumnType& type, const Dialect& dialect) {
   if (type.kind == ColumnType::Kind::Json) {
     const std::string json = compact_json(value);
-    return dialect.literals.has_json && json.find("\\u0000") == std::string::npos ? dialect.literals.text(json)
-                                                                                  : std::nullopt;
+    const bool fits = type.name == dialect.types.json || value.is_object();
+    return dialect.literals.has_json && fits && json.find("\\u0000") == std::string::npos ? dialect.literals.text(json)
+                                                                                          : std::nullopt;
   }
   if (type.holds.is_numeric()) return fitting_number(value, type.holds, dialect);
   if (type.holds.kind == Primitive::Boolean) {
@@ -78,30 +80,39 @@ Literal value_literal(const Value& value, const ColumnType& type, const Dialect&
       return length <= type.length.value_or(INT64_MAX) ? dialect.literals.text(value.text()) : std::nullopt;
     }
     default: {
-      const Literal moment = moment_text(value.text(), type.holds);
+      const Literal moment = moment_text(value.text(), type.holds, dialect);
       return moment ? spell(dialect.literals.moment, *moment, type.name) : Literal();
     }
   }
 }
 
-Literal default_literal(const Value& value, const Type* taxonomy, const ColumnType& type, const Dialect& dialect) {
+Literal default_literal(const Value& value, const Column& column, const Layout& layout) {
+  using Kind = ColumnType::Kind;
+  const Dialect& dialect = layout.dialect;
+  const bool is_list = column.type.kind == Kind::Nested && column.shape->is(Shape::Kind::List);
+  const Column& held = is_list && !column.members.empty() ? column.members.front() : column;
+  const ColumnType& type = held.type;
+  const Type* taxonomy = layout.schema.taxonomy_of(value_shape(*held.shape, type));
   const auto literal_of = [&](const Value& one) -> Literal {
     const bool is_listed = taxonomy == nullptr || std::any_of(taxonomy->terms.begin(), taxonomy->terms.end(),
                                                               [&](const Term& term) { return one.is_text(term.name); });
     return is_listed ? value_literal(one, type, dialect) : std::nullopt;
   };
-  if (type.kind == ColumnType::Kind::Null || type.kind == ColumnType::Kind::Native) return std::nullopt;
-  if (!type.is_array) {
+  if (is_list && dialect.literals.list.empty()) return std::nullopt;
+  if (is_list && value.is_array() && value.items().empty()) return spell(dialect.literals.list, "");
+  if (type.kind == Kind::Null || type.kind == Kind::Native || type.kind == Kind::Nested) return std::nullopt;
+  if (!type.is_array && !is_list) {
     const Literal literal = literal_of(value);
     return literal && type.is_large && dialect.has(Syntax::BracketedDefaults) ? "(" + *literal + ")" : literal;
   }
   std::vector<std::string> items;
   for (const Value& item : value.items()) {
-    const Literal literal = item.is_null() ? "NULL" : literal_of(item);
+    const Literal literal = item.is_null() && (!is_list || held.takes_null) ? "NULL" : literal_of(item);
     if (!literal) return std::nullopt;
     items.push_back(*literal);
   }
   if (!value.is_array()) return std::nullopt;
+  if (is_list) return spell(dialect.literals.list, join(items, ", "));
   return items.empty() ? "'{}'" : fmt::format("ARRAY[{}]::{}", join(items, ", "), type.name);
 }
 

@@ -113,15 +113,24 @@ class KeyTyper {
 void lower(Schema& schema, const Target& target, Tally& tally) {
   if (stays_native(schema, target)) return;
   const Dialect& dialect = target.dialect;
-  const bool has_keys = target.style == Style::Exact && dialect.enforces_keys();
-  if (has_keys) note_references_to_parents(schema, tally);
+  const bool has_keys = target.style == Style::Exact && target.declares_members;
+  if (has_keys && dialect.enforces_keys()) note_references_to_parents(schema, tally);
+  if (dialect.nests() && schema.format == kName) inline_composite_types(schema, tally);
   lowering::reduce_to_records(schema, tally);
   if (schema.format == kName) {
     make_unknown_types_text(schema);
   } else if (has_keys) {
     KeyTyper(schema, tally).run();
   }
-  if (dialect.has(Ability::NestedRecords)) return require_primary_keys(schema, tally);
+  if (dialect.nests()) {
+    if (target.declares_members) {
+      nest_records(schema, dialect, tally);
+    } else {
+      walk(schema, [](Element& element) { leave_undeclared(element.shape); });
+    }
+    if (!dialect.has(Syntax::KeysTakeNull)) require_primary_keys(schema, tally);
+    return;
+  }
   lowering::make_tables(schema, tally);
   const Limits& limits = dialect.limits;
   const TypeChooser types(schema, dialect, target.style);

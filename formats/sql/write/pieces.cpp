@@ -41,7 +41,7 @@ std::string Pieces::sequence(const std::string& name, const std::string& options
                              const Column* owner) {
   if (created_.insert(name).second) {
     creations.push_back(fmt::format("CREATE SEQUENCE {}{};\n", name, spaced(options)));
-    if (owner != nullptr) {
+    if (owner != nullptr && layout_.dialect.has(Ability::OwnedSequences)) {
       ownerships.push_back(fmt::format("ALTER SEQUENCE {} OWNED BY {}.{};\n", name, table.name, owner->name));
     }
   }

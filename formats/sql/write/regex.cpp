@@ -12,10 +12,12 @@ using regex::Token;
 using enum Token::Kind;
 using Spelling = std::optional<std::string>;
 
-std::string character(char32_t code, std::string_view special) {
+std::string character(char32_t code, std::string_view special, const Regex& engine) {
   if (code == '\n' || code == '\r' || code == '\t') return code == '\n' ? "\\n" : code == '\r' ? "\\r" : "\\t";
-  if (code > 0xFFFF) return fmt::format("\\U{:08X}", static_cast<unsigned>(code));
-  if (code < 0x20 || (code >= 0x7F && code <= 0xA0)) return fmt::format("\\u{:04X}", static_cast<unsigned>(code));
+  const bool is_unseen = code < 0x20 || (code >= 0x7F && code <= 0xA0);
+  if (engine.has_braced_codes && is_unseen) return fmt::format("\\x{{{:X}}}", static_cast<unsigned>(code));
+  if (code > 0xFFFF && !engine.has_braced_codes) return fmt::format("\\U{:08X}", static_cast<unsigned>(code));
+  if (is_unseen) return fmt::format("\\u{:04X}", static_cast<unsigned>(code));
   std::string text = code < 0x80 && is_among(static_cast<char>(code), special) ? "\\" : "";
   append_code_point(text, code);
   return text;
@@ -38,7 +40,8 @@ Spelling spelling_of(const std::vector<Token>& tokens, std::size_t at, const Reg
       if (token.in_class && text == "-" && tokens[at + 1].is(Set) && tokens[at - 1].is(Character) &&
           !tokens[at - 2].is(Token::Kind::Range))
         return {};
-      return token.is_surrogate() ? Spelling() : character(token.code, token.in_class ? in_class : "\\^$.|?*+()[]{}");
+      return token.is_surrogate() ? Spelling()
+                                  : character(token.code, token.in_class ? in_class : "\\^$.|?*+()[]{}", engine);
     case Set: return set(token);
     case Dot: return "[^\\n\\r]";  // an engine's own may match line breaks
     case Anchor: return text == "$" ? std::string(engine.end) : text;
@@ -49,7 +52,7 @@ Spelling spelling_of(const std::vector<Token>& tokens, std::size_t at, const Reg
                                                                 : Spelling();
     }
     case NamedGroup: return "(";
-    case LookAround: return engine.looks_behind || text[2] != '<' ? text : Spelling();
+    case LookAround: return (text[2] == '<' ? engine.looks_behind : engine.looks_ahead) ? text : Spelling();
     case Token::Kind::Range: return tokens[at - 1].code <= tokens[at + 1].code ? text : Spelling();
     case ClassEnd: return tokens[at - 1].is(Class) ? Spelling() : text;
     case Alternation:
@@ -58,6 +61,23 @@ Spelling spelling_of(const std::vector<Token>& tokens, std::size_t at, const Reg
     case Class: return text;
     default: return {};
   }
+}
+
+// The most times that any part of a well-formed pattern is repeated, by the counts around it together.
+std::int64_t most_repeats_in(const std::vector<Token>& tokens) {
+  std::vector<std::int64_t> most{1};  // in each open group
+  std::int64_t last = 1;
+  for (const Token& token : tokens) {
+    if (token.opens_group()) most.push_back(1);
+    if (token.is(Quantifier)) {
+      last = std::min<std::int64_t>(last * std::max<std::int64_t>(token.most.value_or(token.least), 1), INT32_MAX);
+    } else {
+      last = token.is(GroupEnd) ? most.back() : 1;
+    }
+    if (token.is(GroupEnd)) most.pop_back();
+    most.back() = std::max(most.back(), last);
+  }
+  return most.front();
 }
 
 }  // namespace
@@ -80,6 +100,7 @@ std::optional<std::string> translate_pattern(std::string_view pattern, const Reg
                                        : token.is(Character) || token.is(Set) || token.is(Dot) || token.is(ClassEnd);
     if (token.is(GroupEnd)) groups.pop_back();
   }
+  if (engine.multiplies_repeats && groups.empty() && most_repeats_in(tokens) > engine.most_repeats) return std::nullopt;
   return groups.empty() ? std::optional(translated.empty() ? "^" : translated) : std::nullopt;
 }
 

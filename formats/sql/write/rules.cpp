@@ -11,7 +11,9 @@ Rule choice_rule(Layout& layout, const Table& table, const Choice& choice, const
   constexpr std::size_t kMostArguments = 100;
   layout.tally.keep(choice);
   if (columns.size() < (choice.required ? 1 : 2)) return std::nullopt;
-  if (!layout.has_checks() || columns.size() > layout.dialect.limits.operands) {
+  const auto is_always_set = [&](const Column* column) { return is_never_null(*column, layout.dialect); };
+  if (!layout.has_checks() || columns.size() > layout.dialect.limits.operands ||
+      std::any_of(columns.begin(), columns.end(), is_always_set)) {
     layout.tally.note(choice, Cause::ExclusivityDropped, "Several of the alternatives' columns may be set.");
     return std::nullopt;
   }
@@ -41,7 +43,8 @@ Rule portable_check(Layout& layout, Pieces& pieces, Table& table, const Fact& ch
   };
   if (tested.empty() || std::any_of(tested.begin(), tested.end(), is_untestable)) return std::nullopt;
   for (Column* column : tested) column->is_checked = true;
-  return layout.check(table, check, native::Clause{check.value}.name(), pieces.text(condition, table).value());
+  return layout.check(table, check, native::Clause{check.value}.name(),
+                      spell(layout.dialect.conditions.unless_null, pieces.text(condition, table).value()));
 }
 
 Rule own_rule(Layout& layout, Pieces& pieces, const Table& table, const Fact& rule) {

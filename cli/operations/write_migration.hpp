@@ -1,0 +1,24 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "cli/operations/report.hpp"
+#include "core/audit/connector.hpp"
+#include "core/compare/change.hpp"
+
+namespace coremodels {
+
+// As the caller spelled it.
+struct ScriptRequest {
+  Versions<Artifact> schemas;
+  std::string vendor;
+  std::vector<std::string> renames{};  // OLD_SUBJECT=NEW_NAME
+  bool allows_destructive = false;
+};
+
+// The script that takes a database made from the one schema to the one made from the other. Its gate fails on a
+// statement that destroys data, unless that is allowed.
+Report write_migration(const ScriptRequest& request);
+
+}  // namespace coremodels
