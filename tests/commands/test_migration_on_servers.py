@@ -63,7 +63,30 @@ def sqlite():
     return Sqlite()
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("COREMODELS_SEEDS", 4))))
+def test_a_trigger_and_a_routine_outlive_the_types_that_they_name(cli, postgres):
+    script = """
+        CREATE TYPE pair AS (a {0}, b text);
+        CREATE FUNCTION nothing() RETURNS pair LANGUAGE plpgsql AS 'BEGIN RETURN NULL; END';
+        CREATE TABLE t (n {0}, seen boolean);
+        CREATE FUNCTION mark() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN NEW.seen = true; RETURN NEW; END';
+        CREATE TRIGGER marks BEFORE UPDATE OF n ON t FOR EACH ROW EXECUTE FUNCTION mark();"""
+    old, new = script.format("int"), script.format("bigint")
+    steps = cli("migration", cli.write("old.sql", old), cli.write("new.sql", new), "--vendor", "postgres").stdout
+    postgres.load(old + "INSERT INTO t VALUES (1, false);" + steps + "UPDATE t SET n = 5000000000;")
+    assert list(map(list, postgres.query("SELECT n::text, seen::text, pg_typeof((nothing()).a)::text FROM t"))) == [
+        ["5000000000", "true", "bigint"]
+    ]
+
+
+def test_a_rebuilt_table_gives_the_name_of_a_dropped_column_to_another(cli, sqlite):
+    old, new = "CREATE TABLE t (a int UNIQUE, b int);", "CREATE TABLE t (a int);"
+    files = cli.write("old.sql", old), cli.write("new.sql", new)
+    steps = cli("migration", *files, "--vendor", "sqlite", "--rename", "t.b=a").stdout
+    sqlite.load(old + "INSERT INTO t VALUES (1, 2);" + steps)
+    assert sqlite.query("SELECT * FROM t") == [(2,)]
+
+
+@pytest.mark.parametrize("seed", range(int(os.environ.get("COREMODELS_SEEDS", 6))))
 @pytest.mark.parametrize("vendor", CATALOGS)
 def test_the_script_gets_there_and_keeps_the_rows(cli, request, vendor, seed):
     server = request.getfixturevalue(vendor)

@@ -254,6 +254,11 @@ def test_sqlglot_parses_what_no_engine_runs(cli):
     subprocess.run([python, "-c", SQLGLOT], input=json.dumps(scripts), text=True, check=True)
 
 
+def test_databricks_adds_columns_in_their_places(cli):
+    script = "CREATE TABLE t (a INT, b INT); ALTER TABLE t ADD COLUMNS (c INT COMMENT 'x' AFTER a, d DATE);"
+    assert "a INT, c INT COMMENT 'x', b INT, d DATE" in flat(cli.convert("databricks", script, "databricks").schema)
+
+
 def test_records_that_multiply_stay_in_bounds(cli):
     messages = "".join(f"message M{at} {{ M{at + 1} a = 1; M{at + 1} b = 2; }}" for at in range(20))
     result = cli.convert("protobuf", proto(messages + "message M20 { bool end = 1; }"), "duckdb")

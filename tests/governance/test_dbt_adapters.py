@@ -18,7 +18,7 @@ def typed(adapter, kind):
         ("bigquery", "timestamp", "datetime", DRIFT),
         ("postgres", "timestamp", "timestamp without time zone", []),
         ("redshift", "int8", "bigint", []),
-        ("clickhouse", "bigint", "int8", DRIFT),
+        ("clickhouse", "bigint", "int8", [("field-type-narrowed", "orders.a")]),
         ("clickhouse", "LowCardinality(String)", "String", []),
         ("spark", "timestamp", "timestamp_ltz", []),
         ("duckdb", "varchar(9)", "text", []),

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 ROWS = (1, 2, 3)
 LETTERS = " abc"
 WIDER = {
-    "int": ["bigint", "decimal(12,2)", "varchar(30)"],
+    "int": ["bigint", "decimal(22,2)", "varchar(30)"],
     "bigint": ["decimal(22,2)"],
     "varchar(10)": ["varchar(30)", "enum"],
     "enum": ["varchar(30)"],

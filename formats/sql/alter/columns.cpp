@@ -203,7 +203,7 @@ class ColumnWriter {
     work_.add_once(Phase::Columns, changes_.before_retyping, {table_});
     // Where null is part of the type, the server puts a zero in its place.
     const bool drops_null = !work_.dialect.nesting.nullable.empty() && !was.required && now.required;
-    std::string spelling(drops_null ? changes_.set_not_null : changes_.set_type);
+    const std::string spelling(drops_null ? changes_.set_not_null : changes_.set_type);
     const std::string conversion =
         changes_.conversion == nullptr
             ? ""

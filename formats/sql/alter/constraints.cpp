@@ -54,9 +54,17 @@ bool is_in_the_way(const Work& work, const Constraint& constraint, const Object&
     const ColumnPair& pair = *found->second;
     const bool is_renamed = pair.was->name != pair.now->name;
     if (is_plain_key) return changes.keys_hold_columns && !changes.restates_all && pair.is_retyped;
-    if (constraint.is(Kind::Foreign)) return pair.is_retyped && work.dialect.enforces_keys();
+    // Where a column is restated whole, its counter counts as a part of its type.
+    const bool is_recounted = changes.restates_all && pair.was->is_generated != pair.now->is_generated;
+    if (constraint.is(Kind::Foreign)) return (pair.is_retyped || is_recounted) && work.dialect.enforces_keys();
     return pair.is_retyped || (changes.rules_hold_names && is_renamed);
   });
+}
+
+const char* keyword_of(const Constraint& constraint) {
+  if (constraint.is(Kind::Primary)) return "PRIMARY KEY";
+  if (constraint.is(Kind::Foreign)) return "FOREIGN KEY";
+  return constraint.is(Kind::Unique) ? "UNIQUE" : "CHECK";
 }
 
 void drop_constraint(Work& work, const Object& table, const Constraint& constraint) {
@@ -79,11 +87,7 @@ void drop_constraint(Work& work, const Object& table, const Constraint& constrai
   const auto listed = [&](auto spell_one) {
     return join(collect(columns, [&](const ColumnDefinition* column) { return spell_one(column->name); }), ", ");
   };
-  const std::string kind = is_line                        ? upper_case(constraint.head.tokens[0].text)
-                           : constraint.is(Kind::Primary) ? "PRIMARY KEY"
-                           : constraint.is(Kind::Foreign) ? "FOREIGN KEY"
-                           : constraint.is(Kind::Unique)  ? "UNIQUE"
-                                                          : "CHECK";
+  const std::string kind = is_line ? upper_case(constraint.head.tokens[0].text) : keyword_of(constraint);
   work.add(constraint.is(Kind::Foreign) ? Phase::DropReferences : Phase::DropRules, spelling,
            {.table = table,
             .has_old_name = true,
@@ -175,7 +179,7 @@ ConstraintChanges compare(Work& work, const ObjectPair& table, const Found* keys
   for (const Constraint* now : constraints_of(*table.now, work.after)) {
     const std::string name = stored_name_of(*now, *table.now);
     const bool name_matters = (changes.knows_made_up_names || !now->name.empty()) &&
-                              !(now->is(Kind::Primary) && !work.dialect.names.primary_key.empty());
+                              (!now->is(Kind::Primary) || work.dialect.names.primary_key.empty());
     const auto [first, end] = unpaired.equal_range(signature_of(work, *now, *table.now, work.after));
     const auto fits = [&](const auto& entry) {
       return !name_matters ||

@@ -1,6 +1,8 @@
 // Which table, type or column becomes which. Nothing is paired for being alike.
 #include <fmt/core.h>
 
+#include <ranges>
+
 #include "core/model/subjects.hpp"
 #include "core/text/error.hpp"
 #include "core/text/strings.hpp"
@@ -55,8 +57,8 @@ class Pairer {
     for (const Rename* rename : of_columns) attempt(*rename, [&] { rename_column(*rename); });
     for (const Object* now : objects_of(work_.after)) add({origins_[now], now});
     const std::vector<const Object*> old = objects_of(work_.before);
-    for (auto was = old.rbegin(); was != old.rend(); ++was) {
-      if (!heirs_.contains(*was)) add({*was, nullptr});
+    for (const Object* was : std::views::reverse(old)) {
+      if (!heirs_.contains(was)) add({was, nullptr});
     }
   }
 
@@ -202,17 +204,43 @@ void write_in_turn(std::vector<Move> moves, const Grammar& grammar) {
 }
 
 void rename_columns(Work& work, const ObjectPair& table) {
+  const auto write = [&](const std::string& from, const std::string& to) {
+    const ColumnDefinition named{.name = from};
+    work.add_once(Phase::Rename, work.changes.before_renaming, {*table.now});
+    work.add(Phase::Rename, work.changes.rename_column, {.table = *table.now, .column = &named, .name = to});
+  };
   std::vector<Move> moves;
+  std::set<std::string> wanted;
   for (const ColumnPair& column : table.columns) {
     if (!column.is_kept() || column.was->name == column.now->name || column.now->is_inherited) continue;
-    const auto write = [&](const std::string& from, const std::string& to) {
-      const ColumnDefinition named{.name = from};
-      work.add_once(Phase::Rename, work.changes.before_renaming, {*table.now});
-      work.add(Phase::Rename, work.changes.rename_column, {.table = *table.now, .column = &named, .name = to});
-    };
     moves.push_back({column.was->name, column.now->name, write});
+    wanted.insert(work.grammar.identity_of(column.now->name));
+  }
+  // In a table that is made anew, a column that goes is still there.
+  for (const ColumnPair& column : table.columns) {
+    if (table.is_remade && column.now == nullptr && wanted.contains(work.grammar.identity_of(column.was->name)))
+      write(column.was->name, "being_dropped_" + column.was->name);
   }
   write_in_turn(std::move(moves), work.grammar);
+}
+
+void rename_object(Work& work, const ObjectPair& pair, const std::string& from, const std::string& to) {
+  const Changes& changes = work.changes;
+  const Object& was = *pair.was;
+  const Object named{.kind = was.kind, .scope = was.scope, .database = was.database, .name = from};
+  const std::string place = to == pair.now->name ? work.speller.name_of(*pair.now) : work.speller.place_of(was, to);
+  const std::string_view spelling = is_table(pair)  ? changes.rename_table
+                                    : was.is_type() ? changes.rename_type
+                                                    : "ALTER SEQUENCE {table} RENAME TO {name}";
+  const bool must_move = place != work.speller.place_of(was, to) && spelling.find("{place}") == std::string_view::npos;
+  if (spelling.empty() || (must_move && (changes.move_table.empty() || !is_table(pair))))
+    work.refuse("rename or move it", was, nullptr, pair.now->where);
+  if (from != to || !must_move)
+    work.add(Phase::Rename, spelling, {.table = named, .has_old_name = true, .name = to, .more = {{"place", place}}});
+  if (!must_move) return;
+  const std::string scope(pair.now->scope.empty() ? work.dialect.names.default_schema : pair.now->scope);
+  work.add(Phase::Rename, changes.move_table,
+           {.table = named, .has_old_name = true, .name = scope, .more = {{"table", work.speller.place_of(was, to)}}});
 }
 
 }  // namespace
@@ -222,32 +250,13 @@ void pair_objects(Work& work) { Pairer(work).run(); }
 void write_renames(Work& work) {
   const Changes& changes = work.changes;
   const auto is_in_place = [&](const ObjectPair& pair) {
-    return pair.is_kept() && !(pair.is_remade && (!is_table(pair) || changes.rebuild == Changes::Rebuild::Through));
+    return pair.is_kept() && (!pair.is_remade || (is_table(pair) && changes.rebuild != Changes::Rebuild::Through));
   };
   std::vector<Move> moves;
   for (const ObjectPair& pair : work.pairs) {
     if (!is_in_place(pair) || work.speller.name_of(*pair.now) == work.speller.place_of(*pair.was, pair.was->name))
       continue;
-    const auto write = [&](const std::string& from, const std::string& to) {
-      const Object& was = *pair.was;
-      const Object named{.kind = was.kind, .scope = was.scope, .database = was.database, .name = from};
-      const std::string place = to == pair.now->name ? work.speller.name_of(*pair.now) : work.speller.place_of(was, to);
-      const std::string_view spelling = is_table(pair)  ? changes.rename_table
-                                        : was.is_type() ? changes.rename_type
-                                                        : "ALTER SEQUENCE {table} RENAME TO {name}";
-      const bool must_move =
-          place != work.speller.place_of(was, to) && spelling.find("{place}") == std::string_view::npos;
-      if (spelling.empty() || (must_move && (changes.move_table.empty() || !is_table(pair))))
-        work.refuse("rename or move it", was, nullptr, pair.now->where);
-      if (from != to || !must_move)
-        work.add(Phase::Rename, spelling,
-                 {.table = named, .has_old_name = true, .name = to, .more = {{"place", place}}});
-      if (!must_move) return;
-      const std::string scope(pair.now->scope.empty() ? work.dialect.names.default_schema : pair.now->scope);
-      work.add(
-          Phase::Rename, changes.move_table,
-          {.table = named, .has_old_name = true, .name = scope, .more = {{"table", work.speller.place_of(was, to)}}});
-    };
+    const auto write = [&](const std::string& from, const std::string& to) { rename_object(work, pair, from, to); };
     moves.push_back({pair.was->name, pair.now->name, write});
   }
   write_in_turn(std::move(moves), work.grammar);

@@ -1,5 +1,6 @@
 #include "core/audit/evolution.hpp"
 #include "core/compare/compare.hpp"
+#include "core/model/bounds.hpp"
 #include "core/model/facts/keys.hpp"
 #include "core/model/subjects.hpp"
 #include "core/text/strings.hpp"
@@ -23,11 +24,21 @@ bool has_other_type(Work& work, const ColumnPair& column) {
   return work.form_of(was) != work.form_of(now);
 }
 
+// The most characters that a value takes as text.
+std::int64_t width_of(const Shape& shape) {
+  const Scalar& scalar = shape.scalar;
+  if (shape.is(Primitive::Integer) && scalar.bits > 0) return (scalar.bits * 3 / 10) + 2;
+  if (shape.is(Primitive::Decimal) && scalar.precision > 0) return scalar.precision + 3;
+  if (shape.is(Primitive::Date)) return 10;
+  return shape.is(Primitive::Uuid) ? 36 : kUnbounded;
+}
+
 // Whether each value that the server converts can be converted back. It refuses a text that does not read as the type.
 bool converts_whole(const Shape& from, const Shape& to, const Schema& before) {
   const bool is_text = from.is(Primitive::String) || before.taxonomy_of(from) != nullptr;
   return (is_text && !to.is(Primitive::String)) || from.is(Primitive::Boolean) || to.is(Shape::Kind::Any) ||
-         (to.is(Primitive::String) && !has(to.facts, Feature::MaxLength)) ||
+         (to.is(Primitive::String) &&
+          width_of(from) <= greatest_count(to.facts, Feature::MaxLength).value_or(kUnbounded)) ||
          ((from.is(Primitive::Date) || from.is(Primitive::Timestamp)) && to.is(Primitive::Timestamp) &&
           from.scalar.scale <= to.scalar.scale);
 }

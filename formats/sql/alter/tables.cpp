@@ -1,6 +1,8 @@
 // Tables that come, go, or are made anew with their rows.
 #include <fmt/core.h>
 
+#include <ranges>
+
 #include "core/model/naming.hpp"
 #include "core/text/strings.hpp"
 #include "formats/sql/alter/work.hpp"
@@ -79,10 +81,10 @@ class TableWriter {
   }
 
   void write() {
-    std::vector<const Object*> old = objects_of(work_.before);
-    for (auto was = old.rbegin(); was != old.rend(); ++was) {
-      const ObjectPair& table = *work_.pair_of.at(*was);
-      if (is_table(table) && table.now == nullptr) drop(**was);
+    const std::vector<const Object*> old = objects_of(work_.before);
+    for (const Object* was : std::views::reverse(old)) {
+      const ObjectPair& table = *work_.pair_of.at(was);
+      if (is_table(table) && table.now == nullptr) drop(*was);
       if (is_table(table) && table.is_remade && changes_.rebuild == Rebuild::Through) set_rows_aside(table);
     }
     for (const ObjectPair& table : work_.pairs) {

@@ -1,6 +1,8 @@
 // Schemas, extensions, sequences, and the types that a script makes.
 #include <fmt/core.h>
 
+#include <ranges>
+
 #include "core/text/strings.hpp"
 #include "formats/sql/alter/work.hpp"
 
@@ -157,7 +159,7 @@ void write_types(Work& work) {
       write_sequence_options(work, pair);
     }
   }
-  for (auto drop = replaced.rbegin(); drop != replaced.rend(); ++drop) work.add(Phase::Tidy, *drop);
+  for (const std::string& drop : std::views::reverse(replaced)) work.add(Phase::Tidy, drop);
 }
 
 }  // namespace coremodels::sql::alter

@@ -1,6 +1,8 @@
 // Views, what hangs on a view or a table that is made anew, and what is not migrated.
 #include <fmt/core.h>
 
+#include <ranges>
+
 #include "core/text/strings.hpp"
 #include "formats/sql/alter/work.hpp"
 #include "formats/sql/read/statements.hpp"
@@ -39,9 +41,9 @@ class ViewWriter {
   void write() {
     find_what_goes();
     const std::vector<const Thing*> old = in_order(before_);
-    for (auto view = old.rbegin(); view != old.rend(); ++view) {
-      if (gone_.contains((*view)->name))
-        work_.add(Phase::DropViews, fmt::format("DROP {} {}", (*view)->kind, quoted((*view)->part->subject)));
+    for (const Thing* view : std::views::reverse(old)) {
+      if (gone_.contains(view->name))
+        work_.add(Phase::DropViews, fmt::format("DROP {} {}", view->kind, quoted(view->part->subject)));
     }
     drop_triggers();
     Names lacking;  // routines that are not migrated, and the views that need them
@@ -144,7 +146,7 @@ class ViewWriter {
     std::vector<const Thing*> order;
     std::set<const Thing*> seen;
     std::vector<std::pair<const Thing*, bool>> open;  // with whether those that it names have had their turn
-    for (auto view = views.rbegin(); view != views.rend(); ++view) open.emplace_back(view->second, false);
+    for (const auto& [name, view] : std::views::reverse(views)) open.emplace_back(view, false);
     while (!open.empty()) {
       const auto [view, is_ready] = open.back();
       open.pop_back();
@@ -240,7 +242,7 @@ void note_rows(Work& work) {
 std::string statement_at(Span where, const Dialect& dialect) {
   const std::vector<Token> tokens = tokens_at(where, dialect);
   if (tokens.empty()) return "";
-  return {tokens.front().text.data(), tokens.back().text.data() + tokens.back().text.size()};
+  return {tokens.front().text.begin(), tokens.back().text.end()};
 }
 
 void write_views(Work& work) {

@@ -123,7 +123,8 @@ class ColumnForm {
   // What holds the same values, and pads or rewrites them otherwise.
   void add_storage() {
     const std::string name = plain_type_name(type_);
-    if (matches_any(name, "char|character|nchar|bpchar|binary")) add("storage", "fixed length", shape_.where);
+    const bool pads = !grammar_.dialect->nests();  // in a warehouse these are other names for text and bytes
+    if (pads && matches_any(name, "char|character|nchar|bpchar|binary")) add("storage", "fixed length", shape_.where);
     if (matches_any(name, "json|jsonb")) add("storage", name, shape_.where);
   }
 

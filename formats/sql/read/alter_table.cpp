@@ -26,6 +26,7 @@ class Alteration {
     action.accept("with check|nocheck");
     if (grammar_.has(Syntax::OpenOptions)) {
       if (alter_in_warehouse(session_, table_, action)) return true;
+      if (action.at("add columns (")) return add_columns(action);
       // What is left of these concerns a member of a nested column, or how rows are stored.
       if (action.at("modify|change") || action.at("add columns") || names_a_member(action)) return false;
     }
@@ -83,6 +84,13 @@ class Alteration {
     if (!action.at("(")) return add_column(action);
     read_table_body(session_, table_, action.group());
     return true;
+  }
+
+  bool add_columns(Cursor& action) {
+    action.accept("add columns");
+    bool is_whole = true;
+    for (Cursor& item : action.group().items()) is_whole &= !item.peek(1).is(".") && add_column(item);
+    return is_whole;
   }
 
   bool add_column(Cursor& action) {

@@ -68,7 +68,7 @@ void Catalog::bind(Snippet& snippet, const Object& table, bool only_enclosed) co
     // ORDER BY a, b
     const bool is_listed = at > 0 && grammar_.has(Syntax::OpenOptions) &&
                            tokens[at - 1].is("by|key|ttl|materialized|alias|,") &&
-                           !(at + 1 < tokens.size() && tokens[at + 1].is("="));
+                           (at + 1 == tokens.size() || !tokens[at + 1].is("="));
     const bool is_indexed = at == 2 && tokens[0].is(grammar_.dialect->words.table_lines);
     const bool may_be_column = (at < enclosed_until || is_listed || is_indexed) && (!is_called || is_prefix) &&
                                (at == 0 || !tokens[at - 1].is("collate|using"));

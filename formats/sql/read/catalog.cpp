@@ -7,6 +7,15 @@
 #include "formats/sql/read/pieces.hpp"
 
 namespace coremodels::sql {
+namespace {
+
+const char* label_of(const Constraint& constraint) {
+  if (constraint.is_index) return "idx";
+  if (constraint.is(Constraint::Kind::Unique)) return "key";
+  return constraint.is(Constraint::Kind::Foreign) ? "fkey" : "check";
+}
+
+}  // namespace
 
 void Snippet::append(Tokens more) {
   const std::size_t first = tokens.size();
@@ -259,10 +268,7 @@ std::string Catalog::implied_name(Object& table, const Constraint& constraint) c
   if (constraint.is(Check) && tested.size() == 1 && table.is(Object::Kind::Table)) {
     if (const ColumnDefinition* column = table.column(*tested.begin())) columns.push_back(column->name);
   }
-  const std::string label = constraint.is_index      ? "idx"
-                            : constraint.is(Unique)  ? "key"
-                            : constraint.is(Foreign) ? "fkey"
-                                                     : "check";
+  const std::string label = label_of(constraint);
   constexpr int kMostTried = 100;
   std::string name = made_up_name(table.name, join(columns, "_"), label, grammar_);
   for (int tried = 1; tried < kMostTried && !find_constraints(table, name).empty(); ++tried)

@@ -175,7 +175,7 @@ std::vector<KeyPart> parse_key_parts(Cursor& cursor) {
 bool starts_constraint(const Cursor& cursor) {
   // There these words may name a column.
   if (cursor.dialect().nests()) {
-    return cursor.at("constraint @ primary|foreign|unique|check|assume") || cursor.at("unique|check (") ||
+    return cursor.at("constraint @ primary|foreign|unique|check|assume|expect") || cursor.at("unique|check (") ||
            cursor.at("constraint if not exists") || cursor.at("primary|foreign key") || starts_table_line(cursor);
   }
   return cursor.at("constraint|unique|check") || cursor.at("not null @") || cursor.at("primary|foreign key") ||

@@ -137,7 +137,7 @@ class TypeReader {
     std::unordered_set<std::string> seen;
     for (Cursor& part : parts) {
       const Span at = part.peek().where;
-      std::string label = part.text();
+      const std::string label = part.text();
       if (!part.at("=")) part.expect_end("',' or ')'");
       if (seen.insert(label).second) model_.schema.types[reference.target].terms.push_back({{.where = at}, label, {}});
     }

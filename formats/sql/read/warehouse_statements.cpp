@@ -107,12 +107,6 @@ bool alter_in_warehouse(Session& session, Object& table, Cursor& action) {
   }
   if (action.at("materialize index|projection|column|ttl")) return true;
   Cursor ahead = action;
-  if (ahead.accept("add columns") && ahead.at("(")) {
-    const Cursor body = ahead.group();
-    if (!body.peek(1).is(".")) read_table_body(session, table, body);
-    return !body.peek(1).is(".");
-  }
-  ahead = action;
   if (!ahead.at("comment column") && describe(ahead, table.description)) return true;
   if (ahead.accept("unset")) return remove_settings(ahead, table.settings);
   if (!ahead.accept("set") || !parse_settings(ahead, table.settings, table.description)) return false;

@@ -122,7 +122,7 @@ class Enforcer {
     if (fact.feature == Feature::AllowedValues) return is_among(fact.value.items());
     if (!number) return std::nullopt;
     if (fact.feature == Feature::MinLength || fact.feature == Feature::MaxLength) {
-      if (type_.is_array || !(is_text || (values_.is(Primitive::Bytes) && !words_.bytes.empty()))) return std::nullopt;
+      if (type_.is_array || (!is_text && (!values_.is(Primitive::Bytes) || words_.bytes.empty()))) return std::nullopt;
       return fmt::format("{} {} {}", spell(is_text ? words_.characters : words_.bytes, name_),
                          fact.feature == Feature::MinLength ? ">=" : "<=", *number);
     }

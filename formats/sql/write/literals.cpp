@@ -42,7 +42,7 @@ Literal bytes_literal(const Value& value, const ColumnType& type, const Dialect&
 Literal moment_text(const std::string& text, const Scalar& holds, const Dialect& dialect) {
   std::optional<Moment> moment = holds.kind == Primitive::Time ? parse_time(text) : parse_date(text);
   if (!moment && holds.kind == Primitive::Timestamp) moment = parse_timestamp(text);
-  const std::optional<std::string> date = moment ? date_text(*moment) : std::nullopt;
+  std::optional<std::string> date = moment ? date_text(*moment) : std::nullopt;
   if (!date || (holds.zoned && !moment->has_offset)) return std::nullopt;
   if (holds.kind == Primitive::Date) return date;
   if (Number(fmt::format("{}e-9", moment->nanoseconds)).fraction_digits() > holds.scale) return std::nullopt;

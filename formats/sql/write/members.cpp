@@ -30,6 +30,7 @@ std::string spell_type(const Layout& layout, const Table& table, const Column& c
   }
   const std::string margin = "\n" + std::string(2 * indent, ' ');
   std::vector<std::string> lines;
+  lines.reserve(column.members.size());
   for (const Column& member : column.members) {
     lines.push_back(margin + "  " +
                     spell(nesting.member, member.name, spell_member(layout, table, member, indent + 1)) +

@@ -139,11 +139,12 @@ class Nester {
     for (const Term& term : type.terms) whole.bytes += term.name.size() + 8;
     std::vector<Shape*> references;
     for (Element& element : type.elements) {
-      if (Shape* reference = reference_in(element)) references.push_back(reference);
+      references.push_back(reference_in(element));
       walk(element.shape, [&](const Shape& part) {
         if (schema_.taxonomy_of(part) != nullptr) measure_from(part.target);
       });
     }
+    std::erase(references, nullptr);
     std::stable_sort(references.begin(), references.end(), [&](const Shape* one, const Shape* other) {
       return sizes_[one->target].members < sizes_[other->target].members;
     });
