@@ -10,5 +10,10 @@ estates:
   airflow:
     artifacts: {dags: dags.json, tasks: tasks.json, datasets: assets.json}
 
+reconcile:
+  - {a: airbyte, b: snowflake, map: {public: RAW.SHOP}}
+  - {a: snowflake, b: dbt}
+  - {a: dbt, b: airflow}
+
 severities:
   field-unmapped: info

@@ -1,3 +1,4 @@
+#include <filesystem>
 #include <future>
 
 #include "cli/operations/gate.hpp"
@@ -5,6 +6,7 @@
 #include "core/model/walk.hpp"
 #include "core/text/calendar.hpp"
 #include "core/text/strings.hpp"
+#include "formats/registry.hpp"
 
 namespace coremodels {
 namespace {
@@ -57,11 +59,20 @@ Audit compare(const EstateVersions& versions) {
   return result;
 }
 
+// A script may hold a vendor's words, and the vendors' readers pass over lines that they do not know.
+bool is_named_as_schema(const std::string& file) {
+  const std::string extension = lower_case(std::filesystem::path(file).extension().string());
+  return extension != ".json" && std::ranges::any_of(all_formats(), [&](const Format& format) {
+           return std::ranges::count(format.extensions, extension) > 0;
+         });
+}
+
 }  // namespace
 
 const Connector* vendor_of(const FileVersions& file) {
   if (file.before == nullptr || file.after == nullptr || !file.after->guessed_as.empty()) return nullptr;
   const std::string named = lower_case(file.after->format);
+  if (named.empty() && is_named_as_schema(file.after->source->name())) return nullptr;
   for (const Connector& connector : all_connectors()) {
     if (connector.recognises == nullptr) continue;
     const auto is_its = [&](const Artifact* side) {

@@ -43,22 +43,6 @@ ColumnIndex::ColumnIndex(const std::vector<Element>& columns) {
   for (std::size_t at = 0; at < columns.size(); ++at) add(columns[at].name, at);
 }
 
-void ColumnIndex::add(const std::string& name, std::size_t position) {
-  exact_.try_emplace(name, position);
-  folded_.try_emplace(lower_case(name), position);
-}
-
-std::optional<std::size_t> ColumnIndex::exactly(const std::string& name) const {
-  const auto found = exact_.find(name);
-  return found != exact_.end() ? std::optional(found->second) : std::nullopt;
-}
-
-std::optional<std::size_t> ColumnIndex::find(const std::string& name) const {
-  if (const auto exact = exactly(name)) return exact;
-  const auto found = folded_.find(lower_case(name));
-  return found != folded_.end() ? std::optional(found->second) : std::nullopt;
-}
-
 std::string root_of(const std::string& name, const ColumnIndex& columns) {
   const std::size_t dot = name.find('.');
   return dot != std::string::npos && columns.find(name.substr(0, dot)) ? name.substr(0, dot) : name;

@@ -3,10 +3,10 @@
 #include <optional>
 #include <string>
 #include <string_view>
-#include <unordered_map>
 #include <vector>
 
 #include "core/model/schema.hpp"
+#include "formats/sql/name_index.hpp"
 #include "formats/sql/type_names.hpp"
 
 // How the manifest, the tests and the catalog each name a column.
@@ -23,19 +23,9 @@ std::string written_name(const Member& column);
 std::string name_from_sql(std::string_view written, const sql::Dialect& dialect);
 std::string name_from_catalog(std::string_view stored, const sql::Dialect& dialect);
 
-// Finds a name exactly, else in any letter case.
-class ColumnIndex {
- public:
+struct ColumnIndex : sql::NameIndex {
   ColumnIndex() = default;
   explicit ColumnIndex(const std::vector<Element>& columns);
-
-  void add(const std::string& name, std::size_t position);
-  std::optional<std::size_t> exactly(const std::string& name) const;
-  std::optional<std::size_t> find(const std::string& name) const;
-
- private:
-  std::unordered_map<std::string, std::size_t> exact_;
-  std::unordered_map<std::string, std::size_t> folded_;
 };
 
 // The column that holds it, if the name is that of a member of one, as some catalogs list them; else the name itself.

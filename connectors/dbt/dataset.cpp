@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 #include <set>
 #include <unordered_set>
 
@@ -14,6 +15,7 @@
 #include "core/compare/digests.hpp"
 #include "core/model/facts/keys.hpp"
 #include "core/model/naming.hpp"
+#include "core/model/walk.hpp"
 #include "core/text/json.hpp"
 #include "core/text/strings.hpp"
 
@@ -80,6 +82,7 @@ class Builder {
           catalog_ != nullptr ? index_.find(selected.name) : index_.exactly(selected.name);
       if (!found && is_built_) continue;
       Element& column = found ? type_.elements[*found] : add_column(selected.name, type_.where);
+      if (!found) column.facts.reserve(2);
       if (!found) edit_metadata(column.facts).add(kOnlyInSql, true);
       if (!selected.type.empty()) edit_metadata(column.facts).slot(kQueryType) = selected.type;
       is_selected_.resize(type_.elements.size());
@@ -157,7 +160,7 @@ class Builder {
     }
     Element& column = found ? declared_at(*found) : add_column(name, entry.where);
     column.where = entry.where;
-    declared_.insert(column.name);
+    if (has_contract_) declared_.insert(column.name);
     if (entry.value["quote"].is_true()) edit_metadata(column.facts).slot("quotedName") = written_name(entry);
     Facts comment = take(column.facts, Feature::Description);
     add_annotations(entry.value, column.facts);
@@ -232,11 +235,20 @@ class Builder {
     return metadata[kQueryType].is_null() ? TypeSource::None : TypeSource::Query;
   }
 
+  // Most columns have one of a few types.
+  Shape shape_of(const Value& metadata, TypeSource source, Span where) {
+    const auto [known, is_new] = shapes_.try_emplace({type_from(metadata, source), source});
+    if (is_new) known->second = shape_from(metadata, source, dialect_, {});
+    Shape shape = known->second;
+    walk(shape, [&](Node& node) { node.where = where; });
+    return shape;
+  }
+
   void give_shape(Element& column) {
     Value& metadata = edit_metadata(column.facts);
     const TypeSource source = surest_type_source(metadata);
     if (source != TypeSource::None) set_type_source(metadata, source);
-    column.shape = shape_from(metadata, source, dialect_, column.where);
+    column.shape = shape_of(metadata, source, column.where);
     const bool is_built_otherwise =
         source == TypeSource::Contract &&
         !are_of_one_kind(column.shape, shape_from(metadata, TypeSource::Catalog, dialect_, {}));
@@ -295,6 +307,7 @@ class Builder {
   std::vector<bool> is_selected_;  // of the first columns
   std::unordered_set<std::string> declared_;
   std::unordered_set<std::string> opened_structures_;  // those whose fields the catalog lists
+  std::map<std::pair<std::string, TypeSource>, Shape> shapes_;
   Value primary_key_;
   Facts keys_;
 };

@@ -1,5 +1,6 @@
 #include "connectors/dbt/dbt.hpp"
 
+#include <fmt/core.h>
 #include <array>
 #include <map>
 #include <set>
@@ -20,7 +21,13 @@ constexpr std::array kArtifacts{
 
 constexpr auto kProtections = std::to_array<std::string_view>({"public", "contracted", "exposed"});
 
-// One that a model reads with SQL that is not known is always protected: that reader could not be found broken.
+// Whether the reader could break, or lose a column, with no finding of its own. What it reads is always protected.
+bool hides_effects(const Edge& edge, const Type& reader) {
+  const std::string& state = metadata_of(reader.facts)[kSql].text();
+  if (edge.trace == nullptr) return is_one_of(state, {kUnread, kUncompiled});
+  return state != kComplete && std::ranges::count(edge.columns(), ColumnEdge::Kind::Copy, &ColumnEdge::kind) > 0;
+}
+
 std::set<std::string> protected_by(const std::vector<std::string>& classes, const Estate& estate) {
   const auto protects = [&](std::string_view name) { return std::ranges::count(classes, name) > 0; };
   std::set<std::string> subjects;
@@ -33,10 +40,7 @@ std::set<std::string> protected_by(const std::vector<std::string>& classes, cons
   const DatasetsBySubject datasets = datasets_by_subject(estate);
   for (const Edge& edge : estate.lineage) {
     const auto reader = datasets.find(edge.to);
-    if (reader == datasets.end()
-            ? protects("exposed")
-            : edge.trace == nullptr && is_one_of(metadata_of(estate.schema.types[reader->second].facts)[kSql].text(),
-                                                 {kUnread, kUncompiled}))
+    if (reader == datasets.end() ? protects("exposed") : hides_effects(edge, estate.schema.types[reader->second]))
       subjects.insert(edge.from);
   }
   return subjects;
@@ -80,7 +84,7 @@ void add_edges(const Resource& reader, const Queries::Traces& traces, const Proj
   }
 }
 
-void add_datasets(const Project& project, Reading& reading) {
+void add_datasets(Project& project, Reading& reading) {
   Estate& estate = reading.estate;
   std::unordered_map<const Resource*, TypeId> ids;
   for (const Resource* dataset : project.datasets()) estate.datasets.push_back({ids[dataset] = estate.schema.add({})});
@@ -89,7 +93,9 @@ void add_datasets(const Project& project, Reading& reading) {
   std::unordered_map<const Resource*, Queries::Traces> traces;
   for (const Resource* dataset : queries.in_order()) {
     const ModelQuery model = queries.read(*dataset);
-    Type& type = estate.schema.types[ids[dataset]] = read_dataset(*dataset, checks[dataset], model, project, reading);
+    const Type& type = estate.schema.types[ids[dataset]] =
+        read_dataset(*dataset, checks[dataset], model, project, reading);
+    project.release(*dataset);
     queries.publish(*dataset, model, type);
     traces[dataset] = queries.trace(model, type);
     if (model.state != nullptr) reading.files[file_of(type, "file")] = raw_code_of(*dataset);
@@ -102,7 +108,7 @@ void add_datasets(const Project& project, Reading& reading) {
 
 Reading read(const std::vector<Artifact>& artifacts) {
   constexpr std::size_t kLongestError = 300;
-  const Project project(artifacts);
+  Project project(artifacts);
   Reading reading;
   reading.name = reading.estate.schema.name = project.name();
   reading.facts = count_resources(project);
@@ -111,7 +117,8 @@ Reading read(const std::vector<Artifact>& artifacts) {
   for (const Value* error : project.catalog_errors()) {
     const std::string message = "The catalog is partial, so the tables that it lacks were not compared.";
     const std::string cause = abbreviate(trim(error->text()), kLongestError);
-    reading.lossiness.push_back({Cause::InputIgnored, "catalog", message + " " + cause, error->where.position()});
+    reading.lossiness.push_back(
+        {Cause::InputIgnored, "catalog", fmt::format("{} {}", message, cause), error->where.position()});
     reading.findings.push_back(
         {Section::Coverage, Severity::Error, "not-compared", "catalog", "", message, cause, error->where.position()});
   }

@@ -70,6 +70,7 @@ Project::Project(const std::vector<Artifact>& artifacts) {
     manifest_ = std::move(manifest);
   }
   index_manifest();
+  index_definitions();
   name_ = find_name();
   for (const Artifact& artifact : artifacts) {
     if (artifact.name == "catalog") add_catalog(*artifact.source);
@@ -99,6 +100,9 @@ void Project::index_manifest() {
     for (const char* part : {"schema", "database"})
       by_relation_[relation.insert(0, lower_case(node[part].text()) + ".")].push_back(dataset);
   }
+}
+
+void Project::index_definitions() {
   for (const char* section : {"metrics", "semantic_models", "saved_queries", "functions"}) {
     for (const Resource& resource : manifest_[section].members()) intermediaries_[resource.key] = &resource.value;
   }
@@ -138,6 +142,11 @@ void Project::add_catalog(const Source& source) {
   if (stranger != nullptr && !is_ours && !name_.empty()) {
     throw InputError(stranger->where, fmt::format("The catalog is of another project: it has nothing of '{}'.", name_));
   }
+}
+
+// The resource is part of `manifest_`.
+void Project::release(const Resource& dataset) {  // NOLINT(readability-convert-member-functions-to-static)
+  if (Value* columns = const_cast<Resource&>(dataset).value.find("columns")) *columns = {};
 }
 
 const Resource* Project::dataset(std::string_view id) const { return look_up(by_id_, id); }

@@ -51,8 +51,12 @@ class Project {
   // By the name of its table as SQL has it, in any schema if only one table is so named.
   const Resource* dataset_at(std::string_view relation) const;
 
+  // Frees its `columns`, which are most of a manifest, once they are read.
+  void release(const Resource& dataset);
+
  private:
   void index_manifest();
+  void index_definitions();
   void add_catalog(const Source& source);
   std::string find_name() const;
 

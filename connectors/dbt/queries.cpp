@@ -40,8 +40,8 @@ class Relations {
   const Resource* find(const std::vector<std::string>& name) const {
     const Resource* best = nullptr;
     std::string key;
-    for (auto part = name.rbegin(); part != name.rend(); ++part) {
-      const auto found = by_name_.find(key.insert(0, lower_case(*part) + (key.empty() ? "" : "\n")));
+    for (std::size_t at = name.size(); at-- > 0;) {
+      const auto found = by_name_.find(key.insert(0, lower_case(name[at]) + (key.empty() ? "" : "\n")));
       if (found == by_name_.end()) break;
       best = found->second;
     }

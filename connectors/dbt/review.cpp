@@ -44,6 +44,7 @@ class ModelReview {
 
   void run(const Edges& edges) {
     if (knows_ && !(knew_ && has_same_columns())) settle_unselected();
+    if (knew_ && (knows_ || !has_changed_)) drop_leftovers();
     if (knew_ && !knows_ && !has_changed_) overrule_old_catalog();
     if (!knew_ && !has_changed_) learn_selected();
     review_types({was_, now_}, has_changed_, governed_, fresh_, findings_);
@@ -99,14 +100,21 @@ class ModelReview {
     return true;
   }
 
+  // A table keeps a column whose removal was accepted, until it is built again.
+  void drop_leftovers() {
+    if (before_[kUnselected].is_null()) return;
+    const std::unordered_set<std::string> spare = names_in(before_[kUnselected]);
+    const std::unordered_set<std::string> dropped = names_in(after_[kUnselected]);
+    const ColumnIndex known(was_.elements);
+    std::erase_if(now_.elements, [&](const Element& column) {
+      const std::string name = lower_case(column.name);
+      return spare.contains(name) && (!knows_ || dropped.contains(name)) && !known.find(name);
+    });
+  }
+
   // The code is the same, so the baseline knows its columns better than a catalog of an earlier build.
   void overrule_old_catalog() {
     if (!after_[kCatalogIsOlder].is_true()) return;
-    const std::unordered_set<std::string> spare = names_in(before_[kUnselected]);
-    const ColumnIndex known(was_.elements);
-    std::erase_if(now_.elements, [&](const Element& column) {
-      return spare.contains(lower_case(column.name)) && !known.find(column.name);
-    });
     const ColumnIndex present(now_.elements);
     Graft graft(governed_.schema, fresh_.schema);
     for (const Element& column : was_.elements) {

@@ -26,8 +26,7 @@ Finding finding_on(const Type& dataset, Severity severity, std::string_view code
 
 bool reads_as(const Connector& connector, const Source& source) {
   try {
-    connector.read({{connector.artifacts.front().name, &source}});
-    return true;
+    return !connector.read({{connector.artifacts.front().name, &source}}).estate.datasets.empty();
   } catch (const InputError&) {
     return false;
   }

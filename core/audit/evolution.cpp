@@ -17,6 +17,7 @@ using Kind = Change::Kind;
 using enum Severity;
 
 constexpr const char* kComplete = "complete";
+constexpr const char* kDerived = "derived";
 
 std::vector<Dataset> datasets_of(const Schema& schema) {
   std::vector<Dataset> datasets;
@@ -120,6 +121,15 @@ void report_missing(const Estate& before, const Estate& after, Versions<const Ev
   }
 }
 
+void drop_unpaired_derived(Estate& side, const Estate& other) {
+  std::set<std::string_view> names;
+  for (const Dataset& dataset : other.datasets) names.insert(other.type_of(dataset).name);
+  std::erase_if(side.datasets, [&](const Dataset& dataset) {
+    const Type& type = side.type_of(dataset);
+    return find(type.facts, Feature::Spelling, kDerived) != nullptr && !names.contains(type.name);
+  });
+}
+
 // A format's rules may say of a type what the usual ones say more mildly.
 void drop_milder_twins(std::vector<Finding>& findings) {
   std::set<std::pair<std::string_view, std::string>> errors;
@@ -151,6 +161,8 @@ Estate estate_of(Schema schema) {
   return estate;
 }
 
+void mark_as_derived(Type& dataset) { dataset.facts.emplace_back(Feature::Spelling, Value(), Span{}, kDerived); }
+
 void mark_as_complete(Estate& estate) {
   estate.schema.facts.emplace_back(Feature::Spelling, Value(), Span{}, kComplete);
 }
@@ -166,6 +178,8 @@ std::vector<Finding> judge_evolution(Estate before, Estate after, Compatibility 
   const bool is_new_file = before.schema.types.empty() && before.schema.facts.empty();
   std::vector<Finding> findings;
   report_missing(before, after, rows, findings);
+  if (&rules == &usual) drop_unpaired_derived(before, after);
+  if (&rules == &usual || is_partial) drop_unpaired_derived(after, before);
   if (rules.normalise != nullptr) rules.normalise(before, after);
   Comparison comparison(before, after, rules.pairing, {rows.before->bearing_of, rows.after->bearing_of});
   Examples examples(comparison, breaking_in(mode));

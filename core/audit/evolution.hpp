@@ -29,6 +29,9 @@ struct Evolution {
   Schema (*decode)(const Source&, DecodeContext&) = nullptr;
 };
 
+// It counts only between two versions of one format, and a baseline that may lack parts does not lack it by change.
+void mark_as_derived(Type& dataset);
+
 // The effects that stop a reader in this mode.
 Effect breaking_in(Compatibility mode);
 

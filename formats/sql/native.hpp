@@ -15,6 +15,7 @@ constexpr std::string_view kDialect = "dialect";
 constexpr std::string_view kServerNames = "server names";   // a constraint has a name such as a server makes up
 constexpr std::string_view kPrerequisite = "prerequisite";  // a statement that tables rely on
 constexpr std::string_view kSchemaOptions = "schema options";
+constexpr std::string_view kView = "view";  // just before its part; of a type, once it is a dataset
 // Of a type.
 constexpr std::string_view kCreateType = "create type";  // an enum or a record that is a type of its own
 constexpr std::string_view kOptions = "table options";
@@ -189,6 +190,22 @@ struct SchemaOptions {
   const Value& stored;
   const std::string& scope() const { return stored["scope"].text(); }
   const std::string& options() const { return stored["options"].text(); }
+};
+
+struct View {
+  static Value make(const std::string& name, const std::string& scope, const Value& columns, const Value& missing,
+                    const std::string& outline) {
+    return present(
+        {{"name", name}, {"scope", scope}, {"columns", columns}, {"missing", missing}, {"outline", outline}});
+  }
+
+  const std::string& name() const { return value["name"].text(); }
+  const std::string& scope() const { return value["scope"].text(); }
+  const Value& columns() const { return value["columns"]; }  // each with its type, or ""; null if they are not known
+  const Value& missing() const { return value["missing"]; }  // each a table, and a column that it names there in vain
+  const std::string& outline() const { return value["outline"].text(); }  // a digest that respelling does not move
+
+  const Value& value;
 };
 
 }  // namespace coremodels::sql::native

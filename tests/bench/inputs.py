@@ -31,6 +31,31 @@ def manifest(megabytes: int) -> str:
                        "nodes": {f"model.p.m{at}": model(at) for at in range(models)}, "macros": {f"macro.p.m{at}": macro for at in range(macros)}})  # fmt: skip
 
 
+def project(models: int, columns: int = 40, dropped: bool = False) -> str:
+    """A compiled manifest. Each model joins two before it, and documents its columns. `dropped` takes one from a model."""
+
+    def model(at: int) -> dict[str, object]:
+        names = [f"column_{n}" for n in range(columns - (dropped and at == models // 4))]
+        parents = [f"m{at // 2}", f"m{at // 3}"] if at > 0 else []
+        values = ["a.{0}", "b.{0}", "coalesce(a.{0}, b.{0}) as {0}", "case when a.column_0 > 0 then a.{0} end as {0}"] if parents else ["1 as {0}"]
+        items = ",\n    ".join(values[n % len(values)].format(name) for n, name in enumerate(names))
+        sql = f"select\n    {items}"
+        if parents:
+            sql = f"with a as (select * from {{0}}),\nb as (select * from {{1}})\n{sql}\nfrom a join b on a.column_0 = b.column_0"
+        told = {"description": "What it holds.", "meta": {}, "data_type": None, "constraints": [], "quote": None, "tags": []}
+        return {
+            "resource_type": "model", "name": f"m{at}", "database": "d", "schema": "s", "alias": f"m{at}", "description": "A model.",
+            "original_file_path": f"models/m{at}.sql", "config": {"enabled": True, "materialized": "table"},
+            "columns": {name: {"name": name} | told for name in names},
+            "raw_code": sql.format(*(f"{{{{ ref('{name}') }}}}" for name in parents)),
+            "compiled_code": sql.format(*(f'"d"."s"."{name}"' for name in parents)),
+            "depends_on": {"macros": [], "nodes": [f"model.p.{name}" for name in dict.fromkeys(parents)]},
+        }  # fmt: skip
+
+    metadata = {"dbt_schema_version": "https://schemas.getdbt.com/dbt/manifest/v12.json", "project_name": "p", "adapter_type": "postgres"}
+    return json.dumps({"metadata": metadata, "sources": {}, "nodes": {f"model.p.m{at}": model(at) for at in range(models)}})
+
+
 def record(fields: int, spelling: str) -> str:
     return json.dumps({"title": "Wide", "type": "object", "properties": {spelling.format(at): SCALARS[at % 4] for at in range(fields)}})
 

@@ -1,4 +1,4 @@
-// libFuzzer's entry. COREMODELS_FUZZ names the target: a format, a vendor, "plan" or "graph".
+// libFuzzer's entry. COREMODELS_FUZZ names the target: a format, a vendor, "query", "plan" or "graph".
 // An InputError is a refusal, and anything else that ends a run is a finding.
 #include <cstdlib>
 #include <functional>
@@ -10,6 +10,7 @@
 #include "core/transform/pipeline.hpp"
 #include "core/transform/plan/saved.hpp"
 #include "formats/registry.hpp"
+#include "formats/sql/query/query.hpp"
 
 namespace coremodels {
 namespace {
@@ -42,12 +43,30 @@ void read_artifacts(const Connector& connector, const Source& source) {
   read_estate(connector, artifacts);
 }
 
+// In each dialect, over a table whose columns are known, one whose columns are not, and any other.
+void read_queries(const Source& source) {
+  const sql::KnownTable known{{{"id", "integer"}, {"a", "text"}, {"b", ""}, {"s", "struct<x int>"}}, true};
+  const sql::KnownTable open{{{"id", ""}}, false};
+  const auto find_table = [&](const std::vector<std::string>& name) {
+    return name.back().size() == 1 ? &known : name.back().size() == 2 ? &open : nullptr;
+  };
+  for (const sql::Dialect* dialect : sql::kDialects) {
+    const sql::Query query = sql::read_query(source.text(), {{dialect}, find_table, "__dbt__cte__"});
+    for (const sql::QueryColumn& column : query.columns) {
+      for (const std::uint32_t at : column.origins) {
+        if (query.origins.at(at).table >= query.tables.size()) std::abort();
+      }
+    }
+  }
+}
+
 void read_plan(const Source& source) {
   const SavedPlan plan = read_saved_plan(source);
   if (!plan.target.is_null()) schema_from(plan.target);
 }
 
 Target target_named(std::string_view name) {
+  if (name == "query") return read_queries;
   if (name == "plan") return read_plan;
   if (name == "graph") return [](const Source& source) { read_text_form(source, [](const Row&) {}); };
   for (const Connector& connector : all_connectors()) {

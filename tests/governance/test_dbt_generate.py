@@ -64,7 +64,8 @@ def test_a_project_comes_back_from_dbt_as_it_was(cli):
     text, ledger = generate(cli)
     assert ledger == []
 
-    files = {f"models/{name}.sql": "{{ config(materialized='table') }} select 1" for name in ["lines", "returns", "buyers_v1", "buyers_v2"]}
+    second = {"lines": "line", "returns": "line", "buyers_v1": "day", "buyers_v2": "day"}
+    files = {f"models/{name}.sql": "{{ config(materialized='table') }} select id, " + other + " from t" for name, other in second.items()}
     parsed = run_dbt(cli.folder / "project", files | {"models/schema.yml": text, "seeds/rates.csv": "code\nno\n"}, "parse")
     assert changes(cli, parsed) == []
     (cli.folder / "coremodels.db").unlink()

@@ -33,7 +33,10 @@ def test_the_readme(tmp_path):
 def test_the_walk_through_one_pull_request(tmp_path):
     shutil.copytree(EXAMPLES / "estate", tmp_path, dirs_exist_ok=True)
     output = run_as_written(EXAMPLES / "README.md", tmp_path, "One pull request")
+    output += run_as_written(EXAMPLES / "README.md", tmp_path, "A dbt pull request, with no graph")
     assert "| field-removed | public.customers.email (airbyte) |" in output and "send_newsletter<br>airflow" in output
+    shown = re.findall(r"```text\n(.*?)```", (EXAMPLES / "README.md").read_text(), re.S)
+    assert shown and all(line in output for block in shown for line in block.splitlines() if line != "...")
     assert re.search(r'^\+.*"reason":"Consent now lives in the CRM"', output, re.M)
     assert "0 new, 0 removed" in shell(tmp_path, "coremodels reconcile snowflake dbt").stdout
 
@@ -56,5 +59,5 @@ def test_the_hook_refuses_a_breaking_commit(cli):
 
 
 def test_the_workflow_passes_actionlint():
-    done = subprocess.run([outside.folder("COREMODELS_ACTIONLINT_BIN") / "actionlint", EXAMPLES / "pipelines/github-actions.yml"], capture_output=True, text=True)
+    done = subprocess.run([outside.folder("COREMODELS_ACTIONLINT_BIN") / "actionlint", *(EXAMPLES / "pipelines").glob("github-*.yml")], capture_output=True, text=True)
     assert (done.returncode, done.stdout) == (0, "")

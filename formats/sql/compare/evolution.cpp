@@ -8,6 +8,7 @@
 #include "core/text/strings.hpp"
 #include "formats/sql/compare/expressions.hpp"
 #include "formats/sql/compare/forms.hpp"
+#include "formats/sql/compare/views.hpp"
 #include "formats/sql/migrations/review.hpp"
 #include "formats/sql/native.hpp"
 #include "formats/sql/read/parts.hpp"
@@ -72,6 +73,8 @@ void normalise(Estate& before, Estate& after) {
   now.is_new = true;
   was.keeps_left_out = now.keeps_left_out = !may_lack_parts(before);
   for (const auto& [old_type, new_type] : pair_names(was, now)) {
+    normalise_views(*old_type, *new_type);
+    if (!was.keeps_left_out) hide_query_columns(*old_type, *new_type);
     ComparedTable old_table(was, *old_type, *new_type);
     ComparedTable new_table(now, *new_type, *old_type);
     normalise_table(old_table);
@@ -142,12 +145,20 @@ std::optional<Severity> weigh(Change& change, Compatibility mode, Severity usual
   return mode == Compatibility::Unnamed && is_wider_size(change) ? Warning : usual;
 }
 
+Schema decode_with_views(const Source& source, DecodeContext& context) {
+  Schema schema = decode_as_stored(source, context);
+  add_views(schema);
+  return schema;
+}
+
+void review(const Estate& before, const Estate& after, std::vector<Finding>& findings) {
+  migrations::review(before, after, findings);
+  report_broken_views(after, findings);
+}
+
 }  // namespace
 
-const Evolution kEvolution{.bearing_of = bearing_of,
-                           .normalise = normalise,
-                           .weigh = weigh,
-                           .review = migrations::review,
-                           .decode = decode_as_stored};
+const Evolution kEvolution{
+    .bearing_of = bearing_of, .normalise = normalise, .weigh = weigh, .review = review, .decode = decode_with_views};
 
 }  // namespace coremodels::sql

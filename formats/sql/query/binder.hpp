@@ -41,6 +41,8 @@ class Binder {
   // select_list.cpp
   void select_list(Cursor& cursor, const Scope& scope, Relation& result);
   void select_item(Cursor& cursor, const Scope& scope, Relation& result);
+  void add_columns(const Range& range, bool hides_merged, Span where, Relation& result);
+  void add_members(const Term& value, Relation& result);
   void star(Cursor& cursor, const Scope& scope, Relation& result);
   void modify_star(Cursor& cursor, const Scope& scope, Relation& all);
   static bool at_alias(const Cursor& cursor);
@@ -51,6 +53,7 @@ class Binder {
   void join(Cursor& cursor, Scope& scope, std::size_t first);
   void merge_columns(const std::vector<std::string>& names, Scope& scope, std::size_t first, std::size_t right,
                      bool takes_both);
+  static Name table_name(Cursor& cursor);
   void from_item(Cursor& cursor, Scope& scope);
   void name_range(Cursor& cursor, Range& range);
   Range named_table(const Name& name, const Scope& scope);
@@ -71,6 +74,7 @@ class Binder {
   Term enclosed(Cursor inside, const Scope& scope);
   Term braces(Cursor& cursor, const Scope& scope);
   std::optional<Term> keyword_expression(Cursor& cursor, const Scope& scope);
+  static std::optional<Term> typed_literal(Cursor& cursor);
   Term case_expression(Cursor& cursor, const Scope& scope);
   bool postfix(Cursor& cursor, const Scope& scope, Term& term);
   static void apply_cast(Tokens type, Term& term);
@@ -85,9 +89,8 @@ class Binder {
   void call_suffixes(Cursor& cursor, const Scope& scope, Term& term);
 
   // names.cpp
-  std::string name(Cursor& cursor) const;
-  Name dotted_name(Cursor& cursor) const;
-  std::vector<std::string> name_list(Cursor inside) const;
+  static Name dotted_name(Cursor& cursor);
+  static std::vector<std::string> name_list(Cursor inside);
   Term column(const Name& name, const Scope& scope);
   std::optional<Term> listed_column(const std::string& name, const Scope& scope);
   Term unlisted_column(const std::string& name, const Relation& relation);

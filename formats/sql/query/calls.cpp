@@ -124,6 +124,13 @@ Term Binder::call(Cursor& cursor, const std::string& function, const Scope& scop
   }
   if (row.result > Result::Fixed) term.type = std::move(result.type);
   if (function == "struct") term.type = struct_type(given);
+  if (function == "struct" && !term.type.empty()) {
+    auto members = std::make_shared<Relation>();
+    for (const Term& member : given) members->add(member);
+    term.members = std::move(members);
+  } else if (!given.empty() && is_one_of(function, {"array_agg", "any_value", "max_by", "min_by", "first_value"})) {
+    term.members = given.front().members;
+  }
   call_suffixes(cursor, scope, term);
   return term;
 }
@@ -170,7 +177,7 @@ Term Binder::argument(Cursor& cursor, const Scope& scope) {
   }
   if (at_lambda(cursor)) {
     Relation parameters;
-    for (std::string& title : cursor.at("(") ? name_list(cursor.group()) : std::vector{name(cursor)})
+    for (std::string& title : cursor.at("(") ? name_list(cursor.group()) : std::vector{cursor.name()})
       parameters.add({{.name = std::move(title)}});
     cursor.skip();
     // It may be a column after all, with a key in another column.
@@ -182,7 +189,7 @@ Term Binder::argument(Cursor& cursor, const Scope& scope) {
   }
   Term term = expression(cursor, scope);
   if (cursor.at("as @") && cursor.peek(1).is_name() && cursor.accept("as")) {
-    term.name = name(cursor);
+    term.name = cursor.name();
     term.naming = Term::Naming::Own;
   }
   return term;
@@ -200,7 +207,7 @@ Origins Binder::origins_in(Cursor inside, const Scope& scope) {
 Origins Binder::window(Cursor inside, const Scope& scope) {
   Origins origins;
   if (inside.at_name() && !inside.at("partition|order|distribute|sort|rows|range|groups")) {
-    const auto base = scope.windows.find(lower_case(name(inside)));
+    const auto base = scope.windows.find(lower_case(inside.name()));
     if (base != scope.windows.end()) origins = base->second;
   }
   inside.accept("distribute|sort by");

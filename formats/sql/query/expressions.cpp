@@ -35,12 +35,16 @@ Operator accept_operator(Cursor& cursor, bool& has_operand) {
   if (is_operator_symbol(token)) return accept_symbols(cursor);
   if (!token.is(Kind::Word) || token.is("as|from|then|when|else|end")) return Operator::None;
   if (cursor.accept("and|or|xor") || cursor.accept("similar to") || cursor.accept("not similar to") ||
-      cursor.accept("member of") || cursor.accept("global in") || cursor.accept(kMatches))
+      cursor.accept("member of") || cursor.accept("sounds like") || cursor.accept("global in") ||
+      cursor.accept(kMatches))
     return Operator::Test;
   if (token.is("not") && cursor.peek(1).is(kMatches) && cursor.accept("not @")) return Operator::Test;
   if (cursor.accept("is")) {
     cursor.accept("not");
-    has_operand = cursor.accept("distinct from") || !cursor.accept("null|true|false|unknown|json");
+    const bool is_json = cursor.accept("json");
+    if (is_json && (cursor.accept("value|scalar|array|object") || cursor.at("with|without")))
+      cursor.accept("with|without unique keys");
+    has_operand = !is_json && (cursor.accept("distinct from") || !cursor.accept("null|true|false|unknown"));
     return Operator::Test;
   }
   if (cursor.accept("at time zone") || cursor.accept("operator ()")) return Operator::Other;
@@ -115,7 +119,7 @@ Term Binder::operand(Cursor& cursor, const Scope& scope) {
       dotted_name(cursor);
       return {};
     }
-    const bool is_word = token.is("prior|connect_by_root|binary") && cursor.peek(1).is_name() &&
+    const bool is_word = token.is("prior|connect_by_root|binary|approximate") && cursor.peek(1).is_name() &&
                          !cursor.peek(1).is("as|from|and|or|is|in|then|when|else|end|desc|asc");
     if (!is_operator_symbol(token) && !token.is("not") && !is_word) break;
     is_negated |= cursor.skip().is("not");
@@ -157,11 +161,12 @@ bool Binder::postfix(Cursor& cursor, const Scope& scope, Term& term) {
     apply_cast(cursor.since(start), term);
   } else if (token.is(".") && cursor.peek(1).is_name()) {
     cursor.skip();
-    take_member(term, name(cursor));
+    take_member(term, cursor.name());
   } else if (token.is("[|(")) {  // an item, or the arguments of a method
     if (!cursor.accept("( + )")) add_origins(term.origins, origins_in(cursor.group(), scope));
     term.make_computed();
-  } else if (token.is(":") && !token.follows_space && cursor.peek(1).is_name()) {  // a path into JSON
+  } else if (token.is(":") && !token.follows_space && !cursor.peek(1).follows_space &&
+             cursor.peek(1).is_name()) {  // a path into JSON
     cursor.skip();
     cursor.skip();
     term.make_computed();
@@ -223,13 +228,25 @@ Term Binder::enclosed(Cursor inside, const Scope& scope) {
 
 // `{'a': x}`
 Term Binder::braces(Cursor& cursor, const Scope& scope) {
-  const DepthGuard guard(depth_, cursor.skip().where);
   Term term;
-  while (!cursor.accept("}")) {
-    cursor.accept("@ :");
-    add_origins(term.origins, expression(cursor, scope).origins);
-    cursor.accept(",|:");
+  for (Cursor inside = cursor.group(); !inside.is_done(); inside.accept(",|:")) {
+    inside.accept("@ :");
+    add_origins(term.origins, expression(inside, scope).origins);
   }
+  return term;
+}
+
+// `DATE '2031-01-31'`, or a string with a prefix that the lexer does not know.
+std::optional<Term> Binder::typed_literal(Cursor& cursor) {
+  const bool has_text = cursor.peek(1).is(Kind::Text);
+  if (has_text && !cursor.peek(1).follows_space && cursor.peek().text.size() <= 2 && cursor.accept("@ @"))
+    return Term();
+  if (!cursor.at("time|timestamp with|without time zone") && !cursor.at("double precision") &&
+      !(has_text && cursor.at("date|time|timestamp|timestamptz|datetime|numeric|bignumeric|decimal|json|uuid")))
+    return std::nullopt;
+  Term term;
+  apply_cast(take_type(cursor), term);
+  cursor.text();
   return term;
 }
 
@@ -253,20 +270,7 @@ std::optional<Term> Binder::keyword_expression(Cursor& cursor, const Scope& scop
     term.origins = cursor.at("{") ? braces(cursor, scope).origins : origins_in(cursor.group(), scope);
     return term;
   }
-  if (next.is(Kind::Text) || next.is("with|without|precision")) {
-    const std::size_t start = cursor.mark();
-    const bool is_prefix = next.is(Kind::Text) && !next.follows_space && token.text.size() <= 2;
-    if (is_prefix && cursor.accept("@ @")) return Term();
-    if (cursor.at("time|timestamp with|without time zone") || cursor.at("double precision") ||
-        (next.is(Kind::Text) &&
-         token.is("date|time|timestamp|timestamptz|datetime|numeric|bignumeric|decimal|json|uuid"))) {
-      take_type(cursor);
-      Term term;
-      apply_cast(cursor.since(start), term);
-      cursor.text();
-      return term;
-    }
-  }
+  if (next.is(Kind::Text) || next.is("with|without|precision")) return typed_literal(cursor);
   const bool is_builtin = token.is(
       "current_date|current_time|current_timestamp|localtime|localtimestamp|sysdate|"
       "current_user|session_user|current_role|current_schema");

@@ -76,7 +76,7 @@ void Binder::join(Cursor& cursor, Scope& scope, std::size_t first) {
       spend(scope.filters.size() / 16);
       add_origins(scope.filters, expression(cursor, scope).origins);
     } else if (right > first && !cursor.at("using sample") && cursor.accept("using")) {
-      const std::vector<std::string> names = cursor.at("(") ? name_list(cursor.group()) : std::vector{name(cursor)};
+      const std::vector<std::string> names = cursor.at("(") ? name_list(cursor.group()) : std::vector{cursor.name()};
       if (!names.empty()) merge_columns(names, scope, first, right, kind.keeps_right);
       right = first;
     } else {
@@ -129,6 +129,15 @@ void Binder::merge_columns(const std::vector<std::string>& names, Scope& scope, 
   scope.ranges.insert(scope.ranges.begin() + static_cast<std::ptrdiff_t>(first), {std::move(merged)});
 }
 
+Name Binder::table_name(Cursor& cursor) {
+  if (!cursor.grammar().has(Syntax::PathsInQuotes)) return dotted_name(cursor);
+  const QualifiedName path = cursor.qualified_name();
+  Name parts{path.database, path.scope};
+  std::erase(parts, "");
+  parts.push_back(path.name);
+  return parts;
+}
+
 void Binder::from_item(Cursor& cursor, Scope& scope) {
   cursor.accept("lateral|only");
   Range range;
@@ -151,17 +160,7 @@ void Binder::from_item(Cursor& cursor, Scope& scope) {
   } else if (cursor.accept("values")) {
     range.relation = std::make_shared<Relation>(values(cursor, scope));
   } else {
-    const bool is_one_token = cursor.peek().text.starts_with('`') && !cursor.peek(1).is(".");
-    Name title = dotted_name(cursor);
-    // A project's name may have hyphens, and one pair of backticks may hold all the parts.
-    while (cursor.peek().is("-") && !cursor.peek().follows_space && cursor.accept("-")) {
-      const Token& piece = cursor.peek();
-      if (piece.is(Token::Kind::Number)) title.back() += cursor.skip().text;
-      if (piece.is(Token::Kind::Number) && !piece.text.ends_with('.') && !cursor.accept(".")) continue;
-      const Name more = dotted_name(cursor);
-      title.insert(title.end(), more.begin(), more.end());
-    }
-    if (is_one_token && context_.find_table(title) == nullptr) title = split(title.front(), '.');
+    const Name title = table_name(cursor);
     const bool is_call = cursor.at("(") && !cursor.at("( nolock");
     range = is_call ? table_function(cursor, lower_case(title.back()), scope) : named_table(title, scope);
   }
@@ -184,7 +183,7 @@ void Binder::name_range(Cursor& cursor, Range& range) {
   if (cursor.accept("as") || at_alias(cursor)) {
     // FINAL is an alias everywhere else, so the table keeps its name too.
     if (!cursor.at("final") || range.alias.empty() || cursor.since(cursor.mark() - 1)[0].is("as")) {
-      range.alias = name(cursor);
+      range.alias = cursor.name();
       range.schema.clear();
     } else {
       cursor.skip();
@@ -208,8 +207,9 @@ Range Binder::named_table(const Name& name, const Scope& scope) {
     if (const auto found = level->tables.find(key); found != level->tables.end()) return {found->second, name.back()};
   }
   // A list in a table that is already there: `FROM orders AS o, o.lines`.
-  if (name.size() > 1 && context_.find_table(name) == nullptr && context_.grammar.has(Lexeme::BacktickNames) &&
-      !context_.grammar.has(Syntax::SchemasAreDatabases) && range_named({name.data(), 1}, scope) != nullptr)
+  const Range* holder = name.size() > 1 ? range_named({name.data(), 1}, scope) : nullptr;
+  if (holder != nullptr && context_.find_table(name) == nullptr &&
+      (holder->relation->find(name[1]) || (holder->relation->is_open && holder->schema.empty())))
     return items_of(column(name, scope).origins, name.back());
   return {base_table(name), name.back(), name.size() > 1 ? name[name.size() - 2] : " "};
 }
@@ -223,6 +223,8 @@ SharedRelation Binder::base_table(const Name& name) {
   relation->stars = {table};
   relation->is_open = known == nullptr || !known->is_complete;
   if (known == nullptr) return relation;
+  spend(known->columns.size());
+  relation->reserve(known->columns.size());
   for (const KnownTable::Column& column : known->columns) {
     const auto at = static_cast<std::uint32_t>(query_.origins.size());
     query_.origins.push_back({table, column.name});

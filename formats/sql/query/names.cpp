@@ -4,25 +4,17 @@
 
 namespace coremodels::sql::query {
 
-std::string Binder::name(Cursor& cursor) const {
-  const bool is_bare = cursor.peek().is(Token::Kind::Word);
-  const Grammar& grammar = context_.grammar;
-  std::string text = cursor.name();
-  const bool folds = is_bare && grammar.is_settled && grammar.dialect->names.folding == Names::Folding::Upper;
-  return folds ? upper_case(text) : text;
-}
-
-Name Binder::dotted_name(Cursor& cursor) const {
-  Name parts{name(cursor)};
+Name Binder::dotted_name(Cursor& cursor) {
+  Name parts{cursor.name()};
   while (cursor.peek().is(".") && (cursor.peek(1).is_name() || cursor.peek(1).is("."))) {
     cursor.skip();
-    parts.push_back(cursor.peek().is(".") ? "" : name(cursor));
+    parts.push_back(cursor.peek().is(".") ? "" : cursor.name());
   }
   return parts;
 }
 
 // A type may follow each name.
-std::vector<std::string> Binder::name_list(Cursor inside) const {
+std::vector<std::string> Binder::name_list(Cursor inside) {
   std::vector<std::string> names;
   for (Cursor& item : inside.items()) {
     if (!item.is_done()) names.push_back(dotted_name(item).back());
@@ -51,6 +43,7 @@ std::uint32_t Binder::origin(Origin wanted) {
 
 Term Binder::read_of(const Term& column) {
   spend(column.origins.size() / 4);
+  if (column.members != nullptr) return column;  // its members were named when it was made, or came with a row
   for (const std::uint32_t at : column.origins) query_.origins[at].is_named = true;
   return column;
 }
@@ -131,12 +124,22 @@ Term Binder::bare_column(const std::string& name, const Scope& scope) {
   }
   // Among columns that are not known, a table's name more often means one of them than the whole row.
   const Range* row = candidates.is_open ? nullptr : range_named({&name, 1}, scope);
-  return row != nullptr ? Term{{.origins = whole_row(*row->relation)}} : unlisted_column(name, candidates);
+  if (row == nullptr) return unlisted_column(name, candidates);
+  Term term{{.origins = whole_row(*row->relation)}};
+  term.members = row->relation;
+  return term;
 }
 
 void Binder::take_member(Term& term, const std::string& member) {
-  const bool is_copy = term.form == Term::Form::Copy;
-  term.make_computed();
+  const SharedRelation members = term.members;
+  const bool is_known = members != nullptr && (members->is_open || members->find(member));
+  if (is_known) term = column_of(*members, member);
+  const bool is_copy = !is_known && term.form == Term::Form::Copy;
+  if (!is_known) {
+    if (members != nullptr) unlisted_column(member, *members);
+    term.make_computed();
+    term.members = nullptr;
+  }
   term.name = member;
   term.naming = Term::Naming::Own;
   if (!is_copy) return;

@@ -35,19 +35,13 @@ Query read_query(Tokens tokens, const QueryContext& context) {
 Query read_query(std::string text, const QueryContext& context) {
   const Source source("", std::move(text));
   std::vector<Token> tokens;
-  tokens.reserve(source.text().size() / 4);
   try {
-    Lexer lexer(source, context.grammar.dialect);
-    for (Token token = lexer.next(); !token.is(Token::Kind::End); token = lexer.next()) tokens.push_back(token);
+    tokens = tokens_in(source, *context.grammar.dialect, {});
   } catch (const InputError& error) {
     return {.problem = error.what()};
   }
-  pair_brackets(tokens);
   Query query = read_query(tokens, context);
-  for (QueryColumn& column : query.columns) {
-    column.cast = {};
-    column.where = {};
-  }
+  for (QueryColumn& column : query.columns) column.cast = {};
   return query;
 }
 

@@ -3,13 +3,16 @@
 #include <memory>
 #include <unordered_map>
 
+#include "formats/sql/name_index.hpp"
 #include "formats/sql/query/query.hpp"
 
 // What the parts of a query stand for, once their names are bound.
 namespace coremodels::sql::query {
 
 void add_origins(Origins& to, const Origins& more);
-bool is_same_name(std::string_view one, std::string_view other);
+
+class Relation;
+using SharedRelation = std::shared_ptr<const Relation>;
 
 // An expression, or a column of a relation.
 struct Term : QueryColumn {
@@ -28,6 +31,7 @@ struct Term : QueryColumn {
   Form form = Form::Computed;
   Naming naming = Naming::None;
   bool is_aggregate = false;
+  SharedRelation members{};  // of a row or a struct that the query makes, or of a list of them
 };
 
 class Relation {
@@ -37,8 +41,10 @@ class Relation {
   Term& edit(std::size_t at) { return columns_[at]; }
   void add(Term column);
   std::vector<Term> take_columns();
-  // In any letter case, if none is spelled just so.
-  std::optional<std::size_t> find(std::string_view name) const;
+  void reserve(std::size_t more) {
+    if (columns_.empty()) columns_.reserve(more);
+  }
+  std::optional<std::size_t> find(std::string_view name) const { return index_.find(name); }
   // Takes on what `other` says of columns that are not listed.
   void add_unlisted(const Relation& other);
 
@@ -49,12 +55,9 @@ class Relation {
   Origins filters;
 
  private:
-  void index(std::size_t at);
-
   std::vector<Term> columns_;
-  std::vector<std::uint32_t> slots_;  // an open hash table of places, from 1
+  NameIndex index_;
 };
-using SharedRelation = std::shared_ptr<const Relation>;
 
 // An item of FROM.
 struct Range {

@@ -56,6 +56,7 @@ bool accept_trailer(Cursor& cursor) {
 
 Query Binder::read(Cursor cursor) {
   Relation result = whole_query(cursor, nullptr);
+  if (result.columns().empty() && !result.is_open) cursor.refuse("a query with a column");
   query_.columns.reserve(result.columns().size());
   for (Term& column : result.take_columns()) query_.columns.push_back(std::move(column));
   query_.is_complete = !result.is_open;
@@ -113,7 +114,7 @@ void Binder::with_clause(Cursor& cursor, Scope& scope) {
   const bool is_recursive = cursor.accept("recursive");
   do {
     if (cursor.at("select")) return;  // after a last comma
-    const std::string title = name(cursor);
+    const std::string title = cursor.name();
     Recursion recursion{scope, lower_case(title), {}};
     if (cursor.at("(")) recursion.columns = name_list(cursor.group());
     if (!cursor.accept("as") && !cursor.at("(")) cursor.refuse("AS");
@@ -125,6 +126,15 @@ void Binder::with_clause(Cursor& cursor, Scope& scope) {
     const bool may_recur = is_recursive || context_.find_table({title}) == nullptr;
     Relation relation = whole_query(body, &scope, may_recur ? &recursion : nullptr);
     rename_columns(relation, recursion.columns);
+    // SEARCH and CYCLE add columns.
+    for (const char* start : {"search", "cycle"}) {
+      if (!cursor.accept(start)) continue;
+      cursor.take_until("set");
+      while (cursor.accept("set|using")) {
+        relation.add({{.name = cursor.name()}});
+        cursor.accept("to @ default @");
+      }
+    }
     scope.tables[recursion.name] = std::make_shared<Relation>(std::move(relation));
   } while (cursor.accept(","));
 }
@@ -229,9 +239,9 @@ Relation Binder::select(Cursor& cursor, const Scope& outer) {
 void Binder::named_windows(Cursor cursor, Scope& scope) {
   cursor.skip();
   do {
-    const std::string title = lower_case(name(cursor));
+    const std::string title = lower_case(cursor.name());
     cursor.expect("as");
-    Origins origins = cursor.at("(") ? window(cursor.group(), scope) : scope.windows[lower_case(name(cursor))];
+    Origins origins = cursor.at("(") ? window(cursor.group(), scope) : scope.windows[lower_case(cursor.name())];
     scope.windows[title] = std::move(origins);
   } while (cursor.accept(","));
 }

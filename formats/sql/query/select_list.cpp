@@ -15,7 +15,8 @@ bool at_star(const Cursor& cursor) {
   return cursor.peek(at).is("*");
 }
 
-void skip_modifiers(Cursor& cursor) {
+// Returns whether the one item is itself the row.
+bool skip_modifiers(Cursor& cursor) {
   cursor.accept("distinct on ()");
   while (cursor.accept("all|distinct|distinctrow|straight_join|high_priority|sql_no_cache|sql_calc_found_rows"))
     continue;
@@ -23,7 +24,7 @@ void skip_modifiers(Cursor& cursor) {
     cursor.accept("percent");
     cursor.accept("with ties");
   }
-  cursor.accept("as struct|value");
+  return !cursor.accept("as struct") && cursor.accept("as value");
 }
 
 // The items in the parentheses that come next, or the one item that has none.
@@ -67,7 +68,7 @@ void Binder::rename_columns(Relation& relation, const std::vector<std::string>& 
 }
 
 void Binder::select_list(Cursor& cursor, const Scope& scope, Relation& result) {
-  skip_modifiers(cursor);
+  if (skip_modifiers(cursor)) return add_members(expression(cursor, scope), result);
   while (!cursor.is_done() && !cursor.peek().is("from")) {
     if (at_star(cursor)) {
       star(cursor, scope, result);
@@ -80,10 +81,11 @@ void Binder::select_list(Cursor& cursor, const Scope& scope, Relation& result) {
 
 void Binder::select_item(Cursor& cursor, const Scope& scope, Relation& result) {
   const Span where = cursor.peek().where;
-  const auto alias_here = [&] { return cursor.peek().is(Token::Kind::Text) ? cursor.text() : name(cursor); };
+  const auto alias_here = [&] { return cursor.peek().is(Token::Kind::Text) ? cursor.text() : cursor.name(); };
   std::optional<std::string> alias;
-  // Where scripts are procedural, `a = b` assigns the name.
-  if (context_.grammar.has(Syntax::Procedural) && cursor.peek(1).is("=")) {
+  // Where scripts are procedural, `a = b` assigns the name. Elsewhere `a: b` may.
+  if ((context_.grammar.has(Syntax::Procedural) && cursor.peek(1).is("=")) ||
+      (cursor.peek(1).is(":") && cursor.peek(2).follows_space)) {
     alias = alias_here();
     cursor.skip();
   }
@@ -93,10 +95,9 @@ void Binder::select_item(Cursor& cursor, const Scope& scope, Relation& result) {
   term.where = where;
   if (cursor.accept(". *")) {  // the members of a struct
     Relation members;
-    members.is_open = true;
-    members.rest = std::move(term.origins);
+    add_members(term, members);
     modify_star(cursor, scope, members);
-    return result.add_unlisted(members);
+    return add_columns({std::make_shared<Relation>(std::move(members))}, false, where, result);
   }
   const bool has_as = cursor.accept("as");
   if (has_as && cursor.peek().is("(")) {  // a generator's several columns
@@ -119,8 +120,29 @@ void Binder::select_item(Cursor& cursor, const Scope& scope, Relation& result) {
   result.add(std::move(term));
 }
 
+void Binder::add_columns(const Range& range, bool hides_merged, Span where, Relation& result) {
+  constexpr std::size_t kStepsOfAColumn = 64;  // it takes memory too
+  const std::vector<Term>& columns = range.relation->columns();
+  result.reserve(columns.size());
+  for (std::size_t at = 0; at < columns.size(); ++at) {
+    if (hides_merged && !range.shows(at)) continue;
+    spend(kStepsOfAColumn + columns[at].origins.size());
+    Term column = columns[at];
+    column.where = where;
+    column.is_aggregate = false;
+    result.add(std::move(column));
+  }
+  spend(result.stars.size() + result.rest.size());
+  result.add_unlisted(*range.relation);
+}
+
+void Binder::add_members(const Term& value, Relation& result) {
+  if (value.members != nullptr) return add_columns({value.members}, false, value.where, result);
+  result.is_open = true;
+  add_origins(result.rest, value.origins);
+}
+
 void Binder::star(Cursor& cursor, const Scope& scope, Relation& result) {
-  constexpr std::size_t kStepsOfAColumn = 16;  // it takes memory too
   const Span where = cursor.peek().where;
   const Name qualifier = cursor.peek(1).is(".") && at_star(cursor) ? dotted_name(cursor) : Name();
   if (!cursor.accept("*") && !qualifier.empty()) cursor.expect(". *");
@@ -128,23 +150,13 @@ void Binder::star(Cursor& cursor, const Scope& scope, Relation& result) {
   const bool is_modified = cursor.at("except|exclude|replace|rename") && !cursor.at("except select|all|distinct");
   Relation modified;
   Relation& all = is_modified ? modified : result;
-  for (const Range& range : only != nullptr ? std::span(only, 1) : std::span(scope.ranges)) {
-    if (only == nullptr && (range.is_hidden || !qualifier.empty())) continue;
-    const std::vector<Term>& columns = range.relation->columns();
-    for (std::size_t at = 0; at < columns.size(); ++at) {
-      if (only == nullptr && !range.shows(at)) continue;
-      spend(kStepsOfAColumn + columns[at].origins.size());
-      Term column = columns[at];
-      column.where = where;
-      column.is_aggregate = false;
-      all.add(std::move(column));
-    }
-    spend(all.stars.size() + all.rest.size());
-    all.add_unlisted(*range.relation);
+  if (only != nullptr) {
+    add_columns(*only, false, where, all);
+  } else if (!qualifier.empty()) {
+    add_members(column(qualifier, scope), all);
   }
-  if (only == nullptr && !qualifier.empty()) {  // the members of a struct
-    all.is_open = true;
-    add_origins(all.rest, column(qualifier, scope).origins);
+  for (const Range& range : scope.ranges) {
+    if (qualifier.empty() && !range.is_hidden) add_columns(range, true, where, all);
   }
   if (cursor.at("like|ilike|glob|similar|apply")) cursor.refuse("a column that is known before the query runs");
   if (!is_modified) return;
@@ -170,7 +182,7 @@ void Binder::modify_star(Cursor& cursor, const Scope& scope, Relation& all) {
     for_each_item(cursor, [&](Cursor& item) {
       Term term = expression(item, scope);
       item.accept("as");
-      const std::string title = term.name = name(item);
+      const std::string title = term.name = item.name();
       column_of(all, title);
       change(title, std::move(term));
     });
@@ -181,7 +193,7 @@ void Binder::modify_star(Cursor& cursor, const Scope& scope, Relation& all) {
       const auto replaced = changes.find(lower_case(title));
       Term term = replaced != changes.end() && replaced->second ? *replaced->second : column_of(all, title);
       item.accept("as");
-      term.name = name(item);
+      term.name = item.name();
       change(title, std::move(term));
     });
   }

@@ -67,7 +67,7 @@ Range Binder::table_function(Cursor& cursor, const std::string& function, const 
     cursor.skip();
     names = name_list(cursor.group());
   }
-  const std::string alias = (cursor.accept("as") || at_alias(cursor)) && !cursor.at("(") ? name(cursor) : called;
+  const std::string alias = (cursor.accept("as") || at_alias(cursor)) && !cursor.at("(") ? cursor.name() : called;
   const auto* row = find_where(kFunctions, [&](const TableFunction& one) { return matches_any(called, one.names); });
   std::vector<std::string> own;
   if (row != nullptr) own = row->columns.empty() ? std::vector{alias} : split(row->columns, ' ');
@@ -86,19 +86,19 @@ Range Binder::table_function(Cursor& cursor, const std::string& function, const 
     relation->add(made_from(has_own_list ? given[at].origins : origins, names[at]));
   }
   if (cursor.accept("with offset"))
-    relation->add(made_from(origins, cursor.accept("as") || at_alias(cursor) ? name(cursor) : "offset"));
+    relation->add(made_from(origins, cursor.accept("as") || at_alias(cursor) ? cursor.name() : "offset"));
   return {std::move(relation), alias};
 }
 
 Range Binder::lateral_view(Cursor& cursor, const Scope& scope) {
   cursor.accept("outer");
   const Origins origins = expression(cursor, scope).origins;
-  const std::string alias = at_alias(cursor) && !cursor.at("as") ? name(cursor) : "";
+  const std::string alias = at_alias(cursor) && !cursor.at("as") ? cursor.name() : "";
   if (!cursor.accept("as") && !at_alias(cursor)) return items_of(origins, alias);
   auto relation = std::make_shared<Relation>();
   do {
     spend(16 + origins.size());
-    relation->add(made_from(origins, name(cursor)));
+    relation->add(made_from(origins, cursor.name()));
   } while (cursor.accept(","));
   return {std::move(relation), alias};
 }
@@ -109,7 +109,7 @@ void Binder::array_join(Cursor& cursor, Scope& scope) {
     const Term list = expression(cursor, scope);
     if (!cursor.accept("as") && !at_alias(cursor)) continue;
     auto relation = std::make_shared<Relation>();
-    relation->add(made_from(list.origins, name(cursor)));
+    relation->add(made_from(list.origins, cursor.name()));
     scope.ranges.push_back({.relation = std::move(relation), .is_hidden = true});
   } while (cursor.accept(","));
 }
@@ -134,7 +134,7 @@ void Binder::pivot(Cursor inside, Range& range, const Scope& outer) {
     item.accept("as");
     if (is_one_value && item.at_name() && item.peek(1).is(Token::Kind::End) && !item.at("any")) {
       spend(16 + origins.size());
-      result->add(made_from(origins, name(item)));
+      result->add(made_from(origins, item.name()));
     } else {
       result->is_open = true;
       result->rest = origins;
@@ -145,9 +145,9 @@ void Binder::pivot(Cursor inside, Range& range, const Scope& outer) {
 
 void Binder::unpivot(Cursor inside, Range& range, const Scope& outer) {
   const Scope scope{.outer = &outer, .ranges = {range}};
-  const std::vector<std::string> held = inside.at("(") ? name_list(inside.group()) : std::vector{name(inside)};
+  const std::vector<std::string> held = inside.at("(") ? name_list(inside.group()) : std::vector{inside.name()};
   inside.expect("for");
-  const std::string label = name(inside);
+  const std::string label = inside.name();
   inside.expect("in");
   const Cursor listed = inside.group();
   const std::shared_ptr<Relation> result = without(*range.relation, Cursor(listed).take_rest(), context_.grammar);

@@ -189,6 +189,7 @@ class Catalog {
   bool has_schema(const std::string& scope) const;
   void set_search_path(const std::vector<std::string>& scopes);
 
+  ColumnId id_of(const Object& table, std::string_view name) const;
   ColumnDefinition* find_column(Object& table, std::string_view name) const;
   ColumnDefinition& add_column(Object& table, ColumnDefinition column);
   void rename_column(Object& table, ColumnDefinition& column, std::string name);
@@ -236,7 +237,6 @@ class Catalog {
   std::string placed(const std::string& scope, const QualifiedName& name) const;
   void enter(Object& object);
   void leave(const Object& object);
-  ColumnId id_of(const Object& table, std::string_view name) const;
   std::string implied_name(Object& table, const Constraint& constraint) const;
   std::size_t bind_object(Snippet& snippet, std::size_t at) const;
 

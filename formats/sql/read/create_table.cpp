@@ -6,6 +6,7 @@
 #include "formats/sql/read/definitions.hpp"
 #include "formats/sql/read/expression.hpp"
 #include "formats/sql/read/plain_form.hpp"
+#include "formats/sql/read/queries.hpp"
 #include "formats/sql/read/script.hpp"
 #include "formats/sql/read/unread.hpp"
 
@@ -127,19 +128,23 @@ void read_column(Catalog& catalog, Object& table, Cursor& item, std::vector<Cons
   item.expect_end("a constraint, ',' or ')'");
 }
 
-void read_query(Session& session, Object& table, Cursor& cursor) {
+void read_query(Session& session, Object& table, Cursor& cursor, const std::vector<std::string>& names) {
   cursor.accept("as");
   const Tokens whole = Cursor(cursor).take_rest();
   note_copies(session.catalog, table, whole);
   Cursor query = cursor.at("()") ? cursor.group() : cursor;
-  if (query.accept("table") || query.accept("select * from")) {
+  if (names.empty() && (query.accept("table") || query.accept("select * from"))) {
     Cursor from = query;
-    if (query.accept("@") && (query.is_done() || query.at("where|limit|with|order"))) {
+    if (query.accept("@") && (query.is_done() || query.at("where|limit|with|order")) &&
+        find_other_relation(session.catalog, Cursor(from).qualified_name()) == nullptr) {
       copy_from(session, table, from.qualified_name(), {});
       return;
     }
   }
-  leave_open(table, "a query", plain_form(whole, cursor.grammar()), query.peek().where);
+  if (!add_query_columns(session.catalog, table, whole, names))
+    leave_open(table, "a query", plain_form(whole, cursor.grammar()), query.peek().where);
+  session.copied += 10 * table.columns.size();
+  if (session.copied > kMaxGrowth) throw InputError(table.where, "Too many columns are copied from other tables.");
 }
 
 void read_partition(Session& session, Object& table, Cursor& cursor) {
@@ -207,6 +212,12 @@ bool starts_copy(Cursor& cursor) {
 
 bool starts_query(const Cursor& cursor) {
   return (cursor.at("as|select") && !cursor.at("as node|edge|filetable")) || cursor.at("( select");
+}
+
+// `(a, b) AS SELECT …`
+std::vector<std::string> names_for_query(Cursor cursor) {
+  const bool has_names = cursor.at("() as") && cursor.at("( @ ,|)") && !starts_query(cursor);
+  return has_names ? cursor.names_in_group() : std::vector<std::string>();
 }
 
 // A virtual table, one that holds its rows, or one of the server's own.
@@ -293,6 +304,7 @@ void create_table(Session& session, Cursor& cursor, Tokens lead) {
   Cursor ahead = cursor;
   ahead.accept("if not exists");
   const QualifiedName name = ahead.qualified_name();
+  const std::vector<std::string> names = names_for_query(ahead);
   if (has_word(lead, "temp|temporary") || (name.name.starts_with('#') && cursor.grammar().has(Lexeme::AtVariables))) {
     catalog.temporary_tables.insert(catalog.grammar().identity_of(name.name));
     // Rows may wait in it while their table is made anew.
@@ -338,7 +350,7 @@ void create_table(Session& session, Cursor& cursor, Tokens lead) {
   read_table_options(catalog, *table, cursor);
   if (has_word(lead, "foreign|external|dynamic|iceberg") && table->lead.is_empty()) table->options.missing = "SERVER";
   if (has_open_options && !table->columns.empty()) return note_copies(catalog, *table, cursor.take_rest());
-  if (!cursor.is_done()) read_query(session, *table, cursor);
+  if (!cursor.is_done()) read_query(session, *table, cursor, names);
 }
 
 bool create_index(Session& session, Cursor& cursor, Tokens lead) {

@@ -8,6 +8,7 @@
 #include "formats/sql/read/model.hpp"
 #include "formats/sql/read/pieces.hpp"
 #include "formats/sql/read/plain_form.hpp"
+#include "formats/sql/read/queries.hpp"
 #include "formats/sql/read/script.hpp"
 #include "formats/sql/sql.hpp"
 
@@ -243,8 +244,10 @@ class Decoder {
     }
     std::stable_sort(facts.begin(), facts.end(),
                      [](const Fact& a, const Fact& b) { return a.where.offset < b.where.offset; });
+    std::unordered_map<const Part*, Fact> views = describe_views(catalog_);
     for (const Part& part : catalog_.others.all()) {
       if (part.is_gone) continue;
+      if (auto view = views.extract(&part)) facts.push_back(std::move(view.mapped()));
       facts.push_back(UnreadPart::make(part.subject, part.noun, part.bearing,
                                        part.form.empty() ? part.subject : without_secrets(part.form), part.form,
                                        part.where));

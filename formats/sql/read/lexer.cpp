@@ -89,6 +89,8 @@ Token Lexer::next() {
   Token token = [&] {
     if (rest_.empty()) return take(Kind::End, 0);
     if (has_own_delimiter() && rest_.starts_with(delimiter_)) return take(Kind::BatchEnd, delimiter_.size());
+    if (const std::size_t size = plain_size(); size > 0)
+      return take(is_letter(rest_[0]) ? Kind::Word : Kind::Symbol, size);
     if (const std::optional<Token> command = client_line()) return *command;
     if (const std::optional<Token> text = quotation()) return *text;
     if (is_digit(rest_[0]) || (rest_.size() > 1 && rest_[0] == '.' && is_digit(rest_[1]))) return number();
@@ -102,6 +104,18 @@ Token Lexer::next() {
   return token;
 }
 
+// Most tokens are a comma, a bracket, or a word that no dialect takes for the start of anything else.
+std::size_t Lexer::plain_size() const {
+  const char first = rest_[0];
+  if (first == ',' || first == '(' || first == ')') return 1;
+  if (!is_letter(first) || has_own_delimiter()) return 0;
+  std::size_t size = 1;
+  while (size < rest_.size() && is_word_character(rest_[size])) ++size;
+  const char next = size < rest_.size() ? rest_[size] : '\0';
+  if (next == ',' || next == '.' || next == '(' || next == ')') return size;
+  return next == ' ' && !starts_line() ? size : 0;
+}
+
 Token Lexer::take(Kind kind, std::size_t size) {
   const Token token{.kind = kind, .text = rest_.substr(0, size), .where = here()};
   rest_.remove_prefix(token.text.size());
@@ -111,7 +125,7 @@ Token Lexer::take(Kind kind, std::size_t size) {
 bool Lexer::skip_space() {
   constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";  // files that were joined have one in the middle
   const std::size_t before = rest_.size();
-  while (!rest_.empty()) {
+  while (!rest_.empty() && !is_word_character(rest_[0])) {
     if (is_space(rest_[0])) {
       rest_.remove_prefix(1);
     } else if (rest_.starts_with(kByteOrderMark)) {
@@ -233,7 +247,8 @@ std::optional<Token> Lexer::prefixed_text() {
   if (open >= rest_.size() || !is_among(rest_[open], "'\"")) return std::nullopt;
   const Kind kind = rest_.substr(0, open).find_first_of("bB") != kNone ? Kind::Bits : Kind::Text;
   const std::string triple(3, rest_[open]);
-  if (!rest_.substr(open).starts_with(triple) || !(has(TripleQuotes) || (dialect_ == nullptr && triple[0] == '"'))) {
+  const bool allows_triple = has(TripleQuotes) || (dialect_ == nullptr && triple[0] == '"');
+  if (!rest_.substr(open).starts_with(triple) || !allows_triple) {
     if (open == 0 || dialect_ == nullptr) return std::nullopt;
     return quoted(kind, open, rest_[open], kind == Kind::Bits || has(TripleQuotes));
   }

@@ -66,6 +66,7 @@ class Lexer {
  private:
   bool has(Lexeme lexeme) const { return dialect_ != nullptr && dialect_->has(lexeme); }
   bool may_have(Lexeme lexeme) const { return dialect_ == nullptr || dialect_->has(lexeme); }
+  std::size_t plain_size() const;
   bool skip_space();
   bool skip_comment();
   void skip_block_comment();

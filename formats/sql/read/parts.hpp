@@ -2,6 +2,7 @@
 
 #include <deque>
 #include <map>
+#include <optional>
 #include <string>
 #include <unordered_map>
 #include <vector>
@@ -21,6 +22,10 @@ struct Part {
   std::string signature{};     // tells it from others of its noun and subject: a routine's arguments, a trigger's table
   std::vector<Token> query{};  // of a view: all that follows its name
   bool is_gone = false;
+  // Of a view: its name as it was spelled, its columns if they are known, and the schema of each table that it names.
+  std::string name{};
+  std::optional<std::vector<std::string>> columns{};
+  std::map<std::string, std::string> places{};
 };
 
 // The parts as the script runs.

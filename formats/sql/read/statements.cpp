@@ -114,7 +114,8 @@ void Statements::read_plain(Statement& statement) {
     has_rows |= is_copy && current_.is("stdin");
     if (!is_data || statement.tokens.size() < kLongestHead) statement.tokens.push_back(current_);
     advance();
-  } while (!is_at_end() && (!current_.is(";") || (is_rule && depth > 0)) && !starts_another(depth > 0));
+  } while (!is_at_end() && (!current_.is(";") || (is_rule && depth > 0)) &&
+           !starts_another(depth > 0 || continues_view(statement)));
   if (has_rows) lexer_.skip_rows();
 }
 
@@ -135,6 +136,11 @@ void Statements::read_routine(Statement& statement) {
   }
 }
 
+// The SELECT after its common table expressions.
+bool Statements::continues_view(const Statement& statement) const {
+  return current_.is("select") && previous_.is(")") && statement.tokens[statement.kind_at].is("view");
+}
+
 bool Statements::starts_another(bool is_nested) const {
   const bool may_lack_terminator = !is_nested && (is_block_ || dialect_.has(Syntax::OptionalSemicolons));
   if (!current_.is(Kind::Word) || !(may_lack_terminator || current_.is("create"))) return false;
@@ -148,6 +154,7 @@ bool Statements::starts_unterminated() const {
   if (current_.is("if"))
     return !previous_.is(kOtherObjects) && !previous_.is(kRoutines) && !previous_.is("column|constraint");
   if (current_.is("set")) return !previous_.is("delete|update") && !next().is("(");
+  if (current_.is("select") && previous_.is("union|all|except|intersect")) return false;
   if (current_.is("update|delete|select|end")) return !previous_.is("on|as|row");
   return current_.is(
       "exec|execute|insert|merge|truncate|bulk|print|raiserror|use|declare|grant|revoke|deny|begin|commit|rollback|"

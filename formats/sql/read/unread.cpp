@@ -5,6 +5,7 @@
 #include "core/text/digest.hpp"
 #include "core/text/strings.hpp"
 #include "formats/sql/read/plain_form.hpp"
+#include "formats/sql/read/queries.hpp"
 
 namespace coremodels::sql {
 namespace {
@@ -222,7 +223,11 @@ class Noter {
     }
     const Object* owner = kind_.is("trigger|policy|rule") ? table_after_on() : nullptr;
     if (owner != nullptr) part.signature = owner->name;
-    if (kind_.is("view")) part.query.assign(body.begin(), body.end());
+    if (kind_.is("view")) {
+      part.name = name.name;
+      part.query.assign(body.begin(), body.end());
+      bind_view(catalog_, part);
+    }
     Part& added = catalog_.others.add(std::move(part));
     if (owner != nullptr) catalog_.others.note_use(owner, added, true);
     if (is_on_view) catalog_.others.note_use(view_after_on(), added, true);
