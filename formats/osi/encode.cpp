@@ -192,7 +192,8 @@ class Encoder {
     for (std::size_t at = 0; at < type.elements.size(); ++at) {
       const Element& element = type.elements[at];
       tally_.keep(element);
-      const bool must_have_value = element.required && (!element.shape.nullable || schema_.tells_absent_from_null);
+      const bool null_is_a_value = schema_.tells_absent_from_null || element.shape.is(Shape::Kind::Any);
+      const bool must_have_value = element.required && (!element.shape.nullable || null_is_a_value);
       if (must_have_value && !always_present.contains(element.name)) {
         tally_.note(element, Cause::RequiredNotEnforced, "OSI cannot say that a field is required.");
       }

@@ -110,6 +110,13 @@ def test_sqlite_keeps_its_triggers_and_loses_no_row_in_a_shell_that_goes_on(cli)
         assert database.execute("INSERT INTO t VALUES (1)").execute("SELECT a FROM t").fetchall() == rows
 
 
+def test_a_table_from_a_query_takes_null(cli):
+    old = "CREATE TABLE t (a int NOT NULL);"
+    assert (
+        flat(script_of(cli, "postgres", old, old + "CREATE TABLE u AS SELECT * FROM t;")) == "CREATE TABLE u ( a int );"
+    )
+
+
 def test_clickhouse_runs_its_script(cli, clickhouse):
     table = "CREATE TABLE {} (id Int64, {}) ENGINE = MergeTree ORDER BY id;"
     old = table.format(

@@ -259,6 +259,26 @@ def test_databricks_adds_columns_in_their_places(cli):
     assert "a INT, c INT COMMENT 'x', b INT, d DATE" in flat(cli.convert("databricks", script, "databricks").schema)
 
 
+@pytest.mark.parametrize(
+    ("vendor", "statement", "columns"),
+    [
+        (
+            "snowflake",
+            "dynamic table u(x, y COMMENT 'z') target_lag = '1 hour' warehouse = w as select a, b from t",
+            "xy",
+        ),
+        ("bigquery", "SNAPSHOT TABLE u CLONE t FOR SYSTEM_TIME AS OF CURRENT_TIMESTAMP()", "ab"),
+        ("databricks", "STREAMING TABLE u (x INT, CONSTRAINT ok EXPECT (x > 0)) AS SELECT a FROM STREAM(t)", "x"),
+    ],
+)
+def test_a_table_that_is_filled_from_another(cli, vendor, statement, columns):
+    script = f"CREATE TABLE t (a INT, b INT); CREATE {statement};"
+    tables = json.loads(
+        cli("transform", cli.write("a.sql", script), "--source-vendor", vendor, "--to", "bigquery-schema").stdout
+    )
+    assert [field["name"].lower() for field in tables[1]["schema"]["fields"]] == list(columns)
+
+
 def test_records_that_multiply_stay_in_bounds(cli):
     messages = "".join(f"message M{at} {{ M{at + 1} a = 1; M{at + 1} b = 2; }}" for at in range(20))
     result = cli.convert("protobuf", proto(messages + "message M20 { bool end = 1; }"), "duckdb")

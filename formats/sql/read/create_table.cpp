@@ -24,6 +24,7 @@ struct Copying {
   bool keys = false;
   bool comments = false;
   bool inherits = false;
+  bool not_null = true;
 };
 constexpr Copying kEverything{true, true, true, true, true, true};
 constexpr Copying kInheritance{.defaults = true, .formulas = true, .checks = true, .inherits = true};
@@ -46,6 +47,7 @@ Copying parse_like_options(Cursor& cursor) {
 
 ColumnDefinition copy_of(ColumnDefinition column, const Copying& wanted) {
   column.is_generated &= column.generator.is_empty() ? wanted.defaults : wanted.identity;
+  if (!wanted.not_null) column.is_nullable.reset();
   if (!wanted.defaults) column.initial = {};
   if (!wanted.identity) column.generator = {};
   if (!wanted.formulas) column.formula = {};
@@ -137,7 +139,7 @@ void read_query(Session& session, Object& table, Cursor& cursor, const std::vect
     Cursor from = query;
     if (query.accept("@") && (query.is_done() || query.at("where|limit|with|order")) &&
         find_other_relation(session.catalog, Cursor(from).qualified_name()) == nullptr) {
-      copy_from(session, table, from.qualified_name(), {});
+      copy_from(session, table, from.qualified_name(), {.not_null = cursor.grammar().has(Syntax::LikeCopiesAll)});
       return;
     }
   }
@@ -155,9 +157,18 @@ void read_partition(Session& session, Object& table, Cursor& cursor) {
   table.bound = Snippet(bound);
 }
 
+// `(a, b) AS SELECT …`, where a warehouse's options may stand before the AS.
+bool has_only_names(Cursor cursor) {
+  if (!cursor.at("( @ ,|)") && !cursor.at("( @ comment")) return cursor.at("() as") && !cursor.at("( @ @");
+  cursor.skip();
+  if (cursor.grammar().has(Syntax::OpenOptions)) cursor.take_until("as");
+  return cursor.at("as");
+}
+
 void read_columns(Session& session, Object& table, Cursor& cursor) {
+  const bool are_names = has_only_names(cursor);
   const Cursor body = cursor.group();
-  if (cursor.at("as") && !body.at("@ @")) return;  // only names, for the columns of a query
+  if (are_names) return;
   if (cursor.accept("inherits")) {
     for (Cursor& item : cursor.group().items()) {
       if (const Object* parent = copy_from(session, table, item.qualified_name(), kInheritance)) {
@@ -210,14 +221,24 @@ bool starts_copy(Cursor& cursor) {
   return cursor.accept("deep|shallow clone") || cursor.accept("clone|copy") || (names_table && cursor.accept("as"));
 }
 
+void read_copy(Session& session, Object& table, Cursor& cursor) {
+  if (const Object* model = copy_from(session, table, cursor.qualified_name(), kEverything)) {
+    if (!cursor.at("engine")) table.options = model->options;
+    table.settings = model->settings;
+    table.description = model->description;
+  }
+  if (cursor.accept("for system_time as of")) cursor.take_until("options");  // it only picks the rows
+}
+
 bool starts_query(const Cursor& cursor) {
   return (cursor.at("as|select") && !cursor.at("as node|edge|filetable")) || cursor.at("( select");
 }
 
-// `(a, b) AS SELECT …`
 std::vector<std::string> names_for_query(Cursor cursor) {
-  const bool has_names = cursor.at("() as") && cursor.at("( @ ,|)") && !starts_query(cursor);
-  return has_names ? cursor.names_in_group() : std::vector<std::string>();
+  if (!has_only_names(cursor) || starts_query(cursor)) return {};
+  std::vector<Cursor> items = cursor.group().items();
+  const bool are_names = std::ranges::all_of(items, [](const Cursor& item) { return item.at_name(); });
+  return are_names ? collect(items, [](Cursor item) { return item.name(); }) : std::vector<std::string>();
 }
 
 // A virtual table, one that holds its rows, or one of the server's own.
@@ -333,11 +354,7 @@ void create_table(Session& session, Cursor& cursor, Tokens lead) {
   if (cursor.accept("partition of")) {
     read_partition(session, *table, cursor);
   } else if (starts_copy(cursor)) {
-    if (const Object* model = copy_from(session, *table, cursor.qualified_name(), kEverything)) {
-      if (!cursor.at("engine")) table->options = model->options;
-      table->settings = model->settings;
-      table->description = model->description;
-    }
+    read_copy(session, *table, cursor);
   } else if (cursor.accept("of")) {
     copy_from(session, *table, cursor.qualified_name(), {.inherits = true});
     if (cursor.at("(")) read_table_body(session, *table, cursor.group());
