@@ -7,14 +7,17 @@
 #include "core/text/error.hpp"
 #include "core/text/strings.hpp"
 #include "core/text/suggestions.hpp"
-#include "core/text/yaml.hpp"
+#include "core/text/yaml_stream.hpp"
+#include "formats/asyncapi/asyncapi.hpp"
 #include "formats/avro/avro.hpp"
 #include "formats/bigquery_schema/bigquery_schema.hpp"
+#include "formats/crd/crd.hpp"
 #include "formats/jsonld/jsonld.hpp"
 #include "formats/jsonschema/jsonschema.hpp"
 #include "formats/linkml/linkml.hpp"
 #include "formats/odcs/odcs.hpp"
 #include "formats/odm/odm.hpp"
+#include "formats/openapi/openapi.hpp"
 #include "formats/osi/osi.hpp"
 #include "formats/owl/owl.hpp"
 #include "formats/protobuf/protobuf.hpp"
@@ -78,13 +81,20 @@ std::vector<std::string> recognising(const Source& source) {
       return is_source(format) && may_be && (format.reads_xml || !source.fault()) && format.recognises(source, tree);
     });
   };
-  if (is_named_as_tree(source.name())) return with(parse_json_or_yaml(source));
+  // Of several documents, the first that some format takes.
+  const auto with_documents = [&] {
+    for (const Value& document : parse_documents(source)) {
+      if (std::vector<std::string> names = with(document); !names.empty()) return names;
+    }
+    return std::vector<std::string>();
+  };
+  if (is_named_as_tree(source.name())) return with_documents();
   const std::string_view text = trim(source.bytes());
-  if (!is_named && text.starts_with('{')) return with(parse_json_or_yaml(source));
+  if (!is_named && text.starts_with('{')) return with_documents();
   std::vector<std::string> names = with({});
   if (is_named || !names.empty()) return names;
   try {
-    return with(parse_json_or_yaml(source));
+    return with_documents();
   } catch (const InputError&) {
     return {};
   }
@@ -103,9 +113,10 @@ std::string checked_option(std::string_view given, const std::vector<std::string
 
 std::span<const Format> all_formats() {
   static const std::array kFormats{
-      jsonschema::kFormat, shex::kFormat,    avro::kFormat,    jsonld::kFormat,         sql::format(),
-      osi::kFormat,        osi::kJsonFormat, owl::kFormat,     linkml::kFormat,         protobuf::kFormat,
-      odcs::kFormat,       odm::kFormat,     synapse::kFormat, bigquery_schema::kFormat};
+      jsonschema::kFormat, shex::kFormat,    avro::kFormat,    jsonld::kFormat,          sql::format(),
+      osi::kFormat,        osi::kJsonFormat, owl::kFormat,     linkml::kFormat,          protobuf::kFormat,
+      odcs::kFormat,       odm::kFormat,     synapse::kFormat, bigquery_schema::kFormat, openapi::kFormat,
+      asyncapi::kFormat,   crd::kFormat};
   return kFormats;
 }
 

@@ -29,7 +29,7 @@ set(CPACK_GENERATOR DEB)
 set(CPACK_STRIP_FILES ON)
 set(CPACK_PACKAGE_CONTACT "The coremodels project" CACHE STRING "The Maintainer field of the .deb")
 set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "schema converter and CI gate for a data estate")
-set(CPACK_PACKAGE_DESCRIPTION "Converts schemas between thirteen formats and says what each conversion loses.
+set(CPACK_PACKAGE_DESCRIPTION "Converts schemas between seventeen formats and says what each conversion loses.
 Keeps a governed graph of Airbyte, Airflow, Snowflake and dbt in a local file,
 and fails a CI job when a change breaks it.")
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)

@@ -76,13 +76,16 @@ ExitCode run_diff(const Arguments& arguments, const Console& console) {
   Submissions submissions(arguments, workspace.configuration);
   const std::vector<EstateVersions> estates = submissions.versions_of(versions.pairs());
   if (!estates.empty()) return reporter.write_report(diff_estates(versions.title(), estates, gate));
-  return reporter.write_report(
-      diff_schemas(versions.title(), versions.pairs(), compatibility_named(arguments.text("--mode")), gate));
+  return reporter.write_report(diff_schemas(versions.title(), versions.pairs(),
+                                            compatibility_named(arguments.text("--mode")), gate,
+                                            arguments.text("--rules")));
 }
 
 }  // namespace
 
 Commands gate_commands() {
+  const Option rules = choice("--rules", {"file", "package", "wire-json", "wire"},
+                              "For protobuf: buf's category of breaking changes (default: that of buf.yaml, or file)");
   const Option record = flag("--record", "Keep the verdict and the reading, for history, reaudit and badge");
   return {
       {"diff", "Compare two versions of a schema or of a vendor's artifact, and fail on a breaking change",
@@ -97,13 +100,14 @@ Commands gate_commands() {
             repeatable("--new", "NAME=PATH", "The same for NEW"),
             {"--source-vendor", "VENDOR", "The dialect of SQL files"},
             repeatable("-I,--include", "DIR", "A folder to look for imports in"),
+            rules,
             config_option()})),
        run_diff, report_formats()},
       {"audit", "Hold artifacts against what is governed; with none, those of the configuration",
        "audit airbyte catalog.json --report sarif=audit.sarif",
        with_artifact_options(
-           false,
-           with_gate_options({flag("--allow-no-baseline", "Do not fail when the estate was never imported"), record})),
+           false, with_gate_options(
+                      {flag("--allow-no-baseline", "Do not fail when the estate was never imported"), rules, record})),
        run_audit, report_formats()},
       {"reaudit", "Hold the last recorded or imported reading against the graph as it is now", "reaudit airbyte",
        with_graph_options(with_gate_options({required("ESTATE", "", "VENDOR or VENDOR:NAME"), record})), run_reaudit,

@@ -48,7 +48,9 @@ Submission Submissions::open(Configuration::Estate estate) {
   intake.add_listed();
   const std::vector<std::string>& problems = intake.submission().fetch_problems;
   if (!problems.empty()) throw InputError(problems.front());
-  return intake.submission();
+  Submission submission = intake.submission();
+  submission.rules = arguments_.text("--rules");
+  return submission;
 }
 
 Submission Submissions::named() {

@@ -91,6 +91,7 @@ std::vector<Member> finding() {
           {"line", count()},
           {"before", text()},
           {"after", text()},
+          {"direction", text()},
           {"uses", texts()},
           {"usesTruncated", boolean()},
           {"example", any_object()},

@@ -6,7 +6,7 @@
 #include "core/text/files.hpp"
 #include "core/text/strings.hpp"
 #include "core/text/unicode.hpp"
-#include "core/text/yaml.hpp"
+#include "core/text/yaml_stream.hpp"
 #include "formats/jsonschema/jsonschema.hpp"
 #include "formats/registry.hpp"
 
@@ -18,7 +18,7 @@ namespace {
 
 // Schemas in languages that are not read, and SQL under another name.
 constexpr std::string_view kOtherSchemas =
-    "avdl avpr bq capnp cql cue dbml ddl dtd fbs gql graphql graphqls hql json5 jsonc mysql pgsql plsql prisma psql "
+    "bq capnp cql cue dbml ddl dtd fbs gql graphql graphqls hql json5 jsonc mysql pgsql plsql prisma psql "
     "raml rnc rng shacl smithy thrift tsp tsql wsdl xsd";
 constexpr std::string_view kOtherFiles =
     "7z a adoc avro bat bin bz2 c cc cfg class cpp cs css csv dll doc docx exe gif go gradle gz h hpp htm html ico ini "
@@ -76,7 +76,7 @@ FileRole role_in_folder(const Source& source, const Format* only) {
     if (is_named && !may_be_unrelated(source.name(), only)) return FileRole::Schema;
     if (is_recognised(source, only)) return is_named ? FileRole::Schema : FileRole::Guess;
     return only == nullptr && has_extension_in(source.name(), "json yaml yml") &&
-                   hints_at_a_schema(parse_json_or_yaml(source))
+                   std::ranges::any_of(parse_documents(source), hints_at_a_schema)
                ? FileRole::Guess
                : FileRole::Unrelated;
   } catch (const InputError&) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/audit/evolution.hpp"
 #include "core/model/subjects.hpp"
 #include "core/report/audit_report.hpp"
 #include "core/report/ci_reports.hpp"
@@ -25,6 +26,7 @@ Report Gate::report_on(std::vector<Audit> audits, bool is_one_estate) const {
 Reading Submission::read() const {
   Reading reading = read_estate(estate.connector, artifacts);
   for (const PrefixMap& map : maps) rename_prefix(reading.estate, map.from, map.to);
+  choose_rules(reading.estate, rules);
   return reading;
 }
 

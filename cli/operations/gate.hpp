@@ -30,6 +30,8 @@ struct Submission {
   std::vector<std::string> fetch_problems{};  // of the artifacts that are missing here
   std::vector<std::string> protect{};
 
+  std::string rules{};  // which of a format's sets of rules, if not the usual one
+
   Reading read() const;
 };
 
@@ -54,7 +56,7 @@ struct FileVersions {
 };
 
 Report diff_schemas(const std::string& title, const std::vector<FileVersions>& files, Compatibility mode,
-                    const Gate& gate);
+                    const Gate& gate, const std::string& rules = "");
 
 // The vendor whose first artifact both versions are, by the format that they name or else by content; or null.
 const Connector* vendor_of(const FileVersions& file);

@@ -3,6 +3,7 @@
 #include <array>
 #include <map>
 
+#include "connectors/schema/descriptions.hpp"
 #include "core/audit/evolution.hpp"
 #include "core/compare/digests.hpp"
 #include "core/model/subjects.hpp"
@@ -11,6 +12,7 @@
 #include "core/text/error.hpp"
 #include "core/text/strings.hpp"
 #include "core/transform/pipeline.hpp"
+#include "formats/openapi/openapi.hpp"
 #include "formats/registry.hpp"
 
 namespace coremodels::schema_files {
@@ -23,7 +25,9 @@ Schema decode_file(const Artifact& file) {
   Format format = file.format.empty() ? detect_format(*file.source) : source_format(file.format);
   if (!file.context->vendor.empty()) file.context->vendor = checked_vendor(format, file.context->vendor);
   if (format.evolution != nullptr && format.evolution->decode != nullptr) format.decode = format.evolution->decode;
-  return decode(format, *file.source, *file.context);
+  Schema schema = decode(format, *file.source, *file.context);
+  openapi::forget_document(schema);
+  return schema;
 }
 
 // None for a file that was taken on a guess and cannot be read. Then `unread` has its digest, so that a change shows.
@@ -37,6 +41,35 @@ std::optional<Schema> read_file(const Artifact& file, Facts& unread) {
   unread.emplace_back(Feature::Unread, "digest " + digest, Span{file.source, 0}, file.guessed_as).explanation =
       "The file may be a schema, in a format that is not read.";
   return std::nullopt;
+}
+
+// A part of a description may be no schema by itself, so what is wrong with a file is known only once all are read.
+std::vector<Schema> read_all(const std::map<std::string, const Artifact*>& files, Facts& unread) {
+  struct Attempt {
+    const Source* source;
+    std::optional<Schema> schema{};
+    Facts unread{};
+    std::exception_ptr failure{};
+  };
+  std::deque<Attempt> attempts;
+  Parts parts;
+  for (const auto& [name, file] : files) {
+    Attempt& attempt = attempts.emplace_back(Attempt{file->source});
+    try {
+      attempt.schema = read_file(*file, attempt.unread);
+    } catch (const InputError&) {
+      attempt.failure = std::current_exception();
+    }
+    if (attempt.schema) parts.add_those_of(*attempt.schema);
+  }
+  std::vector<Schema> schemas;
+  for (Attempt& attempt : attempts) {
+    if (parts.has(*attempt.source) && !(attempt.schema && is_description(*attempt.schema))) continue;
+    if (attempt.failure) std::rethrow_exception(attempt.failure);
+    if (attempt.schema) schemas.push_back(std::move(*attempt.schema));
+    append(unread, std::move(attempt.unread));
+  }
+  return schemas;
 }
 
 const Evolution* evolution_of(const Schema& schema) {
@@ -94,10 +127,8 @@ Estate read_files(const std::vector<Artifact>& files) {
   std::map<std::string, const Artifact*> by_name;
   for (const Artifact& file : files) by_name[file.source->name()] = &file;
   Facts unread;
-  std::vector<Schema> schemas;
-  for (const auto& [name, file] : by_name) {
-    if (std::optional<Schema> schema = read_file(*file, unread)) schemas.push_back(std::move(*schema));
-  }
+  std::vector<Schema> schemas = read_all(by_name, unread);
+  mark_formats(schemas);
   Schema whole;
   for (Schema& schema : schemas) {
     if (schema.root && schemas.size() > 1) schema.types[*std::exchange(schema.root, std::nullopt)].anonymous = false;
@@ -115,11 +146,22 @@ Estate read_files(const std::vector<Artifact>& files) {
 }
 
 std::vector<Finding> judge(Estate before, Estate after, Compatibility mode) {
+  std::vector<Finding> findings;
+  for (Versions<Estate>& part : take_descriptions(before, after))
+    std::ranges::move(judge(std::move(part.before), std::move(part.after), mode), std::back_inserter(findings));
+  std::unique_ptr<Source> reread;
+  if (after.schema.format == openapi::kName) reread_as_openapi(before, reread);
   // A file that is not there is an empty one of the other's format.
   if (before.schema.types.empty() && before.schema.facts.empty()) before.schema.format = after.schema.format;
   if (after.schema.types.empty() && after.schema.facts.empty()) after.schema.format = before.schema.format;
   const Versions<const Evolution*> rows{evolution_of(before.schema), evolution_of(after.schema)};
-  return judge_evolution(std::move(before), std::move(after), mode, rows);
+  std::ranges::move(judge_evolution(std::move(before), std::move(after), mode, rows), std::back_inserter(findings));
+  return findings;
+}
+
+std::optional<std::string> unit_of(const Estate& file) {
+  const auto unit = evolution_of(file.schema)->unit_of;
+  return unit != nullptr ? unit(file.schema) : std::nullopt;
 }
 
 Connector connector() {

@@ -7,6 +7,7 @@
 #include <unordered_map>
 #include <unordered_set>
 
+#include "core/audit/evolution.hpp"
 #include "core/audit/gaps.hpp"
 #include "core/audit/verdicts.hpp"
 #include "core/compare/digests.hpp"
@@ -142,7 +143,7 @@ Audit audit(const Connector& connector, GovernedEstate governed, Reading fresh, 
     std::move(more.begin(), more.end(), std::back_inserter(findings));
   };
   add(std::move(fresh.findings));
-  if (governed.estate.datasets.empty()) {
+  if (is_empty(governed.estate)) {
     findings.push_back({Coverage, options.allow_no_baseline ? Info : Error, "no-baseline", result.estate, "",
                         "Nothing was imported for this estate, so nothing was compared.",
                         fmt::format("Run `coremodels import {}` on the artifact that you trust.", connector.name)});

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <map>
 #include <set>
 
@@ -18,6 +19,7 @@ using enum Severity;
 
 constexpr const char* kComplete = "complete";
 constexpr const char* kDerived = "derived";
+constexpr const char* kChosenRules = "chosen rules";
 
 std::vector<Dataset> datasets_of(const Schema& schema) {
   std::vector<Dataset> datasets;
@@ -73,12 +75,15 @@ std::vector<std::string> missing_imports(const Schema& schema) {
 std::map<std::string, MissingName> missing_names(const Estate& estate, BearingOf bearing_of) {
   const bool lacks_imports = has(estate.schema.facts, Feature::Import);
   std::map<std::string, MissingName> names;
-  for (const Type& type : estate.schema.types) {
-    walk(type, [&](const Fact& fact) {
+  const auto look_in = [&](const auto& node, const std::string& subject) {
+    walk(node, [&](const Fact& fact) {
       if (fact.feature == Feature::Unresolved && (lacks_imports || bearing_of(fact) == Bearing::Missing))
-        names.try_emplace(fact.value.text(), MissingName{type.path, fact.where});
+        names.try_emplace(fact.value.text(), MissingName{subject, fact.where});
     });
-  }
+  };
+  for (const Type& type : estate.schema.types) look_in(type, type.path);
+  for (const Fact& fact : estate.schema.facts)
+    look_in(fact, is_operation(fact) ? fact.key : subject_part(estate.schema.name));
   return names;
 }
 
@@ -142,7 +147,46 @@ void drop_milder_twins(std::vector<Finding>& findings) {
   });
 }
 
+std::vector<Finding> weigh_each(Comparison& comparison, const Evolution& rules, Compatibility mode, bool is_partial,
+                                bool is_new_file) {
+  std::vector<Finding> findings;
+  Examples examples(comparison, breaking_in(mode));
+  for (Change& change : comparison.changes()) {
+    const bool is_news_to_baseline = is_partial && change.fact.before == nullptr &&
+                                     (change.kind == Kind::NotCompared || change.kind == Kind::NoteChanged);
+    const std::optional<Severity> severity =
+        rules.weigh != nullptr ? rules.weigh(change, mode, usual_severity(change, mode)) : usual_severity(change, mode);
+    if (!severity || (is_news_to_baseline && change.kind != Kind::DefinitionChanged)) continue;
+    // What was never there cannot break, unless it is a statement, which may act on what another file made.
+    const bool is_harmless = is_new_file && change.kind == Kind::NotCompared && !UnreadPart::is(change.fact.after);
+    findings.push_back(finding_between_versions(change, is_harmless ? Warning : *severity));
+    if (rules.has_json_data) examples.add(change, findings.back());
+  }
+  return findings;
+}
+
 }  // namespace
+
+Finding finding_between_versions(const Change& change, Severity severity) {
+  Finding finding = finding_for(change);
+  finding.severity = severity;
+  reword(change, finding);
+  return finding;
+}
+
+bool is_empty(const Estate& estate) {
+  return estate.datasets.empty() && std::ranges::none_of(estate.schema.facts, is_operation);
+}
+
+void choose_rules(Estate& estate, const std::string& name) {
+  if (!name.empty() && !estate.schema.format.empty())
+    estate.schema.facts.emplace_back(Feature::Spelling, name, Span{}, kChosenRules);
+}
+
+std::string chosen_rules(const Schema& schema) {
+  const Fact* chosen = find(schema.facts, Feature::Spelling, kChosenRules);
+  return chosen != nullptr ? chosen->value.text() : "";
+}
 
 Effect breaking_in(Compatibility mode) { return {mode != Compatibility::Forward, mode != Compatibility::Backward}; }
 
@@ -182,19 +226,10 @@ std::vector<Finding> judge_evolution(Estate before, Estate after, Compatibility 
   if (&rules == &usual || is_partial) drop_unpaired_derived(after, before);
   if (rules.normalise != nullptr) rules.normalise(before, after);
   Comparison comparison(before, after, rules.pairing, {rows.before->bearing_of, rows.after->bearing_of});
-  Examples examples(comparison, breaking_in(mode));
-  for (Change& change : comparison.changes()) {
-    const bool is_news_to_baseline = is_partial && change.fact.before == nullptr &&
-                                     (change.kind == Kind::NotCompared || change.kind == Kind::NoteChanged);
-    const std::optional<Severity> severity =
-        rules.weigh != nullptr ? rules.weigh(change, mode, usual_severity(change, mode)) : usual_severity(change, mode);
-    if (!severity || (is_news_to_baseline && change.kind != Kind::DefinitionChanged)) continue;
-    Finding& finding = findings.emplace_back(finding_for(change));
-    // What was never there cannot break, unless it is a statement, which may act on what another file made.
-    const bool is_harmless = is_new_file && change.kind == Kind::NotCompared && !UnreadPart::is(change.fact.after);
-    finding.severity = is_harmless ? Warning : *severity;
-    reword(change, finding);
-    if (rules.has_json_data) examples.add(change, finding);
+  for (Finding& finding : rules.weigh_all != nullptr ? rules.weigh_all(comparison, {&before, &after}, mode)
+                                                     : weigh_each(comparison, rules, mode, is_partial, is_new_file)) {
+    if (rules.weigh_all != nullptr && is_new_file) finding.severity = std::max(finding.severity, Warning);
+    findings.push_back(std::move(finding));
   }
   for (Finding& finding : findings) {
     if (finding.is_of_missing_input && (is_new_file || (is_partial && !finding.before.empty())))

@@ -39,6 +39,7 @@ struct Finding {
   std::string before{};                   // what changed, as text; empty for nothing
   std::string after{};
   Uses uses{};
+  std::string_view direction{};  // in an API, "request" or "response"; `uses` are then operations
   std::shared_ptr<const Example> example{};
   std::string baseline{};            // where there are several
   bool is_of_missing_input = false;  // which no `accept` can settle

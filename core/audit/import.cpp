@@ -3,6 +3,7 @@
 #include <map>
 #include <set>
 
+#include "core/audit/evolution.hpp"
 #include "core/audit/gaps.hpp"
 #include "core/audit/meanings.hpp"
 #include "core/compare/compare.hpp"
@@ -22,7 +23,7 @@ std::size_t count_enriched(const Schema& schema) {
 struct News {
   std::set<std::string> datasets;
   std::vector<std::pair<Type*, const Element*>> fields;
-  std::vector<const Fact*> unread;  // parts of new files, which are governed by their digests
+  std::vector<const Fact*> unread;  // operations, and parts of new files, which are governed by their digests
 };
 
 News news_in(const Estate& fresh, Estate& governed) {
@@ -41,7 +42,8 @@ News news_in(const Estate& fresh, Estate& governed) {
   std::set<std::string_view> known;
   for (const Fact& fact : governed.schema.facts) known.insert(fact.key);
   for (const Fact& fact : fresh.schema.facts) {
-    if ((usual_bearing(fact) == Bearing::Unknown || UnreadPart::is(&fact)) && !known.contains(fact.key))
+    if ((usual_bearing(fact) == Bearing::Unknown || UnreadPart::is(&fact) || is_operation(fact)) &&
+        !known.contains(fact.key))
       news.unread.push_back(&fact);
   }
   return news;
@@ -67,7 +69,7 @@ bool add_details(const Edge& fresh, Edge& governed) {
 ImportCounts add_what_is_new(const Connector& connector, Estate& governed, const Estate& fresh) {
   ImportCounts counts;
   const std::size_t enriched_before = count_enriched(governed.schema);
-  const bool is_first = governed.datasets.empty();
+  const bool is_first = is_empty(governed);
   const Learnt learnt = learn(connector, governed, fresh);
   counts.fields_added = learnt.fields.size();
   counts.datasets_completed = learnt.datasets;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/audit/evolution.hpp"
 #include "core/model/subjects.hpp"
 #include "core/model/walk.hpp"
 
@@ -89,7 +90,7 @@ void Mover::move_schema_facts(const std::set<std::string>& subjects, Graft& graf
   for (const Schema* side : {static_cast<const Schema*>(&governed_.schema), &fresh_.schema}) {
     for (const Fact& fact : side->facts) {
       // Where a service stands among the facts says which file it is of.
-      if (!fact.key.empty() && fact.feature != Feature::Service) keys.insert(fact.key);
+      if (!fact.key.empty() && (fact.feature != Feature::Service || is_operation(fact))) keys.insert(fact.key);
     }
   }
   if (!std::includes(keys.begin(), keys.end(), subjects.begin(), subjects.end()))

@@ -120,7 +120,7 @@ void merge_repeats(std::vector<Finding>& findings, std::size_t own) {
   std::map<std::size_t, std::set<Use>> merged;
   std::vector<Finding> kept;
   const auto add_uses = [](const Finding& finding, bool with_itself, std::set<Use>& uses) {
-    if (with_itself) uses.insert({finding.dataset, finding.field});
+    if (with_itself && finding.direction.empty()) uses.insert({finding.dataset, finding.field});
     for (std::size_t at = 0; at < finding.uses.size(); ++at) uses.insert(finding.uses[at]);
   };
   for (std::size_t at = 0; at < findings.size(); ++at) {
@@ -128,7 +128,7 @@ void merge_repeats(std::vector<Finding>& findings, std::size_t own) {
     const Position& place = finding.position;
     const std::string key =
         fmt::format("{}\n{}:{}\n{}\n{}\n{}\n{}\n{}", place.file, place.line, place.column, name_of(finding.severity),
-                    finding.code, finding.message + finding.baseline, finding.detail,
+                    finding.code, finding.message + finding.baseline + std::string(finding.direction), finding.detail,
                     finding.code.ends_with("-removed") ? split_subject(finding.subject()).back() : "");
     const auto [first, is_new] = firsts.try_emplace(key, kept.size());
     if (is_new || place.line == 0 || at < own) {
@@ -147,9 +147,10 @@ void merge_repeats(std::vector<Finding>& findings, std::size_t own) {
 
 std::vector<std::string> common_codes() {
   std::vector<std::string> codes{
-      "no-baseline",    "artifact-unavailable", "check-skipped",    "dataset-added",          "field-added",
-      "waiver-expired", "waiver-unused",        "migration-edited", "migration-out-of-order", "migration-fails",
-      "data-dropped",   "downstream-broken",    "relation-moved",   "access-withdrawn"};
+      "no-baseline",     "artifact-unavailable", "check-skipped",      "dataset-added",          "field-added",
+      "waiver-expired",  "waiver-unused",        "migration-edited",   "migration-out-of-order", "migration-fails",
+      "data-dropped",    "operation-removed",    "security-tightened", "downstream-broken",      "relation-moved",
+      "access-withdrawn"};
   for (const Verdict& verdict : kVerdicts) {
     if (std::find(codes.begin(), codes.end(), verdict.code) == codes.end()) codes.emplace_back(verdict.code);
   }

@@ -31,6 +31,16 @@ struct Versions {
 };
 
 struct Route;
+namespace comparison {
+class Sharing;
+}
+
+// Where a change was found: in which pair of types, and in which directions from the start of that.
+struct Site {
+  comparison::Sharing* sharing;
+  std::size_t node;
+  Effect reached;
+};
 
 struct Change {
   enum class Kind : std::uint8_t {
@@ -81,6 +91,10 @@ struct Change {
   Effect reached = kEither;
   Uses uses{};
   const Route* route = nullptr;  // for an example
+  std::vector<Site> sites{};
 };
+
+// The roots from which data gets to one of these changes in this direction, sorted.
+Uses roots_of(const std::vector<const Change*>& changes, Effect direction);
 
 }  // namespace coremodels

@@ -141,6 +141,7 @@ class Comparer {
   // properties.cpp
   void compare_properties(Pair pair, const std::vector<std::string_view>& names, const Place& place);
   void compare_property(Pair pair, const Versions<Property>& property, std::string_view name, Place place);
+  Effect compare_directions(const Versions<Property>& property, Place place);
   void compare_presence(const Versions<Property>& property, Effect on_null, const Place& place);
   Change& report_unpaired(Pair pair, const Versions<Property>& property, const Place& place);
   void pair_renamed(Pair pair, std::vector<Property>& lost, std::vector<Property>& gained, const Place& place);

@@ -33,6 +33,14 @@ std::unordered_set<std::string> digests_in_place(Side& side) {
   return digests;
 }
 
+std::vector<TypeId> chosen_roots(const Estate& estate, const Pairing& pairing) {
+  std::vector<TypeId> roots;
+  for (const Dataset& dataset : estate.datasets) {
+    if (pairing.is_root != nullptr && pairing.is_root(estate.type_of(dataset))) roots.push_back(dataset.type);
+  }
+  return roots;
+}
+
 }  // namespace
 
 std::vector<Change> Comparer::list_changes() {
@@ -42,7 +50,10 @@ std::vector<Change> Comparer::list_changes() {
     if (before == nullptr || after == nullptr) continue;
     compare_dataset(*before, *after);
     const bool is_root = old_.schema.root == before->type && new_.schema.root == after->type;
-    if (is_root || !old_.schema.root || !new_.schema.root) roots.push_back(nodes_of_datasets_[before->type]);
+    const auto is_chosen = context_.pairing.is_root;
+    if (is_chosen != nullptr ? is_chosen(new_.estate.type_of(*after))
+                             : is_root || !old_.schema.root || !new_.schema.root)
+      roots.push_back(nodes_of_datasets_[before->type]);
   }
   if (roots.empty() && old_.schema.root && new_.schema.root) {
     const Place place{{whole_subject(new_.schema), ""},
@@ -54,8 +65,12 @@ std::vector<Change> Comparer::list_changes() {
   const std::vector<Effect> reach = sharing_.reach_from(roots);
   for (std::size_t at = 0; at < changes_.size(); ++at) {
     Change& change = changes_[at];
+    if (context_.pairing.is_root != nullptr) {
+      change.sites = {{&sharing_, nodes_[at], change.reached}};
+    } else {
+      change.uses = sharing_.uses_of(nodes_[at], {change.dataset, change.field});
+    }
     change.reached = change.reached & reach[nodes_[at]];
-    change.uses = sharing_.uses_of(nodes_[at], {change.dataset, change.field});
   }
   report_unpaired_datasets();
   compare_schema_facts();
@@ -77,6 +92,7 @@ std::vector<Change> Comparer::list_changes() {
     } else {
       distinct[first->second].effect = distinct[first->second].effect | change.effect;
       distinct[first->second].reached = distinct[first->second].reached | change.reached;
+      std::ranges::copy(change.sites, std::back_inserter(distinct[first->second].sites));
     }
   }
   changes_ = {};
@@ -148,8 +164,19 @@ void Comparer::compare_dataset(const Dataset& before, const Dataset& after) {
 
 void Comparer::report_unpaired_datasets() {
   Newcomers newcomers;
-  const bool any_is_lost =
-      std::any_of(datasets_.begin(), datasets_.end(), [](const auto& pair) { return pair.after == nullptr; });
+  // What a root uses is compared in its place, so where it went is of no account.
+  const std::vector<bool> is_under_root =
+      reachable_from(old_.schema, chosen_roots(old_.estate, context_.pairing), false);
+  const auto is_missed = [&](const Dataset* before, const Dataset* after) {
+    return after == nullptr && !is_under_root[before->type];
+  };
+  const bool any_is_lost = std::any_of(datasets_.begin(), datasets_.end(),
+                                       [&](const auto& pair) { return is_missed(pair.before, pair.after); });
+  for (const auto [before, after] : datasets_) {
+    if (after != nullptr || is_missed(before, after)) continue;
+    const Type& type = old_.estate.type_of(*before);
+    report(Kind::DatasetRemoved, kTightens, {{type.path, ""}}).type.before = &type;
+  }
   for (const auto [before, after] : datasets_) {
     if (before != nullptr) continue;
     const Type& type = new_.estate.type_of(*after);
@@ -166,7 +193,7 @@ void Comparer::report_unpaired_datasets() {
   const std::unordered_set<std::string> in_place =
       may_be_inlined ? digests_in_place(new_) : std::unordered_set<std::string>();
   for (const auto [before, after] : datasets_) {
-    if (after != nullptr) continue;
+    if (!is_missed(before, after)) continue;
     const Type& type = old_.estate.type_of(*before);
     if (is_inlined_[before->type] || (may_be_inlined && is_inlined[before->type])) continue;
     const std::string digest =

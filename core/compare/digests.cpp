@@ -80,14 +80,21 @@ Digests::Digests(const Schema& schema, const std::vector<Dataset>& datasets)
       if (--waiting_for[user] == 0) ready.push_back(user);
     }
   }
-  std::vector<std::pair<TypeId, std::string>> cyclic;
   for (TypeId id = 0; id < types_.size(); ++id) {
-    if (waiting_for[id] > 0) cyclic.emplace_back(id, "");
+    if (waiting_for[id] > 0) cyclic_.emplace_back(id, &schema.types[id]);
   }
+}
+
+// The rounds cost more than all the rest, and most comparisons never need them.
+const std::string& Digests::settled(TypeId id) const {
+  if (!types_[id].empty() || cyclic_.empty()) return types_[id];
+  const auto cyclic = std::exchange(cyclic_, {});
+  std::vector<std::string> digests(cyclic.size());
   for (int round = 0; round < kRoundsInCycles; ++round) {
-    for (auto& [id, digest] : cyclic) digest = compute(schema.types[id]);
-    for (const auto& [id, digest] : cyclic) types_[id] = digest;
+    for (std::size_t at = 0; at < cyclic.size(); ++at) digests[at] = compute(*cyclic[at].second);
+    for (std::size_t at = 0; at < cyclic.size(); ++at) types_[cyclic[at].first] = digests[at];
   }
+  return types_[id];
 }
 
 std::string Digests::of(const Shape& shape) const {
@@ -97,7 +104,7 @@ std::string Digests::of(const Shape& shape) const {
   if (shape.is(Shape::Kind::Union)) members = as_set(std::move(members));
   if (shape.is(Shape::Kind::Scalar)) members.push_back(describe(shape.scalar));
   if (shape.is(Shape::Kind::Reference))
-    members.push_back((subjects_[shape.target].empty() ? types_ : subjects_)[shape.target]);
+    members.push_back(subjects_[shape.target].empty() ? settled(shape.target) : subjects_[shape.target]);
   return digest16(fmt::format("{}{}({}){}", static_cast<int>(shape.kind), shape.nullable ? "?" : "", join(members, ","),
                               of(shape.facts)));
 }

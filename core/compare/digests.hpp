@@ -13,15 +13,15 @@ bool is_compared(const Fact& fact);
 std::vector<std::string> members_of(const Value& list);
 
 // A digest of each part of a normalised schema. Two parts have the same one when they say the same, whatever the
-// order of their fields, branches and values, and whatever their types are called.
+// order of their fields, branches and values, and whatever their types are called. Some are worked out only when they
+// are asked for, so the schema must outlive this unchanged.
 class Digests {
  public:
   explicit Digests(const Schema& schema) : Digests(schema, {}) {}
   // A record that is a dataset counts in others by its subject alone, so a change to it is not one to each of them.
-  // Its own digest is worked out when it is asked for, so the estate must outlive this unchanged.
   explicit Digests(const Estate& estate) : Digests(estate.schema, estate.datasets) {}
 
-  std::string of(TypeId id) const { return deferred_[id] != nullptr ? compute(*deferred_[id]) : types_[id]; }
+  std::string of(TypeId id) const { return deferred_[id] != nullptr ? compute(*deferred_[id]) : settled(id); }
   std::string of(const Shape& shape) const;
   std::string of(const Fact& fact) const;
 
@@ -30,6 +30,7 @@ class Digests {
   std::string of(const Facts& facts) const;
   std::string of_plain(const Shape& shape) const;
   std::string compute(const Type& type) const;
+  const std::string& settled(TypeId id) const;
 
   struct Plain {
     Scalar scalar;
@@ -37,8 +38,9 @@ class Digests {
     std::string digest;
   };
   mutable std::vector<Plain> plain_;
-  std::vector<std::string> types_;
-  std::vector<std::string> subjects_;  // empty for a type that counts by its content
+  mutable std::vector<std::string> types_;
+  mutable std::vector<std::pair<TypeId, const Type*>> cyclic_;  // still to be digested
+  std::vector<std::string> subjects_;                           // empty for a type that counts by its content
   std::vector<const Type*> deferred_;
 };
 

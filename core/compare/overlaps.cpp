@@ -100,9 +100,11 @@ std::multiset<std::string> digests_of(Side& side, const Values& values) {
   return digests;
 }
 
+// Branches of two sorts share no value.
 bool has_exclusions(const Values& values) {
+  std::set<Sort> sorts;
   return std::any_of(values.branches.begin(), values.branches.end(),
-                     [](const Branch& branch) { return !branch.picks.empty(); });
+                     [&](const Branch& branch) { return !branch.picks.empty() && !sorts.insert(branch.sort).second; });
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "core/compare/change.hpp"
 #include "core/model/schema.hpp"
 
 namespace coremodels {
@@ -33,6 +34,10 @@ struct Pairing {
   bool follows_aliases = false;
   // Whether a reader of the first type takes each value of the second, if that is not a matter of their ranges.
   bool (*reads)(const Scalar& reader, const Scalar& writer) = nullptr;
+  // Data starts at these datasets alone, and each change then has its `sites` in place of `uses`.
+  bool (*is_root)(const Type& dataset) = nullptr;
+  // The directions in which a field of this shape is part of the data, as a change's `reached` has them.
+  Effect (*directions_of)(const Shape& shape) = nullptr;
 };
 
 }  // namespace coremodels

@@ -1,5 +1,6 @@
 // The members of two objects, name by name.
 #include <algorithm>
+#include <span>
 
 #include "core/compare/comparer.hpp"
 #include "core/compare/wording.hpp"
@@ -53,7 +54,29 @@ std::string digest_of(Side& side, const Property& property) {
   return digest + (side.open(property.value).nullable ? "?" : "");
 }
 
+Effect directions_of(const Pairing& pairing, const Property& property) {
+  Effect directions = kEither;
+  for (const Shape* shape :
+       pairing.directions_of != nullptr ? std::span(property.value) : std::span<const Shape* const>())
+    directions = directions & pairing.directions_of(*shape);
+  return directions.any() ? directions : kEither;
+}
+
 }  // namespace
+
+// In a direction that only one side has, the field is new or gone. Returns those that both have.
+Effect Comparer::compare_directions(const Versions<Property>& property, Place place) {
+  const Effect was = directions_of(context_.pairing, property.before);
+  const Effect now = directions_of(context_.pairing, property.after);
+  if (was == now || purpose_ != Purpose::List || property.after.element == nullptr) return was & now;
+  const auto report_only_in = [&, reached = place.reached](Effect one, Effect other, Kind kind, Effect effect) {
+    place.reached = reached & one & Effect{!other.tightens, !other.relaxes};
+    if (place.reached.any()) report(kind, effect, place);
+  };
+  report_only_in(now, was, Kind::FieldAdded, {.tightens = property.after.is_required});
+  report_only_in(was, now, Kind::FieldRemoved, {.relaxes = property.before.is_required});
+  return was & now;
+}
 
 void Comparer::compare_properties(Pair pair, const std::vector<std::string_view>& names, const Place& place) {
   std::vector<Property> lost;
@@ -88,6 +111,7 @@ void Comparer::compare_property(Pair pair, const Versions<Property>& property, s
   const Versions<Conjunction> shapes{property.before.value, property.after.value};
   const Route member{.step = Route::Step::Member, .holder = pair, .name = std::string(name)};
   place.element = {property.before.element, property.after.element};
+  if (context_.pairing.directions_of != nullptr) place.reached = place.reached & compare_directions(property, place);
   const Fact* was_declared = find(facts_of(property.before), Feature::NativeType);
   const Fact* is_declared = find(facts_of(property.after), Feature::NativeType);
   if (context_.pairing.is_nominal && was_declared != nullptr && is_declared != nullptr &&
@@ -162,6 +186,7 @@ Change& Comparer::report_unpaired(Pair pair, const Versions<Property>& property,
   const std::string type = text_of((is_new ? new_ : old_).schema, is_new ? *now : *was);
   Change& change = report(is_new ? Kind::FieldAdded : Kind::FieldRemoved, effect, there, "",
                           {is_new ? "" : type, is_new ? type : ""});
+  change.reached = change.reached & directions_of(context_.pairing, is_new ? property.after : property.before);
   change.element = {property.before.element, property.after.element};
   change.type = {is_new ? own_record_of(old_, *pair.before) : property.before.record,
                  is_new ? property.after.record : own_record_of(new_, *pair.after)};

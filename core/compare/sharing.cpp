@@ -1,6 +1,8 @@
 #include "core/compare/sharing.hpp"
 
+#include <algorithm>
 #include <set>
+#include <unordered_set>
 
 #include "core/text/limits.hpp"
 
@@ -65,13 +67,16 @@ Uses Sharing::uses_of(Node node, const Use& change) {
   return of_dataset.list->empty() ? Uses{} : Uses{of_dataset.list, change.field, of_dataset.is_cut};
 }
 
-std::vector<Effect> Sharing::reach_from(const std::vector<Node>& roots) const {
+std::vector<Effect> Sharing::reach_from(const std::vector<Node>& roots) {
   std::vector<std::vector<std::pair<Node, Effect>>> inside(entries_.size());
   for (Node node = 0; node < entries_.size(); ++node) {
     for (const Site& site : entries_[node].sites) inside[site.within].emplace_back(node, site.reached);
   }
   std::vector<Effect> reach(entries_.size());
-  for (const Node root : roots) reach[root] = kEither;
+  for (const Node root : roots) {
+    reach[root] = kEither;
+    entries_[root].is_root = true;
+  }
   for (std::vector<Node> waiting = roots; !waiting.empty();) {
     const Node outer = waiting.back();
     waiting.pop_back();
@@ -83,4 +88,39 @@ std::vector<Effect> Sharing::reach_from(const std::vector<Node>& roots) const {
   return reach;
 }
 
+Uses Sharing::roots_above(std::vector<Node> nodes, Effect direction) {
+  const auto [entry, is_new] = roots_above_.try_emplace({nodes, direction.tightens});
+  if (!is_new) return entry->second;
+  std::vector<Use> roots;
+  std::unordered_set<Node> seen;
+  while (!nodes.empty()) {
+    const Entry& inner = entries_[nodes.back()];
+    const bool is_first_visit = seen.insert(nodes.back()).second;
+    nodes.pop_back();
+    if (!is_first_visit) continue;
+    if (inner.is_root) roots.push_back(inner.first);
+    for (const Site& site : inner.sites) {
+      if ((site.reached & direction).any()) nodes.push_back(site.within);
+    }
+  }
+  std::sort(roots.begin(), roots.end());
+  return entry->second = {std::make_shared<const std::vector<Use>>(std::move(roots))};
+}
+
 }  // namespace coremodels::comparison
+
+namespace coremodels {
+
+Uses roots_of(const std::vector<const Change*>& changes, Effect direction) {
+  comparison::Sharing* sharing = nullptr;
+  std::vector<comparison::Sharing::Node> nodes;
+  for (const Change* change : changes) {
+    for (const Site& site : change->sites) {
+      sharing = site.sharing;
+      if ((site.reached & direction).any()) nodes.push_back(site.node);
+    }
+  }
+  return sharing != nullptr ? sharing->roots_above(std::move(nodes), direction) : Uses{};
+}
+
+}  // namespace coremodels

@@ -20,7 +20,9 @@ class Sharing {
 
   Uses uses_of(Node node, const Use& change);
   // For each node, the directions in which it is reached from the roots.
-  std::vector<Effect> reach_from(const std::vector<Node>& roots) const;
+  std::vector<Effect> reach_from(const std::vector<Node>& roots);
+  // Those of the same roots from which one of the nodes is reached in this direction.
+  Uses roots_above(std::vector<Node> nodes, Effect direction);
 
  private:
   struct Site {
@@ -35,6 +37,7 @@ class Sharing {
   struct Entry {
     Use first;
     bool is_dataset = false;
+    bool is_root = false;
     std::vector<Site> sites{};
     Places places{};
   };
@@ -43,6 +46,7 @@ class Sharing {
 
   std::vector<Entry> entries_;
   std::map<std::string, Node> datasets_;
+  std::map<std::pair<std::vector<Node>, bool>, Uses> roots_above_;
 };
 
 }  // namespace coremodels::comparison

@@ -155,7 +155,9 @@ std::string text_of(const Finding& finding) {
     uses.push_back(finding.uses[at].subject());
   if (!uses.empty()) {
     const std::size_t more = finding.uses.size() - uses.size();
-    text += fmt::format(" Used at: {}{}.", join(uses, ", "), more > 0 ? fmt::format(" and {} more", more) : "");
+    text += fmt::format(" {} {}{}.",
+                        finding.direction.empty() ? "Used at:" : fmt::format("In the {} of:", finding.direction),
+                        join(uses, ", "), more > 0 ? fmt::format(" and {} more", more) : "");
   }
   return finding.baseline.empty() ? text : fmt::format("Since {}: {}", finding.baseline, text);
 }

@@ -72,6 +72,7 @@ Value to_json(const Finding& finding) {
     json.add("before", finding.before.empty() ? Value() : finding.before);
     json.add("after", finding.after.empty() ? Value() : finding.after);
   }
+  if (!finding.direction.empty()) json.add("direction", finding.direction);
   for (std::size_t at = 0; at < std::min(finding.uses.size(), kMostUses); ++at)
     json.slot("uses").push(finding.uses[at].subject());
   if (finding.uses.size() > kMostUses || finding.uses.is_cut) json.add("usesTruncated", true);

@@ -10,6 +10,7 @@
 #include "core/text/limits.hpp"
 #include "core/text/strings.hpp"
 #include "core/text/yaml.hpp"
+#include "core/text/yaml_stream.hpp"
 
 namespace coremodels {
 namespace {
@@ -53,19 +54,20 @@ class YamlReader {
   YamlReader(const YamlReader&) = delete;
   YamlReader& operator=(const YamlReader&) = delete;
 
-  Value read_document() {
-    Value document;
+  std::vector<Value> read_documents(bool may_be_several) {
+    std::vector<Value> documents;
     next();
     while (next() == YAML_DOCUMENT_START_EVENT) {
       next();
       Value content = read_node();
       next();
       if (content.is_null()) continue;  // a stray `---`
-      if (!document.is_null()) throw InputError(content.where, "The file holds more than one YAML document.");
-      document = std::move(content);
+      if (!documents.empty() && !may_be_several)
+        throw InputError(content.where, "The file holds more than one YAML document.");
+      documents.push_back(std::move(content));
     }
-    if (document.is_null()) throw InputError({&source_, 0}, "The file is empty.");
-    return document;
+    if (documents.empty()) throw InputError({&source_, 0}, "The file is empty.");
+    return documents;
   }
 
  private:
@@ -214,16 +216,28 @@ class YamlReader {
   int deepest_ = 0;
 };
 
-}  // namespace
-
-Value parse_yaml(const Source& source, RepeatedKeys* repeated) { return YamlReader(source, repeated).read_document(); }
-
-Value parse_json_or_yaml(const Source& source, RepeatedKeys* repeated) {
+bool is_json(const Source& source) {
   const std::string name = lower_case(source.name());
   const std::string_view text = trim(source.text());
   const bool named_yaml = name.ends_with(".yaml") || name.ends_with(".yml");
-  const bool is_json = !named_yaml && (name.ends_with(".json") || text.starts_with('{') || text.starts_with('['));
-  return is_json ? parse_json(source, repeated) : parse_yaml(source, repeated);
+  return !named_yaml && (name.ends_with(".json") || text.starts_with('{') || text.starts_with('['));
+}
+
+}  // namespace
+
+Value parse_yaml(const Source& source, RepeatedKeys* repeated) {
+  return std::move(YamlReader(source, repeated).read_documents(false).front());
+}
+
+Value parse_json_or_yaml(const Source& source, RepeatedKeys* repeated) {
+  return is_json(source) ? parse_json(source, repeated) : parse_yaml(source, repeated);
+}
+
+std::vector<Value> parse_documents(const Source& source, RepeatedKeys* repeated) {
+  if (!is_json(source)) return YamlReader(source, repeated).read_documents(true);
+  std::vector<Value> documents;
+  documents.push_back(parse_json(source, repeated));
+  return documents;
 }
 
 }  // namespace coremodels

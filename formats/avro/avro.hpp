@@ -8,11 +8,13 @@ constexpr std::string_view kName = "avro";
 
 bool recognises(const Source& source, const Value& tree);
 Schema decode(const Source& source, DecodeContext& context);
+// For a schema that stands in a document of another kind.
+Schema decode_tree(const Value& root, DecodeContext& context);
 void lower(Schema& schema, const EncodeOptions& options, Tally& tally);
 Value encode(const Schema& schema, const EncodeOptions& options, Tally& tally);
 extern const Evolution kEvolution;
 
-inline constexpr auto kExtensions = std::to_array<std::string_view>({".avsc", ".json"});
+inline constexpr auto kExtensions = std::to_array<std::string_view>({".avsc", ".avdl", ".avpr", ".json"});
 inline constexpr Format kFormat{
     .name = kName,
     .title = "Avro",

@@ -13,6 +13,9 @@
 #include "core/text/unicode.hpp"
 #include "formats/avro/avro.hpp"
 #include "formats/avro/defaults.hpp"
+#include "formats/avro/idl.hpp"
+#include "formats/avro/message.hpp"
+#include "formats/avro/protocol.hpp"
 #include "formats/avro/types.hpp"
 #include "formats/common/repeated_keys.hpp"
 
@@ -93,9 +96,52 @@ class Decoder {
   explicit Decoder(DecodeContext& context) : context_(context) {}
 
   Schema decode(const Source& source) {
-    const Value root = parse_json(source, &repeated_);
-    schema_.name = stem_of(source.name());
-    Shape shape = read(root, "");
+    if (lower_case(source.name()).ends_with(".avdl") || is_idl(source)) return decode_protocol(parse_idl(source));
+    Value root = parse_json(source, &repeated_);
+    return is_protocol(root) ? decode_protocol(std::move(root)) : decode(root);
+  }
+
+  Schema decode(const Value& root) {
+    schema_.name = stem_of(root.where.source->name());
+    read_top_level(root, "");
+    return finish();
+  }
+
+ private:
+  Schema decode_protocol(Value root) {
+    const Protocol protocol(std::move(root), context_, repeated_);
+    schema_.name = protocol.name;
+    // A type may be used before its definition.
+    for (const Protocol::Definition& definition : protocol.definitions)
+      ahead_[definition.node] = declare(*definition.node, definition.space);
+    for (const Protocol::Definition& definition : protocol.types) {
+      import_depth_ = definition.is_imported ? 1 : 0;
+      const Shape shape = read(*definition.node, definition.space);
+      Type* type = shape.is(Shape::Kind::Reference) ? &schema_.types[shape.target] : nullptr;
+      if (type != nullptr && !type->scope.empty() && !has(type->facts, Feature::Namespace))
+        type->facts.emplace_back(Feature::Namespace, type->scope, type->where);
+    }
+    import_depth_ = 0;
+    for (const Protocol::Definition& message : protocol.messages) read_message(message);
+    const Value& own = protocol.files.front();
+    if (own.find("protocol") == nullptr && own.find("schema") != nullptr) read_top_level(own["schema"], protocol.space);
+    read_attributes(own, {"protocol", "namespace", "types", "messages", "imports", "schema"}, schema_.facts);
+    return finish();
+  }
+
+  void read_message(const Protocol::Definition& definition) {
+    const Value& node = *definition.node;
+    if (node.find("response") == nullptr) throw InputError(node.where, "A message needs the key 'response'.");
+    Type request{.scope = definition.space};
+    read_fields(need(node, "request", Value::Kind::Array, "A message"), request);
+    Message message{definition.name, std::move(request.elements), read(node["response"], definition.space),
+                    node["errors"].is_array() ? read(node["errors"], definition.space) : Shape::any_of({}, node.where),
+                    node["one-way"].is_true()};
+    schema_.facts.push_back(std::move(message).to_fact(node.where));
+  }
+
+  void read_top_level(const Value& root, const std::string& space) {
+    Shape shape = read(root, space);
     const bool lists_types =
         root.is_array() && !shape.nullable &&
         std::ranges::all_of(shape.members, [](const Shape& branch) { return branch.is(Shape::Kind::Reference); });
@@ -111,12 +157,14 @@ class Decoder {
       alias.aliased = std::move(shape);
       schema_.root = schema_.add(std::move(alias));
     }
+  }
+
+  Schema finish() {
     read_defaults();
     note_repeated_keys(repeated_, schema_);
     return std::move(schema_);
   }
 
- private:
   Shape read(const Value& node, const std::string& space) {
     const DepthGuard guard(depth_, node.where);
     if (node.is_array()) return read_union(node, space);
@@ -206,9 +254,8 @@ class Decoder {
     return only;
   }
 
-  Shape read_named(const Value& node, const std::string& space) {
-    const std::string& kind = node["type"].text();
-    const Value& name = need(node, "name", Value::Kind::String, "The " + kind);
+  TypeId declare(const Value& node, const std::string& space) {
+    const Value& name = need(node, "name", Value::Kind::String, "The " + node["type"].text());
     const TypeId id = schema_.add({});
     Type& type = schema_.types[id];
     const std::size_t dot = name.text().rfind('.');
@@ -217,13 +264,19 @@ class Decoder {
     if (dot != std::string::npos) type.scope = name.text().substr(0, dot);
     type.path = type.name;
     type.where = node.where;
-    type.imported = import_depth_ > 0;
     if (!defined_.try_emplace(type.qualified_name(), id).second) {
       throw InputError(name.where, fmt::format("The type '{}' is defined twice. Use its name alone the second time.",
                                                type.qualified_name()));
     }
     if (type.scope != space && !type.scope.empty()) type.facts.emplace_back(Feature::Namespace, type.scope, name.where);
+    return id;
+  }
 
+  Shape read_named(const Value& node, const std::string& space) {
+    const std::string& kind = node["type"].text();
+    const TypeId id = ahead_.contains(&node) ? ahead_.at(&node) : declare(node, space);
+    Type& type = schema_.types[id];
+    type.imported = import_depth_ > 0;
     Keys understood{"type", "name", "namespace"};
     if (kind == "enum") {
       read_symbols(need(node, understood.emplace_back("symbols"), Value::Kind::Array, "The enum"), type);
@@ -306,8 +359,11 @@ class Decoder {
         std::string explanation =
             fmt::format("The default {} is no {}, so it is passed over.", abbreviate(compact_json(spelled->value), 40),
                         schema_.describe(field.shape));
+        const bool is_not_finite =
+            field.shape.is(Primitive::Float) && is_one_of(spelled->value.text(), {"NaN", "Infinity", "-Infinity"});
         take(field.facts, Feature::Spelling);
-        field.facts.emplace_back(Feature::Unread, Value(), where).explanation = std::move(explanation);
+        field.facts.emplace_back(Feature::Unread, Value(), where, is_not_finite ? kNotFinite : "").explanation =
+            std::move(explanation);
       }
     }
   }
@@ -316,6 +372,7 @@ class Decoder {
   Schema schema_;
   RepeatedKeys repeated_;
   std::unordered_map<std::string, TypeId> defined_;
+  std::unordered_map<const Value*, TypeId> ahead_;
   std::unordered_set<const Source*> siblings_;
   int depth_ = 0;
   int import_depth_ = 0;
@@ -323,7 +380,9 @@ class Decoder {
 
 }  // namespace
 
-bool recognises(const Source& /*source*/, const Value& tree) {
+bool recognises(const Source& source, const Value& tree) {
+  if (tree.is_null()) return is_idl(source);
+  if (is_protocol(tree)) return true;
   // A list of columns has names beside types that Avro gives none.
   const auto is_branch = [](const Value& first) {
     const bool is_named = is_one_of(first["type"].text(), {"record", "error", "enum", "fixed"});
@@ -337,5 +396,7 @@ bool recognises(const Source& /*source*/, const Value& tree) {
 }
 
 Schema decode(const Source& source, DecodeContext& context) { return Decoder(context).decode(source); }
+
+Schema decode_tree(const Value& root, DecodeContext& context) { return Decoder(context).decode(root); }
 
 }  // namespace coremodels::avro

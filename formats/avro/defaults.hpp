@@ -7,6 +7,9 @@
 
 namespace coremodels::avro {
 
+// The key of an unread default that JSON has no number for. Java's reader fills a field with it all the same.
+constexpr const char* kNotFinite = "not finite";
+
 // The model's form of an Avro default; empty if it fits no branch. As in Avro 1.12, any branch of a union will do.
 std::optional<Value> default_from_avro(const Schema& schema, const Shape& shape, const Value& value);
 

@@ -8,6 +8,8 @@
 #include "core/model/walk.hpp"
 #include "core/text/strings.hpp"
 #include "formats/avro/avro.hpp"
+#include "formats/avro/defaults.hpp"
+#include "formats/avro/message.hpp"
 #include "formats/avro/types.hpp"
 
 namespace coremodels::avro {
@@ -76,6 +78,28 @@ void mark_those_that_stand_alone(Schema& schema) {
   }
 }
 
+// A message's request and response are resolved as records are.
+void add_messages(Estate& estate) {
+  for (const Fact& fact : take(estate.schema.facts, Feature::Service)) {
+    Message message = Message::from(fact);
+    Type type{.name = message.name, .path = message.name + "()", .elements = std::move(message.request)};
+    type.where = fact.where;
+    type.elements.push_back(Element::invent("(response)", std::move(message.response), true, fact));
+    type.elements.push_back(Element::invent("(errors)", std::move(message.errors), true, fact));
+    if (message.is_one_way) type.facts.emplace_back(Feature::NativeConstraint, true, fact.where, "one-way");
+    type.facts.emplace_back(Feature::Spelling, Value(), Span{}, kStandsAlone);
+    estate.datasets.push_back({estate.schema.add(std::move(type))});
+  }
+}
+
+// A schema states a namespace where it changes, and a protocol with each of its types.
+void state_namespaces(Schema& schema) {
+  for (Type& type : schema.types) {
+    if (!type.scope.empty() && !has(type.facts, Feature::Namespace))
+      type.facts.emplace_back(Feature::Namespace, type.scope, type.where);
+  }
+}
+
 void normalise(Estate& before, Estate& after) {
   const bool had_top_level = find_top_level(before);
   if (!find_top_level(after) || !had_top_level) {
@@ -83,6 +107,8 @@ void normalise(Estate& before, Estate& after) {
     before.schema.root = after.schema.root = std::nullopt;
   }
   for (Estate* side : {&before, &after}) {
+    if (!side->schema.root) state_namespaces(side->schema);
+    add_messages(*side);
     // A top level with no name is compared as the root, and is no type that could come or go.
     std::erase_if(side->datasets, [&](const Dataset& dataset) {
       return side->schema.root == dataset.type && side->type_of(dataset).anonymous;
@@ -91,7 +117,8 @@ void normalise(Estate& before, Estate& after) {
     walk(side->schema, [&](Element& field) {
       field.required = true;
       // Readers of the old schema already live with a wrong default, while one in the new can still be mended.
-      if (side == &before && has(field.facts, Feature::Unread))
+      if (side == &before ? has(field.facts, Feature::Unread)
+                          : find(field.facts, Feature::Unread, kNotFinite) != nullptr)
         field.facts.emplace_back(Feature::Default, Value(), Span{});
     });
   }
@@ -167,6 +194,11 @@ void rename_kind(Change& change, Effect stopped) {
 }
 
 std::optional<Severity> weigh(Change& change, Compatibility mode, Severity usual) {
+  const Element* field = change.element.after;
+  // The default is as wrong as it was.
+  if (change.feature == Feature::Default && field != nullptr && has(field->facts, Feature::Unread) &&
+      has(change.element.before->facts, Feature::Unread))
+    return std::nullopt;
   const Failure failure = failure_of(change);
   const Effect stopped = failure.effect & change.reached & breaking_in(mode);
   if (!stopped.any()) {

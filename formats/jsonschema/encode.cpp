@@ -8,6 +8,7 @@
 #include "core/model/walk.hpp"
 #include "core/text/limits.hpp"
 #include "core/transform/lowering/inheritance.hpp"
+#include "formats/jsonschema/embedded.hpp"
 #include "formats/jsonschema/jsonschema.hpp"
 #include "formats/jsonschema/references.hpp"
 #include "formats/jsonschema/writer.hpp"
@@ -42,7 +43,11 @@ Value encode(const Schema& schema, const EncodeOptions& options, Tally& tally) {
 }
 
 Writer::Writer(const Schema& schema, std::optional<Draft> wanted, Tally& tally)
-    : schema_(schema), tally_(tally), is_native_(schema.format == kName), written_(schema.types.size()) {
+    : schema_(schema),
+      tally_(tally),
+      is_native_(schema.format == kName),
+      is_embedded_(find(schema.facts, Feature::Spelling, kEmbedded) != nullptr),
+      written_(schema.types.size()) {
   std::optional<Draft> own;
   for (const char* key : {"draft", "$schema"}) {
     if (const Fact* stated = find(schema.facts, Feature::Spelling, key)) own = draft_named(stated->value.text());
@@ -53,14 +58,37 @@ Writer::Writer(const Schema& schema, std::optional<Draft> wanted, Tally& tally)
   name_definitions();
 }
 
-void Writer::name_definitions() {
+Writer::Writer(const Schema& schema, Draft draft, Tally& tally, std::string home, const NameRules& names)
+    : schema_(schema),
+      tally_(tally),
+      is_native_(schema.format == kName),
+      is_embedded_(find(schema.facts, Feature::Spelling, kEmbedded) != nullptr),
+      home_(std::move(home)),
+      draft_(draft),
+      written_(schema.types.size()) {
+  name_definitions(names);
+}
+
+void Writer::name_definitions(const NameRules& rules) {
   definition_names_.resize(schema_.types.size());
   if (keeps_layout_) return;
-  const std::vector<std::size_t> uses = count_references(schema_);
+  std::vector<std::size_t> uses = count_references(schema_);
   std::vector<bool> has_home(uses.size());
-  walk(schema_, [&](const Shape& shape) {
-    if (shape.defines_target) has_home[shape.target] = true;
-  });
+  for (const Type& type : schema_.types) {
+    walk(type, [&](const Shape& shape) {
+      if (shape.defines_target) has_home[shape.target] = true;
+    });
+  }
+  // Only a host document writes its operations. Each may hold a copy of a shape that defines a type.
+  for (const Fact& fact : schema_.facts) {
+    walk(fact, [&](const Shape& shape) {
+      if (home_.empty() || fact.feature != Feature::Service || !shape.is(Shape::Kind::Reference)) return;
+      if (!shape.defines_target) uses[shape.target] += 2;
+      if (uses[shape.target] > 0) return;
+      uses[shape.target] = 1;
+      has_home[shape.target] = true;
+    });
+  }
   const std::vector<NameRequest> all = requests_for_flat_types(schema_, ".");
   std::vector<NameRequest> requests;
   std::vector<TypeId> defined;
@@ -69,7 +97,7 @@ void Writer::name_definitions() {
     requests.push_back(all[id]);
     defined.push_back(id);
   }
-  const std::vector<std::string> names = NameScope().claim_all(requests);
+  const std::vector<std::string> names = NameScope(rules).claim_all(requests);
   for (std::size_t at = 0; at < names.size(); ++at) definition_names_[defined[at]] = names[at];
 }
 
@@ -86,13 +114,9 @@ Value Writer::write_document() {
   }
   if (!root_ || keeps_layout_) fill_facts(schema_.facts, out);
 
-  for (TypeId id = 0; id < schema_.types.size(); ++id) {
-    const std::optional<std::string>& name = definition_names_[id];
-    if (!name) continue;
-    tally_.keep_named(schema_.types[id], schema_.types[id].name, *name, schema_.types[id].anonymous);
-    Value definition = write_type(id);
-    out.keywords.slot(definitions_keyword(draft_)).add(*name, std::move(definition));
-  }
+  Value definitions = write_definitions();
+  for (Member& definition : definitions.edit_members())
+    out.keywords.slot(definitions_keyword(draft_)).edit_members().push_back(std::move(definition));
   Value document = finish(std::move(out));
   for (TypeId id = 0; id < schema_.types.size(); ++id) {
     // It is still in the file, or under the unknown key, that the references lead to.
@@ -104,6 +128,22 @@ Value Writer::write_document() {
     document.edit_members().insert(document.edit_members().begin(), {"$schema", uri_of(draft_)});
   }
   return document;
+}
+
+Value Writer::write_definitions() {
+  Value definitions = Value::object();
+  for (TypeId id = 0; id < schema_.types.size(); ++id) {
+    const std::optional<std::string>& name = definition_names_[id];
+    if (!name) continue;
+    tally_.keep_named(schema_.types[id], schema_.types[id].name, *name, schema_.types[id].anonymous);
+    definitions.add(*name, write_type(id));
+  }
+  return definitions;
+}
+
+std::string Writer::address_of(TypeId id) const {
+  const std::optional<std::string>& name = definition_names_[id];
+  return name ? fmt::format("#/{}/{}", home_.empty() ? definitions_keyword(draft_) : home_, pointer_step(*name)) : "#";
 }
 
 Value Writer::write(const Shape& shape, const Facts& annotations) {
@@ -161,7 +201,7 @@ void Writer::fill_reference(const Shape& shape, Object& out) {
   const std::optional<std::string>& name = definition_names_[shape.target];
   if (shape.defines_target && !name && shape.target != root_) return fill_type(shape.target, shape.nullable, out);
   if (keeps_layout_) return;  // the spelling has the reference
-  Value address = name ? fmt::format("#/{}/{}", definitions_keyword(draft_), pointer_step(*name)) : "#";
+  Value address = address_of(shape.target);
   if (shape.nullable && out.spelling == nullptr) {
     out.put("anyOf", Value::array({Value::object({{"$ref", std::move(address)}}), null_schema()}));
   } else {

@@ -15,16 +15,6 @@ bool mentions_any(const std::string& name, std::initializer_list<std::string_vie
                      [&](std::string_view word) { return name.find(word) != std::string::npos; });
 }
 
-bool holds_a_schema(const Value& value) {
-  return std::any_of(value.items().begin(), value.items().end(), holds_a_schema) ||
-         std::any_of(value.members().begin(), value.members().end(), [](const Member& member) {
-           const bool names_a_type =
-               member.key == "type" &&
-               is_one_of(member.value.text(), {"string", "integer", "number", "boolean", "array", "object"});
-           return names_a_type || is_one_of(member.key, {"$ref", "properties"}) || holds_a_schema(member.value);
-         });
-}
-
 // A validator passes over a keyword that it does not know, but another tool of the team's may be held to it.
 Bearing bearing_of_keyword(const Fact& fact) {
   const std::string name = lower_case(fact.key);
@@ -50,6 +40,16 @@ Bearing bearing_of(const Fact& fact) {
 }
 
 }  // namespace
+
+bool holds_a_schema(const Value& value) {
+  return std::any_of(value.items().begin(), value.items().end(), holds_a_schema) ||
+         std::any_of(value.members().begin(), value.members().end(), [](const Member& member) {
+           const bool names_a_type =
+               member.key == "type" &&
+               is_one_of(member.value.text(), {"string", "integer", "number", "boolean", "array", "object"});
+           return names_a_type || is_one_of(member.key, {"$ref", "properties"}) || holds_a_schema(member.value);
+         });
+}
 
 const Evolution kEvolution{.bearing_of = bearing_of};
 

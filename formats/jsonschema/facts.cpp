@@ -3,6 +3,7 @@
 #include <unordered_map>
 
 #include "core/text/strings.hpp"
+#include "formats/jsonschema/embedded.hpp"
 #include "formats/jsonschema/writer.hpp"
 
 namespace coremodels::jsonschema {
@@ -81,11 +82,11 @@ bool Writer::fill_fact(const Fact& fact, Object& out) {
       if (!is_reference_keyword(fact.key)) break;
       fill(fact.shapes.front(), out);
       return true;
-    case Feature::NativeConstraint: return is_native_ && fill_native(fact, out);
+    case Feature::NativeConstraint: return is_native_ ? fill_native(fact, out) : fill_embedded(fact, out);
     default: break;
   }
   const std::string_view keyword = keyword_for(fact.feature);
-  if (keyword.empty()) return is_native_ && fill_native(fact, out);
+  if (keyword.empty()) return is_native_ ? fill_native(fact, out) : fill_embedded(fact, out);
   // A second title or description has no place, and none of them asserts anything in an `allOf`.
   if (fact.role() == Role::Annotation && out.keywords.find(keyword) != nullptr) return false;
   out.put(keyword, fact.shapes.empty() ? fact.value : write_all(fact.shapes));
@@ -116,6 +117,34 @@ bool Writer::fill_native(const Fact& fact, Object& out) {
     case Feature::Unevaluated: return fill_rule(fact, out);
     default: return false;
   }
+}
+
+bool Writer::fill_embedded(const Fact& fact, Object& out) {
+  using enum Feature;
+  if (!is_embedded_) return false;
+  if (fact.feature == Condition || fact.feature == Consequence || fact.feature == Unevaluated)
+    return fill_rule(fact, out);
+  // Any other of these is a malformed keyword.
+  if (fact.feature == NativeConstraint) {
+    const bool is_sound = fact.key.ends_with("Contains")
+                              ? fact.value.integer() >= 0
+                              : is_dependency_keyword(fact.key) && fact.value.members().size() == 1 &&
+                                    fact.value.members().front().value.is_array();
+    return is_sound && fill_rule(fact, out);
+  }
+  if (fact.feature != NativeNote || out.keywords.find(fact.key) != nullptr) return false;
+  if (!home_.empty() && Discriminator::is(fact)) {
+    const Discriminator discriminator(fact);
+    Value written = Value::object({{"propertyName", discriminator.property}});
+    for (const auto& [value, type] : discriminator.mapping) written.slot("mapping").add(value, address_of(type));
+    out.put(fact.key, std::move(written));
+    return true;
+  }
+  const bool is_known = fact.key.starts_with("x-") ||
+                        is_one_of(fact.key, {"readOnly", "writeOnly", "contentMediaType"}) ||
+                        (!home_.empty() && is_one_of(fact.key, {"xml", "externalDocs"}));
+  if (is_known) out.put(fact.key, fact.value);
+  return is_known;
 }
 
 bool Writer::fill_rule(const Fact& fact, Object& out) {

@@ -8,6 +8,8 @@ constexpr std::string_view kName = "jsonschema";
 
 // "an OpenAPI description", for a document that holds JSON Schemas and is none; else empty.
 std::string_view other_kind_of(const Value& document);
+// Whether something in the value, which no keyword explains, looks like a schema.
+bool holds_a_schema(const Value& value);
 bool recognises(const Source& source, const Value& tree);
 Schema decode(const Source& source, DecodeContext& context);
 void lower(Schema& schema, const EncodeOptions& options, Tally& tally);

@@ -78,7 +78,7 @@ TypeId Reader::declare(const Value& body, const Document& document, Place place,
     type.name = std::move(place.name);
     type.path = std::move(place.path);
     type.anonymous = anonymous;
-    type.imported = &document != &this->document();
+    type.imported = &document != &this->document() && !dialect_.embedded;  // a description's files are all its own
   }
   return entry->second;
 }
@@ -88,10 +88,10 @@ TypeId Reader::type_of_target(const Value& target) {
   const References::Target& found = *references_.as_target(target);
   const bool is_foreign = found.document != &document();
   const std::string file = is_foreign ? stem_of(target.where.source->name()) : "";
-  std::string name = found.name.empty() ? name_from_title(target) : found.name;
+  std::string name = found.name.empty() && !dialect_.embedded ? name_from_title(target) : found.name;
   if (name.empty()) name = is_foreign ? file : "Root";
   const TypeId id = declare(target, *found.document, {name, name}, references_.is_in_place(target));
-  schema_.types[id].scope = file;
+  if (!dialect_.embedded || file != name) schema_.types[id].scope = file;
   return id;
 }
 
@@ -129,7 +129,7 @@ Shape Reader::read_body(const Value& node, const Place& place, std::optional<Typ
   Keywords keywords(node, current_->draft(), dialect_.lenient, facts);
   keywords.take_verbatim("$schema");
   read_definitions(keywords, place, &node == document().root ? schema_.facts : facts);
-  if (current_->draft() <= Draft::V7 && keywords.peek("$ref") != nullptr && !dialect_.lenient) {
+  if (current_->draft() <= Draft::V7 && keywords.peek("$ref") != nullptr && (!dialect_.lenient || dialect_.embedded)) {
     Keywords ignored = keywords.split_off_assertions();
     if (!Keywords(ignored).take_rest().empty()) {
       Shape siblings = read_keywords({ignored, place});
@@ -137,7 +137,15 @@ Shape Reader::read_body(const Value& node, const Place& place, std::optional<Typ
           "Before draft 2019-09 the keywords beside $ref have no effect, so they are not applied.";
     }
   }
-  Shape shape = read_keywords({keywords, place, slot});
+  if (dialect_.embedded && node["type"].is_text("file")) {  // OpenAPI 2's word for it
+    std::erase_if(facts, [](const Fact& fact) { return fact.key == "type"; });
+    keywords.take("format");
+    Shape file = Shape::text({Feature::Format, "binary", node.where});
+    for (const Member* member : keywords.take_rest()) read_fact(*member, {keywords, place}, file.facts);
+    return file;
+  }
+  Shape shape =
+      dialect_.embedded ? read_embedded_keywords({keywords, place, slot}) : read_keywords({keywords, place, slot});
   append(shape.facts, std::move(facts));
   return shape;
 }
@@ -192,7 +200,8 @@ Shape Reader::read_reference(const Member& reference, Keywords& keywords) {
 void Reader::read_fact(const Member& member, Site site, Facts& facts) {
   const Keyword* keyword = find_keyword(member.key);
   if (keyword == nullptr) {
-    if (!dialect_.lenient) facts.emplace_back(Feature::NativeNote, member.value, member.where, member.key);
+    if (!dialect_.lenient || dialect_.embedded)
+      facts.emplace_back(Feature::NativeNote, member.value, member.where, member.key);
     return;
   }
   if (is_reference_keyword(member.key)) {

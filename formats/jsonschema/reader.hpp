@@ -17,6 +17,9 @@ struct Dialect {
   bool lenient = false;
   std::optional<Scalar> (*built_in)(std::string_view reference) = nullptr;
   void (*refine)(Shape& scalar, const Value& schema) = nullptr;
+  // The schemas are of this draft, with OpenAPI's keywords, and stand in a document of another kind. It is set beside
+  // `lenient`, and then lists in `items`, the keywords beside `$ref` and unknown keys are as the draft says.
+  std::optional<Draft> embedded{};
 };
 
 struct Place {
@@ -28,13 +31,15 @@ struct Place {
 class Reader {
  public:
   Reader(Schema& schema, const Value& root, DecodeContext* context, Dialect dialect = {})
-      : schema_(schema), references_(root, context), dialect_(dialect) {}
+      : schema_(schema), references_(root, context, dialect.embedded), dialect_(dialect) {}
 
   // Returns the type of the document's root. The root's definitions become facts of the schema.
   TypeId read_document(Place root);
   const Document& document() const { return references_.main(); }
 
  private:
+  friend class EmbeddedSchemas;
+
   // A schema object being read. `slot` is the named type that it defines, if any.
   struct Site {
     Keywords& keywords;
@@ -60,6 +65,10 @@ class Reader {
   void read_fact(const Member& member, Site site, Facts& facts);
   void read_dependencies(const Member& member, const Place& place, Facts& facts);
 
+  // embedded.cpp
+  Shape read_embedded_keywords(Site site);
+  Fact read_discriminator(const Member& member);
+
   // skeleton.cpp
   Shape read_skeleton(Site site);
   Shape read_typed(const std::vector<std::string>& types, Site site);
@@ -77,6 +86,7 @@ class Reader {
   const Document* current_ = nullptr;
   std::unordered_map<const Value*, TypeId> declared_;
   std::deque<Definition> undefined_;
+  std::unordered_map<std::string, TypeId> components_;
   int depth_ = 0;
 };
 

@@ -5,6 +5,7 @@
 
 #include <filesystem>
 
+#include "core/text/limits.hpp"
 #include "core/text/number.hpp"
 #include "core/text/strings.hpp"
 #include "core/text/suggestions.hpp"
@@ -87,11 +88,37 @@ struct References::Library {
   Children children;
 };
 
-References::References(const Value& root, DecodeContext* context) : context_(context) {
+References::References(const Value& root, DecodeContext* context, std::optional<Draft> embedded)
+    : context_(context), embedded_(embedded) {
   add_document(root, context != nullptr ? file_uri(root.where.source) : "file:///");
   if (pending_.empty()) return;
   in_place_ = scanned_;
   for (; !pending_.empty(); pending_.pop_front()) resolve(pending_.front());
+}
+
+void References::add_schemas(const std::vector<const Value*>& schemas) {
+  for (const Value* schema : schemas) scan(*schema, scope_of(*schema));
+  for (; !pending_.empty(); pending_.pop_front()) resolve(pending_.front());
+}
+
+const Value* References::locate(const Value& reference, bool as_schema) {
+  if (as_schema) {
+    pending_.push_back({&reference, scope_of(reference)});
+    add_schemas({});
+    return follow(reference);
+  }
+  std::string name;
+  std::string hint;
+  const std::optional<Located> target = find_target({&reference, scope_of(reference)}, name, hint);
+  return target ? target->schema : nullptr;
+}
+
+std::vector<const Source*> References::parts() const {
+  std::vector<const Source*> files;
+  for (const Document& document : documents_) {
+    if (&document != &main() && document.root->find("$schema") == nullptr) files.push_back(document.root->where.source);
+  }
+  return files;
 }
 
 const Value* References::follow(const Value& reference) const {
@@ -110,10 +137,11 @@ std::string References::why_broken(const Value& reference) const {
 }
 
 void References::add_document(const Value& root, const std::string& uri) {
-  Document& document = documents_.emplace_back(Document{&root, draft_named(root["$schema"].text())});
+  Document& document =
+      documents_.emplace_back(Document{&root, embedded_ ? embedded_ : draft_named(root["$schema"].text())});
   uri_of_source_[root.where.source] = uri;
   named_.try_emplace(uri, Located{&root, {&document, uri}});
-  scan(root, {&document, uri});
+  if (!embedded_) scan(root, {&document, uri});
 }
 
 // Only the parts that a reference leads to are scanned again, so the work does not grow with the rest of the file.
@@ -125,6 +153,7 @@ void References::add_import(const Source& source) {
     file.scanned->add_document(file.root, file_uri(&source));
   }
   Document& document = documents_.emplace_back(file.scanned->main());
+  if (!document.declared) document.declared = embedded_;
   uri_of_source_.insert(file.scanned->uri_of_source_.begin(), file.scanned->uri_of_source_.end());
   bases_.insert(file.scanned->bases_.begin(), file.scanned->bases_.end());
   for (const auto& [uri, place] : file.scanned->named_)
@@ -167,18 +196,17 @@ void References::scan_keyword(const Member& member, const Scope& scope) {
   }
 }
 
-void References::resolve(const Located& reference) {
-  const std::string& text = reference.schema->text();
-  const auto [address, encoded_fragment] = split_fragment(text);
+std::optional<References::Located> References::find_target(const Located& reference, std::string& name,
+                                                           std::string& hint) {
+  const auto [address, encoded_fragment] = split_fragment(reference.schema->text());
   const std::string fragment = percent_decoded(encoded_fragment);
   const std::string uri = absolute(address, reference.scope.base);
   const auto known = named_.find(uri);
   const Located* resource = known != named_.end() ? &known->second : load(address, uri, reference);
-  if (resource == nullptr) return;
+  if (resource == nullptr) return std::nullopt;
 
   std::optional<Located> target;
-  std::string name = fragment;
-  std::string hint;
+  name = fragment;
   if (fragment.empty() || fragment.starts_with('/')) {
     target = descend(*resource, fragment, name, hint);
   } else {
@@ -186,12 +214,19 @@ void References::resolve(const Located& reference) {
     const auto anchor = named_.find((own != bases_.end() ? own->second : resource->scope.base) + "#" + fragment);
     if (anchor != named_.end()) target = anchor->second;
   }
-  if (!target || !(target->schema->is_object() || target->schema->is_boolean())) {
-    if (resource->scope.document == &main() && reference.scope.document == &main()) {
-      broken_[reference.schema] = fmt::format("The reference '{}' leads to no schema.{}", text, hint);
-    }
-    return;
-  }
+  const bool is_found = target && (target->schema->is_object() || target->schema->is_boolean());
+  if (!is_found && resource->scope.document == &main() && reference.scope.document == &main())
+    broken_[reference.schema] = fmt::format("The reference '{}' leads to no schema.{}", reference.schema->text(), hint);
+  return is_found ? target : std::nullopt;
+}
+
+void References::resolve(const Located& reference) {
+  std::string name;
+  std::string hint;
+  std::optional<Located> target = find_target(reference, name, hint);
+  // In an API description an `$id` is mostly a label, and references still start at the file.
+  if (!target && embedded_) target = find_target({reference.schema, scope_of(*reference.schema)}, name, hint);
+  if (!target) return;
   resolved_[reference.schema] = target->schema;
   targets_.try_emplace(target->schema, Target{target->scope.document, name});
   scan(*target->schema, target->scope);
@@ -220,6 +255,13 @@ std::optional<References::Located> References::descend(Located from, std::string
     if (const auto base = bases_.find(from.schema); base != bases_.end()) from.scope.base = base->second;
     last_step = replace_all(replace_all(step, "~1", "/"), "~0", "~");
     const Value* next = child(*from.schema, last_step);
+    constexpr int kMostDetours = 4;
+    if (next == nullptr && embedded_ && (*from.schema)["$ref"].is_string() && detours_ < kMostDetours) {
+      const DepthGuard guard(detours_, from.schema->where);
+      const Value* behind = locate((*from.schema)["$ref"]);
+      if (behind != nullptr) from.scope = scope_of(*behind);
+      if (behind != nullptr) next = child(*behind, last_step);
+    }
     if (next == nullptr) {
       std::vector<std::string> keys;
       if (broken_.empty()) {  // only the first is ever shown

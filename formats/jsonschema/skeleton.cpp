@@ -248,7 +248,7 @@ Shape Reader::read_array(Site site) {
   const Member* leading = keywords.take("prefixItems");
   const Member* rest = keywords.take("items");
   if (rest != nullptr && rest->value.is_array()) {
-    if (dialect_.lenient && !rest->value.items().empty()) {
+    if (dialect_.lenient && !dialect_.embedded && !rest->value.items().empty()) {
       return Shape::list(Shape::any_of(read_all(rest->value, inside), rest->where), keywords.where());
     }
     leading = rest;

@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "core/model/naming.hpp"
 #include "core/model/schema.hpp"
 #include "core/transform/tally.hpp"
 #include "formats/jsonschema/vocabulary.hpp"
@@ -16,6 +17,11 @@ class Writer {
   Writer(const Schema& schema, std::optional<Draft> wanted, Tally& tally);
   Value write_document();
 
+  // For schemas that are to stand in a document of another kind, with each named one under the pointer `home`.
+  Writer(const Schema& schema, Draft draft, Tally& tally, std::string home, const NameRules& names);
+  Value write_definitions();
+  Value write(const Shape& shape, const Facts& annotations = {});
+
  private:
   // One schema object in the making. Several nodes of the model may each add keywords to it.
   struct Object {
@@ -28,8 +34,8 @@ class Writer {
   };
 
   // encode.cpp
-  void name_definitions();
-  Value write(const Shape& shape, const Facts& annotations = {});
+  void name_definitions(const NameRules& rules = {});
+  std::string address_of(TypeId id) const;
   Value write_all(const std::vector<Shape>& shapes);
   Value write_type(TypeId id);
   void fill(const Shape& shape, Object& out);
@@ -51,6 +57,7 @@ class Writer {
   void fill_facts(const Facts& facts, Object& out);
   bool fill_fact(const Fact& fact, Object& out);
   bool fill_native(const Fact& fact, Object& out);
+  bool fill_embedded(const Fact& fact, Object& out);
   bool fill_rule(const Fact& fact, Object& out);
   void fill_definitions(const Fact& listing, Object& out);
   Value finish(Object out);
@@ -59,6 +66,8 @@ class Writer {
   const Schema& schema_;
   Tally& tally_;
   bool is_native_;
+  bool is_embedded_;  // the source held JSON Schemas, so its native facts are keywords
+  std::string home_;
   Draft draft_ = Draft::V2020;
   bool keeps_layout_ = false;
   std::optional<TypeId> root_;

@@ -56,7 +56,7 @@ Names of_lost_number(const Declaration& was) {
   Names rules{rule};
   add_if(!was.has_number_reserved, rule + "_UNLESS_NUMBER_RESERVED", rules);
   add_if(!was.has_name_reserved, rule + "_UNLESS_NAME_RESERVED", rules);
-  add_if(was.label == "required", "MESSAGE_SAME_REQUIRED_FIELDS", rules);
+  add_if(was.says_required, "MESSAGE_SAME_REQUIRED_FIELDS", rules);
   return rules;
 }
 
@@ -76,7 +76,7 @@ Break of_new_member(Change& change, const Declaration& now) {
   if (now.what != "field") return {};
   change.text.after = option_in(change.element.after->facts, kDeclaredType);
   if (now.label == "required")
-    return {{"MESSAGE_SAME_REQUIRED_FIELDS"}, "Old data no longer parses. Make it optional."};
+    return {{now.says_required ? "MESSAGE_SAME_REQUIRED_FIELDS" : ""}, "Old data no longer parses. Make it optional."};
   if (!now.has_number_reserved) return {};
   change.kind = Kind::NumberChanged;
   change.what = "number " + now.slot;
@@ -89,7 +89,7 @@ Break of_new_number(Change& change, const Members& members) {
   if (members.before.what == "value")
     tell_of_enum(change, change.kind, "number of " + members.before.name, change.text);
   Names rules = of_lost_number(members.before);
-  add_if(members.after.label == "required", "MESSAGE_SAME_REQUIRED_FIELDS", rules);
+  add_if(members.after.says_required, "MESSAGE_SAME_REQUIRED_FIELDS", rules);
   return {rules, kKeepNumber};
 }
 
@@ -135,7 +135,7 @@ std::optional<Break> of_declared_type(Change& change, const Members& members) {
   add_if(was.label != now.label, "FIELD_SAME_CARDINALITY", found.rules);
   add_if(is_other_count, "FIELD_WIRE_JSON_COMPATIBLE_CARDINALITY", found.rules);
   add_if(is_other_count && differ_beyond({"repeated", "map"}), "FIELD_WIRE_COMPATIBLE_CARDINALITY", found.rules);
-  add_if((was.label == "required") != (now.label == "required"), "MESSAGE_SAME_REQUIRED_FIELDS", found.rules);
+  add_if(was.says_required != now.says_required, "MESSAGE_SAME_REQUIRED_FIELDS", found.rules);
   change.kind = Kind::TypeChanged;
   if (keeps_type && !differ_beyond({"", "optional", "required"})) {
     const auto oneof_of = [](const Element* field) { return option_in(field->facts, kOneofMember); };
@@ -287,8 +287,7 @@ std::optional<Break> break_of(Change& change, const Type* owner) {
     case Kind::NumberChanged: return of_new_number(change, {Declaration::of(*was), Declaration::of(*now)});
     case Kind::NoteChanged:
     case Kind::DefinitionChanged:
-      if (loses_one(change) || sets_it(change))
-        return of_note(change, owner != nullptr ? declared_as(*owner) : "message");
+      if (loses_one(change) || sets_it(change)) return of_note(change, owner != nullptr ? declared_as(*owner) : "");
       [[fallthrough]];
     default: return Break{};
   }

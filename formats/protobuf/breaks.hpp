@@ -10,7 +10,8 @@
 namespace coremodels::protobuf {
 
 struct Break {
-  std::vector<std::string> rules{};  // buf's names for all that the change breaks, in any category
+  std::vector<std::string>
+      rules{};  // buf's names for all that the change breaks; empty for a break that it has no rule for
   std::string_view advice = "Existing clients depend on it; restore it.";
 };
 

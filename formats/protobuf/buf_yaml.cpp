@@ -32,7 +32,8 @@ const Source* find_upwards(const std::string& name, const Source& start, DecodeC
   for (std::string path = name;; path.insert(0, "../"), folder = folder.parent_path()) {
     const Source* found = context.open_import(path, &start);
     if (found != nullptr && whole_path(found->name()) == folder / name) return found;
-    if (folder == folder.parent_path()) return nullptr;
+    std::error_code ignored;
+    if (folder == folder.parent_path() || fs::exists(folder / ".git", ignored)) return nullptr;
   }
 }
 

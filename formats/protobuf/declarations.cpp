@@ -190,6 +190,7 @@ class Speller {
     declared.type = name_of_type(field.type);
     declared.kind = field.kind;
     declared.key = field.key;
+    declared.says_required = find(facts, Feature::Spelling, kRequiredLabel) != nullptr;
     declared.json_name = take_option(facts, "json_name", camel_case(field.name, false));
     const std::string js_type = take_option(facts, "jstype", "JS_NORMAL");
     const std::string cpp_type = take_option(facts, "ctype", features[kCppString]);
@@ -291,15 +292,16 @@ class Speller {
 
 Declaration Declaration::of(const Element& member) {
   const std::vector<Value>& parts = find(member.facts, Feature::Spelling, kDeclares)->value.items();
-  return {parts[0].text(), parts[1].text(), parts[2].text(),    parts[3].text(),    parts[4].text(),    parts[5].text(),
-          parts[6].text(), parts[7].text(), parts[8].is_true(), parts[9].is_true(), parts[10].is_true()};
+  return {parts[0].text(),    parts[1].text(),    parts[2].text(),     parts[3].text(),
+          parts[4].text(),    parts[5].text(),    parts[6].text(),     parts[7].text(),
+          parts[8].is_true(), parts[9].is_true(), parts[10].is_true(), parts[11].is_true()};
 }
 
 void Declaration::add_to(Element& member) const {
   std::erase_if(member.facts, [](const Fact& fact) { return fact.feature == Feature::Spelling; });
   member.facts.emplace_back(Feature::Spelling,
-                            Value::array({what, name, slot, label, type, kind, key, json_name, has_number_reserved,
-                                          has_name_reserved, widens_its_enum}),
+                            Value::array({what, name, slot, label, type, kind, key, json_name, says_required,
+                                          has_number_reserved, has_name_reserved, widens_its_enum}),
                             member.where, kDeclares);
 }
 

@@ -33,6 +33,7 @@ struct Declaration {
   std::string kind{};
   std::string key{};
   std::string json_name{};
+  bool says_required = false;  // with a label: buf's rule on required fields passes over an edition's feature
   // Set where two versions are paired.
   bool has_number_reserved = false;  // in the other version
   bool has_name_reserved = false;

@@ -15,6 +15,7 @@
 #include "formats/protobuf/defaults.hpp"
 #include "formats/protobuf/features.hpp"
 #include "formats/protobuf/imports.hpp"
+#include "formats/protobuf/lexer.hpp"
 #include "formats/protobuf/names.hpp"
 #include "formats/protobuf/parser.hpp"
 #include "formats/protobuf/protobuf.hpp"
@@ -295,12 +296,19 @@ class Decoder {
 
 bool recognises(const Source& source, const Value& tree) {
   if (!tree.is_null()) return false;
-  const std::vector<std::string> lines = lines_of(source.text());
-  return std::ranges::any_of(lines, [](const std::string& line) {
-    const std::string compact = replace_all(trim(line), " ", "");
-    return compact.starts_with("syntax=") || compact.starts_with("edition=") ||
-           (line.starts_with("message ") && compact.find('{') != std::string::npos);
-  });
+  try {
+    Lexer lexer(source);
+    const std::string_view word = lexer.next().text;
+    if (is_one_of(word, {"syntax", "edition"})) return lexer.accept("=");
+    // With no syntax line it is proto2.
+    return is_one_of(word, {"package", "option", "import", "message", "enum"}) &&
+           (lexer.peek().kind == Token::Kind::Word || lexer.peek().kind == Token::Kind::String) &&
+           std::ranges::any_of(lines_of(source.text()), [](const std::string& line) {
+             return line.starts_with("message ") && line.find('{') != std::string::npos;
+           });
+  } catch (const InputError&) {
+    return false;
+  }
 }
 
 Schema decode(const Source& source, DecodeContext& context) { return Decoder(context).decode(source); }

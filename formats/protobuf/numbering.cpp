@@ -91,6 +91,8 @@ class NumberAllocator {
   void write_reservations(Type& type) const {
     std::vector<Reservation> numbers;
     std::vector<Reservation> names;
+    numbers.reserve(reserved_.ranges.size());
+    names.reserve(reserved_.names.size());
     for (const auto& [last, first] : reserved_.ranges) numbers.push_back({.first = first, .last = last});
     for (const std::string& name : reserved_.names) names.push_back({.name = name});
     if (!numbers.empty()) type.facts.push_back(make_reserved(numbers, type.where));

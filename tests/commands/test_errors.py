@@ -27,7 +27,7 @@ MALFORMED = [
     ("a.avsc", FIELDS % '{"name": "a"}', 2, 1, "needs the key 'type'"),
     ("a.avsc", FIELDS % '{"name": "a", "type": "int"}, {"name": "a", "type": "int"}', 2, 40, "declared twice"),
     ("a.avsc", FIELDS % '{"name": "a", "type": ["int", "int"]}', 2, 31, "already has a branch"),
-    ("a.proto", "message T {}", 1, 1, "declares no syntax"),
+    ("a.proto", "message T { int32 a = 1; }", 1, 13, "no syntax line"),
     ("a.proto", proto("message T { int32 a = 1; bool b = 1; }"), 2, 35, "already that of 'a'"),
     ("a.proto", proto("message T { reserved 1 to 3; int32 a = 2; }"), 2, 40, "is reserved"),
     ("a.proto", proto("message T { int32 a = 19000; }"), 2, 23, "not from 19,000"),

@@ -1,9 +1,12 @@
-// libFuzzer's entry. COREMODELS_FUZZ names the target: a format, a vendor, "query", "plan" or "graph".
+// libFuzzer's entry. COREMODELS_FUZZ names the target: a format, a vendor, "avro-idl", "buf-yaml", "query",
+// "plan" or "graph".
 // An InputError is a refusal, and anything else that ends a run is a finding.
 #include <cstdlib>
 #include <functional>
 
 #include "connectors/registry.hpp"
+#include "connectors/schema/schema.hpp"
+#include "core/audit/evolution.hpp"
 #include "core/graph/text_form.hpp"
 #include "core/text/error.hpp"
 #include "core/text/files.hpp"
@@ -23,6 +26,8 @@ void decode_and_convert(const Format& format, const Source& source) {
   DecodeContext context;
   if (!format.vendors.empty()) context.vendor = format.vendors[pick % format.vendors.size()].name;
   Schema schema = decode(format, source, context);
+  if (format.evolution != nullptr && format.evolution->weigh_all != nullptr)
+    schema_files::judge(estate_of(schema), estate_of(schema), Compatibility::Unnamed);
   const Format& target = all_formats()[pick % all_formats().size()];
   if (target.encode == nullptr) return;
   const Style style = pick % 2 == 0 ? Style::Exact : Style::Portable;
@@ -65,8 +70,21 @@ void read_plan(const Source& source) {
   if (!plan.target.is_null()) schema_from(plan.target);
 }
 
+void read_avro_idl(const Source& source) {
+  decode_and_convert(source_format("avro"), Source("input.avdl", source.text()));
+}
+
+void read_buf_yaml(const Source& source) {
+  DecodeContext context;
+  context.folders = {"."};
+  context.read_file = [&](const std::filesystem::path& /*any*/) { return source.text(); };
+  decode(source_format("protobuf"), Source("proto/a.proto", "package a.v1beta1; message A {}"), context);
+}
+
 Target target_named(std::string_view name) {
   if (name == "query") return read_queries;
+  if (name == "avro-idl") return read_avro_idl;
+  if (name == "buf-yaml") return read_buf_yaml;
   if (name == "plan") return read_plan;
   if (name == "graph") return [](const Source& source) { read_text_form(source, [](const Row&) {}); };
   for (const Connector& connector : all_connectors()) {

@@ -5,7 +5,7 @@ import re
 import subprocess
 
 SCALARS = "string bytes bool int32 int64 uint32 uint64 sint32 sint64 fixed32 fixed64 sfixed64 float double".split()
-FIELD = r"^\s*(?P<label>optional |repeated |)(?!option )(?P<type>map<[^>]+>|[\w.]+) (?P<name>\w+) = (?P<number>\d+)"
+FIELD = r"^\s*(?P<label>optional |repeated |required |)(?!option )(?P<type>map<[^>]+>|[\w.]+) (?P<name>\w+) = (?P<number>\d+)"
 BARE_FIELD = FIELD + "(?P<options>);"
 ANY_FIELD = FIELD + r"(?: \[[^\]]*\])?;"
 VALUE = r"^\s*(?P<name>\w+) = (?P<number>\d+);"
@@ -18,6 +18,9 @@ FIELD_OPTIONS = ["deprecated = true", 'json_name = "other"', "jstype = JS_STRING
 FILE_OPTIONS = ["cc_enable_arenas = true", "cc_enable_arenas = false", "optimize_for = SPEED", "optimize_for = CODE_SIZE",
                 "java_multiple_files = false", "java_string_check_utf8 = true", "deprecated = true", 'swift_prefix = "S"',
                 'ruby_package = ""', "py_generic_services = true", "java_generate_equals_and_hash = true"]  # fmt: skip
+DEFAULTS = ["0", "4", "16", "020", "1.5", "true", "false", '""', '"x"', "SMALL", "LARGE", "PACKED"]
+FEATURES = ["field_presence = IMPLICIT", "field_presence = EXPLICIT", "enum_type = CLOSED", "utf8_validation = NONE",
+            "message_encoding = DELIMITED", "json_format = LEGACY_BEST_EFFORT", "repeated_field_encoding = EXPANDED"]  # fmt: skip
 
 
 class Editor:
@@ -147,11 +150,54 @@ class Editor:
 EDITS = [name for name in vars(Editor) if name.startswith("edit_")]
 
 
-def edited(text, random):
+class WiderEditor(Editor):
+    """Also what proto2 and editions can say, and what only some of buf's categories allow."""
+
+    def edit_add_labelled_field(self):
+        label, options = self.random.choice([("optional", ""), ("required", ""), ("", " [features.field_presence = LEGACY_REQUIRED]")])
+        self.change(MESSAGE, "inside", f"\n{label} {self.some_type()} {self.name()} = {self.number()}{options};\n")
+
+    def edit_require(self):
+        self.change(ANY_FIELD, "label", "required ")
+
+    def edit_retire_field(self):
+        quote = "" if "edition" in self.text else '"'
+        self.change(ANY_FIELD, 0, lambda field: f"\nreserved {field['number']}; reserved {quote}{field['name']}{quote};")
+
+    def edit_retire_value(self):
+        self.change(VALUE, 0, lambda value: f"\nreserved {value['number']};" + self.random.choice(["", f" reserved '{value['name']}';"]))
+
+    def edit_change_to_near_type(self):
+        near = ["int32 uint32 int64 uint64 bool".split(), ["sint32", "sint64"], ["string", "bytes"]]
+        self.change(r"\b(u?int\d+|sint\d+|string|bytes|bool)\b", 0, lambda old: self.random.choice(next(kinds for kinds in near if old[0] in kinds)))
+
+    def edit_swap_names(self):
+        first, second = self.random.choices([field["name"] for field in re.finditer(ANY_FIELD, self.text, re.MULTILINE)], k=2)
+        self.text = re.sub(rf"\b({first}|{second})\b", lambda name: second if name[0] == first else first, self.text)
+
+    def edit_swap_values(self):
+        self.change(r"(  \w+ = \d+;\n)(  \w+ = \d+;\n)", 0, lambda pair: pair[2] + pair[1])
+
+    def edit_set_default(self):
+        self.change(FIELD + r"(?P<options>| \[default[^\]]*\]);", "options", f" [default = {self.random.choice(DEFAULTS)}]")
+
+    def edit_change_range(self):
+        self.change(r"extensions 100 to (?P<end>199)", "end", self.random.choice(["150", "299", "149, 150 to 199"]))
+
+    def edit_set_feature(self):
+        feature = f"features.{self.random.choice(FEATURES)}"
+        self.change(*self.random.choice([(TOP, "after", f"\noption {feature};\n"), (BARE_FIELD, "options", f" [{feature}]")]))
+
+    def edit_change_syntax(self):
+        self.change(r'^syntax = "proto2";', 0, "")
+
+
+def edited(text, random, kind=Editor):
     """Another text, one or two edits away, and the names of those."""
+    edits = EDITS + [name for name in vars(kind) if name.startswith("edit_") and name not in EDITS] * 2
     while True:
-        editor = Editor(text, random)
-        names = random.choices(EDITS, k=random.choice([1, 1, 1, 2]))
+        editor = kind(text, random)
+        names = random.choices(edits, k=random.choice([1, 1, 1, 2]))
         try:
             for name in names:
                 getattr(editor, name)()
@@ -161,7 +207,7 @@ def edited(text, random):
             return editor.text, names
 
 
-def broken_rules(buf, folder, pairs):
+def broken_rules(buf, folder, pairs, category="FILE"):
     """By file name, the rules that its (old, new) texts break; a pair that does not compile is left out.
 
     The files are written to `folder`/old and `folder`/new, and are compiled together, so each needs its own package.
@@ -171,10 +217,11 @@ def broken_rules(buf, folder, pairs):
         for side, text in zip(["old", "new"], texts):
             (folder / side).mkdir(exist_ok=True)
             (folder / side / name).write_text(text)
+    configuration = json.dumps({"version": "v2", "breaking": {"use": [category]}})
     while True:
-        done = subprocess.run([buf, "breaking", "new", "--against", "old", "--error-format=json"], cwd=folder, capture_output=True, text=True)
+        done = subprocess.run([buf, "breaking", "--against", "../old", "--config", configuration, "--error-format=json"], cwd=folder / "new", capture_output=True, text=True)
         assert done.returncode in (0, 100), done.stderr
-        found = [(record["path"].rpartition("/")[2], record["type"]) for record in map(json.loads, done.stdout.splitlines())]
+        found = [(record.get("path", "").rpartition("/")[2], record["type"]) for record in map(json.loads, done.stdout.splitlines())]
         invalid = {name for name, rule in found if rule == "COMPILE"}
         if not invalid:
             break
@@ -183,5 +230,5 @@ def broken_rules(buf, folder, pairs):
             for side in ["old", "new"]:
                 (folder / side / name).unlink()
     for name, rule in found:
-        rules[name].add(rule)
+        rules.get(name, set()).add(rule)  # a package that is gone has no file
     return rules

@@ -75,7 +75,8 @@ Value diff(const Call& call) {
     };
     return verdict_of(diff_estates(title, {{submission_of(before), submission_of(after)}}, gate_of(call)));
   }
-  return verdict_of(diff_schemas(title, {file}, compatibility_named(call.text("mode")), gate_of(call)));
+  return verdict_of(
+      diff_schemas(title, {file}, compatibility_named(call.text("mode")), gate_of(call), call.text("rules")));
 }
 
 Value migration(const Call& call) {
@@ -99,6 +100,7 @@ std::vector<Member> version_arguments(std::vector<Member> more) {
                  {"oldFormat", text("The old version's format, if the two differ.")},
                  {"newFormat", text("The new version's format, if the two differ.")},
                  {"sourceVendor", text("The dialect of SQL.")},
+                 {"rules", one_of({"file", "package", "wire-json", "wire"}, "For protobuf: buf's category.")},
                  migrations_argument(),
                  placeholders_argument()},
                 std::move(more));

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <vector>
+
+#include "core/text/value.hpp"
+
+namespace coremodels {
+
+// As `parse_json_or_yaml`, for a file that may hold several YAML documents. There is at least one.
+std::vector<Value> parse_documents(const Source& source, RepeatedKeys* repeated = nullptr);
+
+}  // namespace coremodels
