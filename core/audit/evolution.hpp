@@ -14,7 +14,8 @@ namespace coremodels {
 
 class DecodeContext;
 
-// What a format adds to the one comparison. Only `bearing_of` counts where the other side is of another format.
+// What a format adds to the one comparison. Only `bearing_of` and `translate` count where the other side is of another
+// format.
 struct Evolution {
   Pairing pairing{};
   BearingOf bearing_of = usual_bearing;
@@ -32,6 +33,8 @@ struct Evolution {
   void (*review)(const Estate& before, const Estate& after, std::vector<Finding>& findings) = nullptr;
   // Reads a file that is to be compared, if not as one that is to be converted.
   Schema (*decode)(const Source&, DecodeContext&) = nullptr;
+  // Says in the model's terms what the format spells in its own way, for a comparison with another format.
+  void (*translate)(Schema& schema) = nullptr;
 };
 
 // It counts only between two versions of one format, and a baseline that may lack parts does not lack it by change.

@@ -14,28 +14,28 @@ using Overlap = std::pair<const Branch*, const Branch*>;
 constexpr std::size_t kMostOverlaps = 64;
 
 // Some name is required by the first, and has no value that both take.
-bool is_told_apart(Side& one, const Branch& its, Side& other, const Branch& others, int depth) {
+bool is_told_apart(Side& side, const Branch& object, Side& rival_side, const Branch& rival, int depth) {
   std::vector<std::string_view> names;
-  for (const Layer& layer : one.layers_of(its)) {
+  for (const Layer& layer : side.layers_of(object)) {
     for (const Element& element : layer.record->elements) {
       if (element.required) names.push_back(element.name);
     }
   }
-  for (const Reached<Fact>& fact : its.facts) {
+  for (const Reached<Fact>& fact : object.facts) {
     for (const Value& name :
          fact->feature == Feature::RequiredNames ? std::span(fact->value.items()) : std::span<const Value>())
       names.push_back(name.text());
   }
   return std::any_of(names.begin(), names.end(), [&](std::string_view name) {
-    return are_disjoint(one, one.open(one.property(its, name).value), other,
-                        other.open(other.property(others, name).value), depth + 1);
+    return are_disjoint(side, side.open(side.property(object, name).value), rival_side,
+                        rival_side.open(rival_side.property(rival, name).value), depth + 1);
   });
 }
 
-bool has_no_value_in(Side& one, const Branch& its, Side& other, const Branch& others) {
-  const Listing* listing = one.listing_of(its);
+bool has_no_value_in(Side& side, const Branch& object, Side& rival_side, const Branch& rival) {
+  const Listing* listing = side.listing_of(object);
   return listing != nullptr && std::all_of(listing->begin(), listing->end(), [&](const auto& value) {
-           return other.fit(others, value.second) == Fit::No;
+           return rival_side.fit(rival, value.second) == Fit::No;
          });
 }
 

@@ -205,10 +205,7 @@ void Comparer::pair_renamed(Pair pair, std::vector<Property>& lost, std::vector<
   std::set<const Element*> paired;
   std::erase_if(gained, [&](const Property& after) {
     const Element& element = *after.element;
-    Property before;
-    for (const std::string& alias : pairing.follows_aliases ? aliases_in(element.facts) : std::vector<std::string>()) {
-      if (before.element == nullptr) before = old_.property(*pair.before, alias);
-    }
+    Property before = pairing.follows_aliases ? named_by_alias(old_, *pair.before, element) : Property();
     Effect reached{before.element != nullptr, false};
     for (const std::string& key : pairing.keys_of != nullptr ? pairing.keys_of(element) : std::vector{element.name}) {
       const auto known = old_names.find(key);

@@ -11,6 +11,7 @@
 #include "formats/jsonschema/embedded.hpp"
 #include "formats/jsonschema/jsonschema.hpp"
 #include "formats/jsonschema/references.hpp"
+#include "formats/jsonschema/vocabulary.hpp"
 #include "formats/jsonschema/writer.hpp"
 
 namespace coremodels::jsonschema {
@@ -269,7 +270,7 @@ void Writer::fill_scalar(const Shape& shape, Object& out) {
     out.put("contentEncoding", "base64");
     const auto size = greatest_count(shape.facts, Feature::MaxLength);
     if (!size || size != least_count(shape.facts, Feature::MinLength)) return;
-    out.put("pattern", fmt::format("^[A-Za-z0-9+/]{{{}}}{:=>{}}$", (*size * 4 + 2) / 3, "", (3 - *size % 3) % 3));
+    out.put("pattern", base64_pattern(*size));
     for (const Feature length : {Feature::MinLength, Feature::MaxLength}) tally_.keep(*find(shape.facts, length));
     return;
   }

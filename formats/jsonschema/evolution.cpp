@@ -3,6 +3,7 @@
 #include <array>
 
 #include "core/audit/evolution.hpp"
+#include "core/model/walk.hpp"
 #include "core/text/strings.hpp"
 #include "formats/jsonschema/jsonschema.hpp"
 #include "formats/jsonschema/vocabulary.hpp"
@@ -18,7 +19,7 @@ bool mentions_any(const std::string& name, std::initializer_list<std::string_vie
 // A validator passes over a keyword that it does not know, but another tool of the team's may be held to it.
 Bearing bearing_of_keyword(const Fact& fact) {
   const std::string name = lower_case(fact.key);
-  const bool is_prose = is_one_of(name, {"id", "$id", "$anchor", "self"}) ||
+  const bool is_prose = is_one_of(name, {"id", "$id", "$anchor", "self", "source"}) ||
                         mentions_any(name, {"description", "comment", "doc", "example", "title", "label", "summary",
                                             "message", "markdown", "snippet", "order", "version"});
   if (is_prose) return Bearing::None;
@@ -39,6 +40,22 @@ Bearing bearing_of(const Fact& fact) {
   return is_missing ? Bearing::Missing : usual_bearing(fact);
 }
 
+// Bytes of one size are base64 text of one length.
+void translate(Schema& schema) {
+  constexpr std::string_view kLead = "^[A-Za-z0-9+/]{";
+  walk(schema, [&](Shape& shape) {
+    const Fact* pattern = shape.is(Primitive::String) ? find(shape.facts, Feature::Pattern) : nullptr;
+    if (pattern == nullptr || !pattern->value.text().starts_with(kLead)) return;
+    const std::string_view rest = std::string_view(pattern->value.text()).substr(kLead.size());
+    const std::int64_t size = std::int64_t{parse_integer<int>(rest.substr(0, rest.find('}'))).value_or(0)} * 3 / 4;
+    if (size <= 0 || pattern->value.text() != base64_pattern(size)) return;
+    take(shape.facts, Feature::Pattern);
+    shape.scalar = {Primitive::Bytes};
+    for (const Feature length : {Feature::MinLength, Feature::MaxLength})
+      shape.facts.emplace_back(length, size, shape.where);
+  });
+}
+
 }  // namespace
 
 bool holds_a_schema(const Value& value) {
@@ -51,6 +68,6 @@ bool holds_a_schema(const Value& value) {
          });
 }
 
-const Evolution kEvolution{.bearing_of = bearing_of};
+const Evolution kEvolution{.bearing_of = bearing_of, .translate = translate};
 
 }  // namespace coremodels::jsonschema

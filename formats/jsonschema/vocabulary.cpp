@@ -1,5 +1,6 @@
 #include "formats/jsonschema/vocabulary.hpp"
 
+#include <fmt/core.h>
 #include <algorithm>
 #include <array>
 #include <unordered_map>
@@ -167,6 +168,10 @@ std::string_view format_of(const Scalar& scalar) {
   plain.scale = Scalar::kUnstated;
   const auto* found = find_where(kScalars, [&](const NamedScalar& row) { return row.scalar == plain; });
   return found != nullptr ? found->format : "";
+}
+
+std::string base64_pattern(std::int64_t bytes) {
+  return fmt::format("^[A-Za-z0-9+/]{{{}}}{:=>{}}$", (bytes * 4 + 2) / 3, "", (3 - bytes % 3) % 3);
 }
 
 }  // namespace coremodels::jsonschema

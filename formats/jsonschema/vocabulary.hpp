@@ -57,4 +57,7 @@ std::optional<Scalar> scalar_for(std::string_view type, std::string_view format)
 std::string_view type_name_of(const Scalar& scalar);
 std::string_view format_of(const Scalar& scalar);
 
+// Of the text of exactly so many bytes.
+std::string base64_pattern(std::int64_t bytes);
+
 }  // namespace coremodels::jsonschema

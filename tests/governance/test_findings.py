@@ -106,6 +106,13 @@ def test_an_unread_element_of_odm(cli):
     assert verdict(diff(cli, study.format("a"), study.format("b"), name="s.xml")) == ["Error not-compared C"]
 
 
+def test_bytes_of_one_size_equal_their_json_schema(cli):
+    for size in (15, 16, 17):
+        source = cli.write("t.avsc", avro_record("T", a={"type": "fixed", "name": "Hash", "size": size}))
+        assert cli("transform", source, "--to", "jsonschema", "-o", "t.schema.json").status == 0
+        assert verdict(cli("diff", source, "t.schema.json", "--format", "json")) == []
+
+
 def test_several_baselines(cli):
     versions = [
         avro_record("T", a="int"),

@@ -53,6 +53,7 @@ LATER_STATEMENTS = {
     "DO $$ BEGIN EXECUTE 'DROP TABLE ' || 'sales'; END $$": ["Error not-compared DO"],
     "DO $$ BEGIN IF true THEN ALTER TABLE shops DROP opened; END IF; END $$": ["Error field-removed shops.opened"],
     "ALTER TABLE elsewhere DROP a": ["Error not-compared elsewhere"],
+    "DROP VIEW elsewhere": ["Error not-compared elsewhere"],
     "DROP TABLE elsewhere": ["Error not-compared elsewhere"],
 }
 HARMLESS = [
@@ -82,6 +83,12 @@ def test_a_later_statement(cli, statement):
 @pytest.mark.parametrize("statement", ["DROP TABLE shops CASCADE", "ALTER TABLE shops DROP closed", "DROP VIEW notes"])
 def test_what_is_gone_fails_each_mode(cli, statement, mode):
     assert diff(cli, SHOP, f"{SHOP}{statement};", "--source-vendor", "postgres", "--mode", mode).status == 1
+
+
+def test_a_view_goes_with_its_schema(cli):
+    script = SHOP + "CREATE SCHEMA reports; CREATE VIEW reports.one AS SELECT 1 AS a;"
+    run = diff(cli, script, script + "DROP SCHEMA reports CASCADE;", "--source-vendor", "postgres")
+    assert [found.split()[:2] for found in verdict(run)] == [["Error", "dataset-removed"]]
 
 
 def test_a_wider_size_fails_a_mode_that_is_named(cli):

@@ -304,8 +304,11 @@ class Runner {
         drop_index(name, item);
       } else if (is_on_schema()) {
         catalog_.drop_schema(name.name);
+        drop_parts_in(catalog_, name.name);
       } else if (kind().is("table") && !statement_.tokens[1].is("temporary")) {
         drop_table(name, may_be_absent, cascades);
+      } else if (kind().is("view") && find_other_relation(catalog_, name) == nullptr) {
+        if (catalog_.find_relation(name) == nullptr) drop_table(name, may_be_absent, cascades);
       } else if (kind().is("sequence|type|domain")) {
         Object* object = kind().is("sequence") ? catalog_.find_relation(name) : catalog_.find_type(name);
         if (object != nullptr) catalog_.drop(*object, cascades);

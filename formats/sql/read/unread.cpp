@@ -322,6 +322,17 @@ void drop_parts(Catalog& catalog, const Token& kind, const QualifiedName& name, 
   for (Part* part : parts) catalog.others.drop(*part, cascades);
 }
 
+void drop_parts_in(Catalog& catalog, const std::string& scope) {
+  const std::string lead = subject_of(catalog, {scope, ""});
+  if (lead.empty() && catalog.grammar().has(Syntax::SchemasAreDatabases)) return;
+  for (const Part& part : catalog.others.all()) {
+    const bool is_in_it = lead.empty() ? part.subject.find('.') == std::string::npos : part.subject.starts_with(lead);
+    if (part.is_gone || !is_in_it || (!is_relation(part.noun) && !is_one_of(part.noun, {"function", "procedure"})))
+      continue;
+    for (Part* member : catalog.others.named(part.noun, part.subject)) catalog.others.drop(*member, true);
+  }
+}
+
 std::string subject_of(const Catalog& catalog, const QualifiedName& name) {
   const std::string scope = catalog.grammar().has(Syntax::SchemasAreDatabases) ? "" : catalog.scope_for(name);
   return catalog.grammar().identity_of(scope.empty() ? name.name : scope + "." + name.name);

@@ -14,6 +14,7 @@ void note_assignment(Catalog& catalog, Tokens statement);
 Part& note_part(Catalog& catalog, std::string noun, std::string subject, Bearing bearing, Tokens tokens);
 // After the name in a DROP of this kind of object.
 void drop_parts(Catalog& catalog, const Token& kind, const QualifiedName& name, Cursor rest, bool cascades);
+void drop_parts_in(Catalog& catalog, const std::string& scope);
 
 std::string subject_of(const Catalog& catalog, const QualifiedName& name);
 // A view, or the like; null if there is none.
