@@ -65,6 +65,7 @@ void Intake::add_path(std::string_view name, const std::string& path) {
   const std::size_t known = submission_.artifacts.size();
   FileTree disk;
   std::vector<std::string> files = disk.files_in(path);
+  require_scripts(access_, path, files);
   const std::vector<MigrationFolder> folders = migration_folders(disk, path, files, format, estate_.migrations);
   for (const MigrationFolder& folder : folders)
     add(name, manifest_of(path, folder, estate_.migrations), import_folders(estate_.includes, path, path));

@@ -44,7 +44,16 @@ std::unique_ptr<Source> read_schema(const std::string& path, const MigrationOpti
 std::unique_ptr<Source> read_schema(const Access& access, const std::string& path, const MigrationOptions& options) {
   access.require(path);
   std::error_code ignored;
-  return fs::is_directory(path, ignored) ? read_schema(path, options) : access.read(path);
+  const bool has_scripts = fs::is_directory(path, ignored) && require_scripts(access, path, FileTree().files_in(path));
+  return has_scripts ? read_schema(path, options) : access.read(path);
+}
+
+bool require_scripts(const Access& access, const std::string& root, const std::vector<std::string>& files) {
+  const auto is_script = [](const std::string& file) { return lower_case(file).ends_with(".sql"); };
+  for (const std::string& file : files) {
+    if (is_script(file)) access.require(fs::path(root) / file);
+  }
+  return std::ranges::any_of(files, is_script);
 }
 
 }  // namespace coremodels

@@ -62,6 +62,13 @@ Effect directions_of(const Pairing& pairing, const Property& property) {
   return directions.any() ? directions : kEither;
 }
 
+Property named_by_alias(Side& side, const Branch& object, const Element& element) {
+  for (const std::string& alias : aliases_in(element.facts)) {
+    if (Property found = side.property(object, alias); found.element != nullptr) return found;
+  }
+  return {};
+}
+
 }  // namespace
 
 // In a direction that only one side has, the field is new or gone. Returns those that both have.

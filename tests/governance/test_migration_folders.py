@@ -207,3 +207,6 @@ def test_over_mcp(cli):
     with Server(cli) as server:
         result = server("diff_schemas", oldPath="old", newPath="new", sourceVendor="postgres")
     assert [finding["subject"] for finding in result["findings"]] == ["users.age"]
+    (cli.folder / "new/V3__linked.sql").symlink_to("../old/V1__start.sql")
+    with Server(cli, "--directory", "new") as server:
+        assert "outside the allowed folders" in server.refusal("transform_schema", sourcePath=".", targetFormat="avro")
