@@ -119,6 +119,10 @@ std::optional<Value> scalar_to_avro(const Value& value, const Scalar& scalar, st
   if (is_moment(scalar)) return value.is_string() ? count_of(value, scalar) : std::nullopt;
   if (scalar.kind == Primitive::Decimal) return spelled_bytes(decimal_bytes(value, scalar, size), size);
   if (scalar.kind == Primitive::Duration && !size) return std::nullopt;
+  // JavaScript's parser refuses the whole schema for a default that a double would round.
+  constexpr std::int64_t kLargest = (std::int64_t{1} << 53U) - 2;
+  const std::int64_t whole = scalar.kind == Primitive::Integer ? value.integer().value_or(0) : 0;
+  if (whole > kLargest || whole < -kLargest) return std::nullopt;
   if (!size && scalar.kind != Primitive::Bytes) return unchanged(value, scalar);
   return value.is_string() ? spelled_bytes(from_base64(value.text()), size) : std::nullopt;
 }

@@ -40,6 +40,11 @@ def test_labels_defaults_and_groups_reach_the_model(cli):
     assert "annotation-dropped" in result.codes("Crate.ratio")
 
 
+def test_a_default_that_a_double_would_round_is_not_given_to_avro(cli):
+    result = cli.convert("protobuf", "message A { required int64 a = 1 [default = -9123456789123456789]; }", "avro")
+    assert "default" not in result.field("a") and "default-dropped" in result.codes("A.a")
+
+
 def test_features_say_what_is_always_there(cli):
     assert cli.convert("protobuf", EDITION, "jsonschema").schema["required"] == ["serial", "count"]
     implicit = 'edition = "2023"; message A { int32 a = 1; A b = 2; } option features = { field_presence: IMPLICIT };'
