@@ -23,8 +23,8 @@ using Members = Versions<Declaration>;
 constexpr std::string_view kDeprecate = "Code that uses it no longer compiles. Keep it, and mark it deprecated.";
 constexpr std::string_view kKeepNumber = "The number is what the data holds; restore it.";
 
-void add_if(bool holds, std::string rule, Names& rules) {
-  if (holds) rules.push_back(std::move(rule));
+void add_if(bool holds, std::string_view rule, Names& rules) {
+  if (holds) rules.emplace_back(rule);
 }
 
 void tell_as_gone(Change& change, std::string what) {

@@ -14,6 +14,7 @@ CASES = [
     ("`transform`, messages to Avro", "transform many.proto --to avro"),
     ("`transform`, tables to MySQL", "transform tables.sql --to sql --vendor mysql"),
     ("`diff`, messages", "diff fewer.proto many.proto"),
+    ("`diff`, types that share a changed enum and base", "diff heirs.schema.json changed.schema.json --fail-on never"),
     ("`import`, streams of 50 fields", "import airbyte catalog.json --graph fresh.db"),
     ("`audit`, those streams", "audit airbyte catalog.json"),
     ("`reconcile`, with as many tables", "reconcile airbyte snowflake --dry-run"),
@@ -24,6 +25,7 @@ def prepare(size: int) -> str:
     os.mkdir(str(size))
     with chdir(str(size)):
         files = {"many.proto": inputs.messages(size), "fewer.proto": inputs.messages(size - 1), "tables.sql": inputs.tables(size)}
+        files |= {"heirs.schema.json": inputs.heirs(size), "changed.schema.json": inputs.heirs(size, changed=True)}
         for name, text in (files | {"catalog.json": inputs.catalog(size), "columns.csv": inputs.columns(size)}).items():
             Path(name).write_text(text)
         for command in ("import airbyte catalog.json", "import snowflake columns.csv"):

@@ -65,6 +65,14 @@ def tables(count: int) -> str:
     return "".join(f"CREATE TABLE t{at} (id bigserial PRIMARY KEY, parent bigint REFERENCES t{at // 2} (id), {body});\n" for at in range(count))
 
 
+def heirs(count: int, changed: bool = False) -> str:
+    """Each type has one base, and one enum with as many values as there are types."""
+    base = {"type": "object", "properties": {f"b{at}": {"type": "string", "maxLength": 9 - changed * (at == 0)} for at in range(20)}}
+    shared = {"Base": base, "Code": {"enum": [f"c{at}" for at in range(count - changed)]}}
+    heir = {"allOf": [{"$ref": "#/$defs/Base"}], "properties": {"code": {"$ref": "#/$defs/Code"}} | {f"f{at}": {"type": "string"} for at in range(9)}}
+    return json.dumps({"$defs": shared | {f"T{at}": heir for at in range(count)}})
+
+
 def messages(count: int) -> str:
     body = " ".join(f"string f{at} = {at};" for at in range(2, 11))
     return 'syntax = "proto3";\n' + "".join(f"message M{at} {{ M{at // 2} parent = 1; {body} }}\n" for at in range(count))
