@@ -6,6 +6,8 @@
 #include <map>
 #include <set>
 
+#include "core/compare/change.hpp"
+#include "core/text/json.hpp"
 #include "core/text/strings.hpp"
 #include "formats/protobuf/declarations.hpp"
 #include "formats/protobuf/reserved.hpp"
@@ -33,6 +35,22 @@ bool widens(const Type& was, const Type& now) {
   return was.name == now.name && std::ranges::all_of(was.elements, [&](const Element& value) {
            return values.contains({Declaration::of(value).slot, Declaration::of(value).name});
          });
+}
+
+bool are_same(const Facts& one, const Facts& other) {
+  return std::ranges::equal(one, other, [](const Fact& a, const Fact& b) {
+    const bool is_nested = a.value.is_array() || a.value.is_object();
+    return a.feature == b.feature && a.key == b.key && a.shapes.empty() && b.shapes.empty() &&
+           a.value.kind() == b.value.kind() &&
+           (is_nested ? compact_json(a.value) == compact_json(b.value) : a.value.text() == b.value.text());
+  });
+}
+
+bool is_same_scalar_field(const Element& was, const Element& now) {
+  return was.shape.is(Shape::Kind::Scalar) && now.shape.is(Shape::Kind::Scalar) && was.name == now.name &&
+         was.shape.scalar == now.shape.scalar && was.shape.nullable == now.shape.nullable &&
+         was.required == now.required && was.choice == now.choice && are_same(was.shape.facts, now.shape.facts) &&
+         are_same(was.facts, now.facts);
 }
 
 class Aligner {
@@ -105,6 +123,25 @@ class Aligner {
 };
 
 }  // namespace
+
+void drop_unchanged_fields(Schema& before, Schema& after) {
+  std::map<std::string, Versions<std::vector<Type*>>> by_name;
+  for (Type& type : before.types) by_name[type.qualified_name()].before.push_back(&type);
+  for (Type& type : after.types) by_name[type.qualified_name()].after.push_back(&type);
+  for (const auto& [name, types] : by_name) {
+    if (types.before.size() != 1 || types.after.size() != 1) continue;
+    // A field takes its features from its message.
+    if (types.before[0]->path != types.after[0]->path || !are_same(types.before[0]->facts, types.after[0]->facts))
+      continue;
+    std::vector<Element>& was = types.before[0]->elements;
+    std::vector<Element>& now = types.after[0]->elements;
+    for (std::size_t at = 0; at < std::min(was.size(), now.size()); ++at) {
+      if (is_same_scalar_field(was[at], now[at])) was[at].name = now[at].name = "";
+    }
+    for (std::vector<Element>* fields : {&was, &now})
+      std::erase_if(*fields, [](const Element& field) { return field.name.empty(); });
+  }
+}
 
 void pair_by_number(Estate& before, Estate& after) {
   std::map<std::string, Type*> by_name;

@@ -308,6 +308,7 @@ void Declaration::add_to(Element& member) const {
 std::string declared_as(const Type& type) { return find(type.facts, Feature::NativeNote, kTypeKind)->value.text(); }
 
 void spell_out_declarations(Estate& before, Estate& after) {
+  drop_unchanged_fields(before.schema, after.schema);
   const Outline was(before.schema);
   const Outline now(after.schema);
   const bool has_several_packages = was.packages.size() > 1 || now.packages.size() > 1;

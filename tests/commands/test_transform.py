@@ -115,4 +115,4 @@ def test_names_stay_text_on_the_terminal_and_in_markdown(cli):
 
 def test_formats_says_what_is_read_and_written(cli):
     rows = {row["name"]: (row["read"], row["write"]) for row in cli("formats", "--format", "json").json["formats"]}
-    assert len(rows) == 13 and rows["avro"] == (True, True) and not rows["odm"][1] and not rows["synapse"][0]
+    assert len(rows) == 17 and rows["avro"] == (True, True) and not rows["odm"][1] and not rows["synapse"][0]

@@ -172,4 +172,4 @@ def test_odm_is_no_target(cli):
     run = cli("transform", cli.write("cart.md", CART), "--to", "odm")
     assert run.status == 2 and "'odm' cannot be a target" in run.stderr
     assert set(run.stderr.split("Use: ")[1].rstrip(".\n").split(" | ")) == set(
-        "jsonschema shex avro jsonld sql osi osi-json owl linkml protobuf odcs synapse".split())  # fmt: skip
+        "jsonschema shex avro jsonld sql osi osi-json owl linkml protobuf odcs synapse openapi bigquery-schema".split())  # fmt: skip

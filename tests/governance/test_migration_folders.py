@@ -209,4 +209,5 @@ def test_over_mcp(cli):
     assert [finding["subject"] for finding in result["findings"]] == ["users.age"]
     (cli.folder / "new/V3__linked.sql").symlink_to("../old/V1__start.sql")
     with Server(cli, "--directory", "new") as server:
-        assert "outside the allowed folders" in server.refusal("transform_schema", sourcePath=".", targetFormat="avro")
+        refusal = server.refusal("transform_schema", sourcePath=".", sourceFormat="sql", targetFormat="avro")
+    assert "outside the allowed folders" in refusal

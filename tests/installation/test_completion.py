@@ -10,7 +10,7 @@ CASES = [
     ("project ", {"list", "create"}),
     ("token re", {"revoke"}),
     ("transform a.proto --fail", {"--fail-on-loss"}),
-    ("transform a.proto --to o", {"odcs", "osi", "osi-json", "owl"}),
+    ("transform a.proto --to o", {"odcs", "openapi", "osi", "osi-json", "owl"}),
     ("transform a.proto --from od", {"odcs", "odm"}),
     ("transform a.proto --to sql --vendor my", {"mysql"}),
     ("--graph g.db audit air", {"airbyte", "airflow"}),

@@ -18,7 +18,7 @@ MOMENTS = 12
 def content(cli, graph):
     """Without the times, and the seals that cover them."""
     assert cli("graph", "copy", graph, "seen.jsonl").status == 0
-    return re.sub(r"\d{4}-\d\d-\d\dT[\d:.]+|\b[0-9a-f]{32}\b", "", (cli.folder / "seen.jsonl").read_text())
+    return re.sub(r"\d{4}-\d\d-\d\dT[\d:.]+|\b[0-9a-f]{16,32}\b", "", (cli.folder / "seen.jsonl").read_text())
 
 
 @pytest.fixture(params=["g.db", "g.jsonl"])

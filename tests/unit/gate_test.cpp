@@ -143,13 +143,14 @@ std::vector<Dialect> all_dialects() {
 struct Written {
   Written(const Schema& original, const Dialect& dialect)
       : conversion(convert(original, *dialect.format, {.vendor = dialect.vendor})),
-        source("written" + std::string(dialect.format->extensions.front()), conversion.text()) {
+        source(original.types[original.root.value_or(0)].name + std::string(dialect.format->extensions.front()),
+               conversion.text()) {
     context.vendor = dialect.vendor;
     schema = decode(*dialect.format, source, context);
   }
 
   Conversion conversion;
-  Source source;
+  Source source;  // some formats name the root after its file
   DecodeContext context;
   Schema schema;
 };
