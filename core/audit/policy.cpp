@@ -101,7 +101,7 @@ void waive(const std::vector<Waiver>& waivers, const std::string& today, Audit& 
     for (std::size_t at = 0; at < finding.uses.size(); ++at)
       uses[waiver_of(finding, finding.uses[at])].push_back(finding.uses[at]);
     if (whole != nullptr) list(finding, *whole);
-    std::vector<Use> rest = std::move(uses[nullptr]);
+    const std::vector<Use> rest = std::move(uses[nullptr]);
     uses.erase(nullptr);
     if (whole != nullptr || uses.empty()) return whole != nullptr;
     for (auto& [waiver, covered] : uses) list(narrowed_to(finding, std::move(covered)), *waiver);

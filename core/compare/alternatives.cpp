@@ -45,6 +45,17 @@ Listing values_of(Side& side, const Branches& branches) {
   return all;
 }
 
+// Values that are listed in several branches are compared one by one, and not branch against branch.
+void set_listed_aside(Side& before, Branches& lost, Side& after, Branches& gained, Versions<Branches>& aside) {
+  const auto was_listed = [&](const Branch* branch) { return are_enumerations(before, {branch}); };
+  const auto is_listed = [&](const Branch* branch) { return are_enumerations(after, {branch}); };
+  if (std::ranges::count_if(lost, was_listed) < 2 && std::ranges::count_if(gained, is_listed) < 2) return;
+  std::ranges::copy_if(lost, std::back_inserter(aside.before), was_listed);
+  std::ranges::copy_if(gained, std::back_inserter(aside.after), is_listed);
+  std::erase_if(lost, was_listed);
+  std::erase_if(gained, is_listed);
+}
+
 std::size_t count_common_names(Side& one, const Branch& its, Side& other, const Branch& others) {
   std::size_t count = 0;
   for (const Layer& layer : one.layers_of(its)) {
@@ -109,6 +120,7 @@ void Comparer::compare_alternatives(const Values& was, const Values& now, const 
     if (!are_enumerations(old_, olds) || !are_enumerations(new_, news)) {
       if (sort == Sort::Object) pair_by(tag_of, olds, news, place);
       pair_by([](Side& side, const Branch& branch) { return digest_of(side, branch); }, olds, news, place);
+      set_listed_aside(old_, olds, new_, news, unpaired);
       pair_by_cover(was, now, olds, news, place);
     }
     unpaired.before.insert(unpaired.before.end(), olds.begin(), olds.end());

@@ -1,5 +1,6 @@
 #include "core/transform/pipeline.hpp"
 
+#include "core/compare/unread.hpp"
 #include "core/model/passwords.hpp"
 #include "core/model/verify.hpp"
 #include "core/model/walk.hpp"
@@ -57,6 +58,7 @@ Schema decode(const Format& format, const Source& source, DecodeContext& context
 }
 
 Conversion convert(Schema source, const Format& target, EncodeOptions options, Mapping mapping) {
+  erase_facts(source, [](const Fact& fact) { return UnreadPart::is(&fact); });  // they are the gate's
   Tally tally(number_nodes(source), title_of(target, options));
   Mapped mapped = map_schema(source, target, std::move(mapping), tally);
   verify_after("the plan", mapped.schema);

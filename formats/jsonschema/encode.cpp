@@ -296,14 +296,14 @@ bool Writer::spells_tuple_as_prefix(const Fact& tuple) const {
 }
 
 void Writer::fill_list(const Shape& shape, Object& out) {
-  put_type("array", shape.nullable, out);
+  if (!has(shape.facts, Feature::Untyped)) put_type("array", shape.nullable, out);
   const Fact* tuple = find(shape.facts, Feature::Tuple);
   const bool is_old_tuple = tuple != nullptr && !spells_tuple_as_prefix(*tuple);
   put_unless_implicit(is_old_tuple ? "additionalItems" : "items", shape.item(), out);
 }
 
 void Writer::fill_map(const Shape& shape, Object& out) {
-  put_type("object", shape.nullable, out);
+  if (!has(shape.facts, Feature::Untyped)) put_type("object", shape.nullable, out);
   const Shape& key = shape.members.front();
   if (!key.is(Primitive::String)) {
     const char* digits = key.scalar.is_unsigned ? "^[0-9]+$" : "^-?[0-9]+$";

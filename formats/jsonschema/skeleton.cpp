@@ -78,6 +78,7 @@ Shape Reader::read_skeleton(Site site) {
     if (listed != nullptr) shape.facts.emplace_back(Feature::AllowedValues, Value::array(values), listed->where);
   }
   if (!types.empty()) shape.nullable = nullable;
+  if (types.empty() && dialect_.embedded && listed != nullptr) shape.nullable &= lists_null;
 
   site.slot.reset();
   const auto ignore = [&](Shape described) {
@@ -123,7 +124,9 @@ Shape Reader::read_untyped(Site site) {
   if (!implied.empty()) {
     Shape shape = read_typed(implied, site);
     Facts& facts = shape.is(Shape::Kind::Reference) ? schema_.types[shape.target].facts : shape.facts;
-    if (!dialect_.lenient) facts.emplace_back(Feature::Untyped, Value(), shape.where);
+    // Before 2020-12 became their dialect, descriptions meant the type by its keywords.
+    if (!dialect_.lenient || dialect_.embedded == Draft::V2020)
+      facts.emplace_back(Feature::Untyped, Value(), shape.where);
     return shape;
   }
   for (const char* keyword : {"$ref", "$dynamicRef", "$recursiveRef"}) {

@@ -48,8 +48,8 @@ constexpr std::int64_t kRedcapUnlimited = 999;
 
 Shape read_data_type(Definition& definition) {
   const std::string name = definition.take("DataType");
-  const auto* type =
-      find_where(kDataTypes, [wanted = lower_case(name)](const DataType& row) { return row.name == wanted; });
+  const std::string wanted = lower_case(name);
+  const auto* type = find_where(kDataTypes, [&](const DataType& row) { return row.name == wanted; });
   const bool is_known = type != nullptr;
   Shape shape = Shape::of(is_known ? type->scalar : Scalar{}, definition.where());
   if (is_known && type->name == "uri") shape.facts.emplace_back(Feature::Format, "uri", shape.where);

@@ -149,3 +149,11 @@ def test_a_file_as_people_save_it_is_the_same(cli):
 def test_a_fault_is_located(cli, path, value, message):
     run = cli("transform", cli.write("api.json", edited(both_ways(TEXT), path, value)), "--to", "avro")
     assert run.status == 2 and message in run.stderr and "api.json:" in run.stderr
+
+
+def test_version_3_1_implies_no_type_and_no_null(cli):
+    fields = {"a": {"properties": {"b": {}}}, "c": {"enum": [1, []]}, "d": {"items": {"type": "string"}}}
+    schemas = {"T": {"type": "object", "properties": fields}}
+    source = cli.write("api.json", {"openapi": "3.1.0", "info": {"title": "t"}, "components": {"schemas": schemas}})
+    written = cli("transform", source, "--to", "jsonschema", "--root", "T").json["properties"]
+    assert (written["a"], written["c"]["enum"], written["d"]) == (fields["a"], [1, []], fields["d"])

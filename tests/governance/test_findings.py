@@ -11,6 +11,7 @@ from support.repository import Repository, shell
 from support.verdicts import diff, verdict
 
 STRING = {"type": "string"}
+DIGITS = STRING | {"pattern": "^[0-9]+$"}
 
 
 def diff_json(cli, old, new, *options):
@@ -39,6 +40,7 @@ def test_one_change_has_its_values_its_uses_and_an_example(cli):
     ("old", "new"),
     [
         ({"const": "a"}, {"enum": ["a"]}),
+        ({"anyOf": [DIGITS, {"enum": ["a", "b"]}]}, {"anyOf": [DIGITS, {"const": "b"}, {"const": "a"}]}),
         ({"type": "integer", "exclusiveMinimum": 0}, {"type": "integer", "minimum": 1}),
         ({"anyOf": [STRING, {"type": "null"}]}, {"type": ["null", "string"]}),
         ({"allOf": [STRING, {"minLength": 1}]}, STRING | {"minLength": 1}),

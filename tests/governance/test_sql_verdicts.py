@@ -228,6 +228,13 @@ def test_a_view_is_governed_and_accepted_by_its_name(cli):
     assert verdict(cli("audit", *command)) == ["Warning definition-changed tidy"]
 
 
+def test_what_is_kept_for_the_gate_is_not_converted(cli):
+    table = "CREATE TABLE t (a int);"
+    altered = cli.convert("postgres", table + "ALTER TABLE t ALTER a SET STATISTICS 9;", "jsonschema")
+    assert altered.schema == cli.convert("postgres", table, "jsonschema").schema
+    assert altered.codes() == ["input-ignored"]
+
+
 def test_no_password_is_kept(cli):
     script = """CREATE TABLE t (a int); CREATE USER app PASSWORD 'hunter2';
       DO $$ BEGIN EXECUTE 'ALTER ROLE app PASSWORD ''hunter2'' LOGIN'; END $$;"""
