@@ -160,7 +160,7 @@ class Review {
     return count > count_passed_over(before_.schema);
   }
 
-  // A foreign key or a type may name what another file made.
+  // Read file by file, a foreign key or a type could not name what another file made.
   bool spans_files(const Finding& finding) const {
     const bool is_of_a_key = finding.code == "constraint-tightened" && finding.field.empty();
     return !now_.empty() && !new_files_.contains(finding.position.file) &&
