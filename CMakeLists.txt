@@ -51,13 +51,35 @@ set(common_headers <algorithm> <array> <charconv> <deque> <filesystem> <function
 list(JOIN common_headers "\n#include " common_includes)
 file(GENERATE OUTPUT common.hpp CONTENT "#include ${common_includes}\n")  # for scripts/lint
 
+# A folder's files are compiled twelve at a time, as one, since they instantiate the same templates. Names in their
+# unnamed namespaces must therefore differ. scripts/lint takes the same groups.
+function(compile_in_groups target)
+  get_target_property(sources ${target} SOURCES)
+  foreach(source IN LISTS sources)
+    # The enumerators of a file's `using enum` would reach the files after it, and rows are alike by design.
+    file(STRINGS ${source} opens_enum REGEX "^using enum" LIMIT_COUNT 1)
+    if(opens_enum OR source MATCHES "/(sql/dialects/.*|snowflake/(columns|dependencies).cpp|unit/main.cpp)$")
+      continue()
+    endif()
+    file(RELATIVE_PATH folder ${PROJECT_SOURCE_DIR} ${source})
+    cmake_path(GET folder PARENT_PATH folder)
+    string(MAKE_C_IDENTIFIER ${folder} folder)
+    list(LENGTH ${folder}_sources before)
+    list(APPEND ${folder}_sources ${source})
+    math(EXPR group "${before} / 12")
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${folder}_${group})
+  endforeach()
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+  target_precompile_headers(${target} PRIVATE ${common_headers})
+endfunction()
+
 # One library a layer, so that a call against the grain (cli → connectors → formats → core) does not link.
 function(add_layer folder)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   add_library(coremodels_${folder} STATIC ${sources})
   target_include_directories(coremodels_${folder} PUBLIC ${PROJECT_SOURCE_DIR})
   target_link_libraries(coremodels_${folder} PUBLIC ${ARGN})
-  target_precompile_headers(coremodels_${folder} PRIVATE ${common_headers})
+  compile_in_groups(coremodels_${folder})
 endfunction()
 
 add_layer(core fmt::fmt nlohmann_json::nlohmann_json PkgConfig::core_libraries ${simdjson_library} ${csv_library}
@@ -70,7 +92,7 @@ file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(coremodels ${cli_sources})
 target_link_libraries(coremodels PRIVATE coremodels_connectors Boost::headers CLI11::CLI11 Threads::Threads
                       $<$<NOT:$<BOOL:${COREMODELS_SANITIZE}>>:${jemalloc_library}>)
-target_precompile_headers(coremodels PRIVATE ${common_headers})
+compile_in_groups(coremodels)
 target_compile_definitions(coremodels PRIVATE COREMODELS_VERSION="${PROJECT_VERSION}")
 
 if(COREMODELS_TESTS)
@@ -78,6 +100,7 @@ if(COREMODELS_TESTS)
   file(GLOB unit_sources CONFIGURE_DEPENDS tests/unit/*.cpp)
   add_executable(unit_tests ${unit_sources})
   target_compile_options(unit_tests PRIVATE -O0)
+  compile_in_groups(unit_tests)
   target_link_libraries(unit_tests PRIVATE coremodels_connectors doctest::doctest)
 
   # An object of its own, so that it is compiled and linted without clang too.

@@ -24,6 +24,9 @@ struct TransformRequest {
   std::string source_vendor;
   std::string style = "exact";
   std::string target_version;
+  std::string package;
+  std::string naming;
+  std::string nested;
   Registration registration;
   std::vector<std::string> roots;
   std::string mapping;  // empty: whichever the other arguments imply

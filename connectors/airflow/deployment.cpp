@@ -16,8 +16,8 @@ namespace coremodels::airflow {
 namespace {
 
 // Evidence. The command line lists DAGs with no descriptions, and assets with no producers or consumers.
-constexpr const char* kTasks = "tasks";
-constexpr const char* kAssets = "datasets";
+constexpr const char* kTasksArtifact = "tasks";
+constexpr const char* kAssetsArtifact = "datasets";
 constexpr const char* kFullDags = "dags from the REST API";
 constexpr const char* kFullAssets = "datasets from the REST API";
 
@@ -142,7 +142,7 @@ class Reader {
     const std::vector<Row> dags = read_dags(artifacts);
     const std::size_t tasks = add_dags(dags, read_tasks(artifacts));
     const bool has_assets =
-        std::ranges::any_of(artifacts, [](const Artifact& artifact) { return artifact.name == kAssets; });
+        std::ranges::any_of(artifacts, [](const Artifact& artifact) { return artifact.name == kAssetsArtifact; });
     if (has_assets) add_assets(read_assets(artifacts));
     reading_.facts.add("dags", std::to_string(dags_.size()));
     reading_.facts.add("tasks", std::to_string(tasks));
@@ -212,12 +212,12 @@ class Reader {
       add_asset(asset, subject);
       unlinked += asset.has_links ? 0U : 1U;
     }
-    reading_.estate.evidence.insert(kAssets);
+    reading_.estate.evidence.insert(kAssetsArtifact);
     if (unlinked == 0) {
       reading_.estate.evidence.insert(kFullAssets);
       return;
     }
-    note(kAssets, {},
+    note(kAssetsArtifact, {},
          fmt::format("The list has no producers or consumers for {} asset(s), so their lineage, asset-unproduced and "
                      "paused-producer are not checked. The REST API gives them.",
                      unlinked));
@@ -247,7 +247,7 @@ class Reader {
            "The asset names DAGs that 'dags' does not list, so whether they are paused is unknown: " +
                abbreviate(join({unlisted.begin(), unlisted.end()}, ", "), 300));
     }
-    reading_.estate.datasets.push_back({reading_.estate.schema.add(std::move(type)), true, kAssets});
+    reading_.estate.datasets.push_back({reading_.estate.schema.add(std::move(type)), true, kAssetsArtifact});
   }
 
   Reading reading_;
@@ -269,7 +269,7 @@ std::vector<std::string> fill_gaps(Type& partial, const Type& fuller, Graft& gra
   std::vector<std::string> missing;
   if (take_over("tasks_known")) {
     for (const Element& task : fuller.elements) partial.elements.push_back(graft.copy_element(task, partial.path));
-    missing.emplace_back(kTasks);
+    missing.emplace_back(kTasksArtifact);
   }
   if (take_over("description_known")) {
     const Fact* description = find(fuller.facts, Feature::Description);

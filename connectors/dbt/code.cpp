@@ -10,8 +10,6 @@
 namespace coremodels::dbt {
 namespace {
 
-using Kind = sql::Token::Kind;
-
 // Compiled code has the target's schema before each table, and may have the time of the run in a string.
 std::string digest_of_sql(std::string text, const sql::Dialect& dialect, bool is_compiled) {
   const Source source("", std::move(text));
@@ -20,12 +18,12 @@ std::string digest_of_sql(std::string text, const sql::Dialect& dialect, bool is
   try {
     sql::Lexer lexer(source, &dialect);
     std::size_t last = 0;
-    for (sql::Token token = lexer.next(); !token.is(Kind::End); token = lexer.next()) {
+    for (sql::Token token = lexer.next(); !token.is(sql::Token::Kind::End); token = lexer.next()) {
       if (is_compiled && token.is(".")) words.resize(last);
       last = words.size();
-      if (is_compiled && (token.is(Kind::Text) || token.is("."))) continue;
+      if (is_compiled && (token.is(sql::Token::Kind::Text) || token.is("."))) continue;
       for (const char letter : token.text) {
-        if (letter != '\r') words += token.is(Kind::Word) ? to_lower(letter) : letter;
+        if (letter != '\r') words += token.is(sql::Token::Kind::Word) ? to_lower(letter) : letter;
       }
       words += ' ';
     }

@@ -15,8 +15,6 @@
 namespace coremodels::dbt {
 namespace {
 
-using Kind = ColumnEdge::Kind;
-
 constexpr std::string_view kInlined = "__dbt__cte__";  // before the name of an ephemeral model
 
 // The relations that one model may name.
@@ -188,12 +186,13 @@ Queries::Traces Queries::trace(const ModelQuery& model, const Type& reader) cons
   const sql::Query& query = model.query;
   std::vector<std::vector<ColumnEdge>> edges(query.tables.size());
   std::vector<bool> is_used(query.origins.size());
-  const auto add = [&](Kind kind, std::uint32_t at, const std::string& to) {
+  const auto add = [&](ColumnEdge::Kind kind, std::uint32_t at, const std::string& to) {
     const sql::Origin& origin = query.origins[at];
     std::string from = subject_part(name_from_catalog(origin.column, dialect_));
     for (const std::string& member : origin.members) from = field_subject(from, lower_case(member));
     hide_passwords(from);
-    edges[origin.table].push_back({kind == Kind::Value && !origin.is_named ? Kind::Copy : kind, std::move(from), to});
+    edges[origin.table].push_back(
+        {kind == ColumnEdge::Kind::Value && !origin.is_named ? ColumnEdge::Kind::Copy : kind, std::move(from), to});
     is_used[at] = true;
   };
   const ColumnIndex index(reader.elements);
@@ -201,17 +200,17 @@ Queries::Traces Queries::trace(const ModelQuery& model, const Type& reader) cons
     const std::optional<std::size_t> own = index.find(column.name);
     std::string to = subject_part(own ? reader.elements[*own].name : column.name);
     hide_passwords(to);
-    for (const std::uint32_t at : column.origins) add(Kind::Value, at, to);
+    for (const std::uint32_t at : column.origins) add(ColumnEdge::Kind::Value, at, to);
   }
-  for (const std::uint32_t at : query.filters) add(Kind::Filter, at, "");
+  for (const std::uint32_t at : query.filters) add(ColumnEdge::Kind::Filter, at, "");
   for (std::uint32_t at = 0; at < query.origins.size(); ++at) {
     if (query.origins[at].is_named && !is_used[at])
-      add(query.origins[at].is_missing ? Kind::Missing : Kind::Mention, at, "");
+      add(query.origins[at].is_missing ? ColumnEdge::Kind::Missing : ColumnEdge::Kind::Mention, at, "");
   }
   Traces traces;
   for (std::size_t at = 0; at < edges.size(); ++at) {
     const sql::Query::Table& table = query.tables[at];
-    if (table.is_passed_on) edges[at].push_back({Kind::Copy, "*", "*"});
+    if (table.is_passed_on) edges[at].push_back({ColumnEdge::Kind::Copy, "*", "*"});
     if (table.known != nullptr)
       traces[static_cast<const Table*>(table.known)->id] = make_trace(std::move(edges[at]), table.is_traced);
   }

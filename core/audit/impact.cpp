@@ -10,8 +10,6 @@
 namespace coremodels {
 namespace {
 
-using Kind = ColumnEdge::Kind;
-
 constexpr std::size_t kMostImpacted = 200;
 // Once the findings of a run have named this many subjects in all, each further one names only the nearest few.
 constexpr std::size_t kImpactBudget = 200'000;
@@ -20,7 +18,7 @@ constexpr std::size_t kFewImpacted = 3;
 std::unordered_set<std::string> fields_read(const Edge& edge, bool with_missing) {
   std::unordered_set<std::string> fields;
   for (const ColumnEdge& column : edge.columns()) {
-    if (with_missing || column.kind != Kind::Missing) fields.insert(lower_case(column.from));
+    if (with_missing || column.kind != ColumnEdge::Kind::Missing) fields.insert(lower_case(column.from));
   }
   return fields;
 }
@@ -84,16 +82,17 @@ std::vector<Finding> broken_readers(const Estate& governed, const Estate& fresh,
   std::vector<Finding> findings;
   for (const Edge& edge : fresh.lineage) {
     const auto removed = gone.find(edge.from);
-    if (edge.columns().empty() || (removed == gone.end() && edge.columns().back().kind != Kind::Missing)) continue;
+    if (edge.columns().empty() || (removed == gone.end() && edge.columns().back().kind != ColumnEdge::Kind::Missing))
+      continue;
     // A removal that was accepted still breaks those who were not mended.
     const auto was = known.find(edge);
     const auto once_read = was != known.end() ? fields_read(*was, false) : std::unordered_set<std::string>();
     std::set<std::string> broken;
     for (const ColumnEdge& column : edge.columns()) {
       const std::string* field = removed != gone.end() ? find_gone(removed->second, column.from) : nullptr;
-      if (field == nullptr && column.kind == Kind::Missing && once_read.contains(lower_case(column.from)))
+      if (field == nullptr && column.kind == ColumnEdge::Kind::Missing && once_read.contains(lower_case(column.from)))
         field = &column.from;
-      if (field != nullptr && column.kind != Kind::Copy) broken.insert(edge.from + "." + *field);
+      if (field != nullptr && column.kind != ColumnEdge::Kind::Copy) broken.insert(edge.from + "." + *field);
     }
     for (const std::string& subject : broken) {
       findings.push_back({.section = Section::Drift,

@@ -11,7 +11,6 @@
 namespace coremodels::comparison {
 namespace {
 
-using Kind = regex::Token::Kind;
 constexpr std::size_t kLongestText = 2000;
 constexpr std::string_view kLetters = "aA0Z7-_. ";
 
@@ -89,9 +88,9 @@ class Speller {
     constexpr int kDeepest = 50;
     std::string text;
     bool is_first = true;
-    while (at_ < tokens_.size() && !tokens_[at_].is(Kind::GroupEnd) && text.size() <= kLongestText &&
+    while (at_ < tokens_.size() && !tokens_[at_].is(regex::Token::Kind::GroupEnd) && text.size() <= kLongestText &&
            depth < kDeepest) {
-      if (tokens_[at_].is(Kind::Alternation)) is_first = false;
+      if (tokens_[at_].is(regex::Token::Kind::Alternation)) is_first = false;
       const std::string piece = repeated(atom(depth), is_first);
       if (is_first) text += piece;
     }
@@ -104,17 +103,18 @@ class Speller {
     if (token.opens_group()) {
       text = sequence(depth + 1);
       ++at_;
-      return token.is(Kind::LookAround) ? "" : text;
+      return token.is(regex::Token::Kind::LookAround) ? "" : text;
     }
-    if (token.is(Kind::Character)) append_code_point(text, token.code);
-    if (token.is(Kind::Dot) || token.is(Kind::Set) || token.is(Kind::Property))
+    if (token.is(regex::Token::Kind::Character)) append_code_point(text, token.code);
+    if (token.is(regex::Token::Kind::Dot) || token.is(regex::Token::Kind::Set) ||
+        token.is(regex::Token::Kind::Property))
       return member_of(std::string(token.text), "");
-    if (!token.is(Kind::Class)) return text;
+    if (!token.is(regex::Token::Kind::Class)) return text;
     std::string set(token.text);
     for (bool is_closed = false; at_ < tokens_.size() && !is_closed; ++at_) {
       set += tokens_[at_].text;
-      is_closed = tokens_[at_].is(Kind::ClassEnd);
-      if (text.empty() && tokens_[at_].is(Kind::Character)) append_code_point(text, tokens_[at_].code);
+      is_closed = tokens_[at_].is(regex::Token::Kind::ClassEnd);
+      if (text.empty() && tokens_[at_].is(regex::Token::Kind::Character)) append_code_point(text, tokens_[at_].code);
     }
     return member_of(set, text);
   }
@@ -127,7 +127,7 @@ class Speller {
   }
 
   std::string repeated(const std::string& piece, bool is_written) {
-    if (at_ >= tokens_.size() || !tokens_[at_].is(Kind::Quantifier)) return piece;
+    if (at_ >= tokens_.size() || !tokens_[at_].is(regex::Token::Kind::Quantifier)) return piece;
     const regex::Token& quantifier = tokens_[at_++];
     const std::size_t size = count_characters(piece);
     std::string text;

@@ -18,6 +18,12 @@ struct Schema;
 
 enum class Style : std::uint8_t { Exact, Portable };
 
+// How names are spelled: as the source does, in snake case, or as the target's style guide asks.
+enum class Naming : std::uint8_t { Source, Snake, Idiomatic };
+
+// What a nested record becomes in a flat target. `Native` is the target's own way, or else tables.
+enum class Nested : std::uint8_t { Native, Tables, Flatten, Json };
+
 // Under what a registry is to know the output. Each part may be empty, and a format with no registry ignores all.
 struct Registration {
   std::string organisation;
@@ -30,6 +36,9 @@ struct EncodeOptions {
   std::string vendor;   // one of the format's; empty if it has none
   std::string version;  // one of the format's; empty for the default
   Registration registration{};
+  std::string package{};  // the namespace of the output; empty for the source's
+  Naming naming = Naming::Source;
+  Nested nested = Nested::Native;
   const Schema* previous = nullptr;  // the last output, for a format that follows it
 };
 
@@ -60,6 +69,7 @@ class DecodeContext {
 
   Style style = Style::Exact;
   std::string vendor;
+  std::string encoding;  // of imports with no byte-order mark; empty for UTF-8
   // Where imports are looked for. With none, no file is ever opened.
   std::vector<std::filesystem::path> folders;
   // Where it is set, an import is read through it and not from the disk. It gives none for a file that is not there.

@@ -49,6 +49,8 @@ enum class Cause : std::uint8_t {
   LengthBounded,
   TypeNarrowed,
   ConstraintAdded,
+  EdgeRelaxed,
+  EdgeTightened,
   TypeApproximated,
   TypeUnresolved,
   EnumRespelled,
@@ -71,6 +73,7 @@ enum class Cause : std::uint8_t {
   NameChanged,
   DescriptionDropped,
   DefaultDropped,
+  IndexDropped,
   MappingDropped,
   NamespaceDropped,
   ImportDropped,
@@ -80,6 +83,9 @@ enum class Cause : std::uint8_t {
   AnnotationDropped,
   InputIgnored,
 };
+
+// U+0000, NaN, the infinities and years outside 1 to 9999. They touch nearly every field, so summaries only count them.
+constexpr bool is_edge(Cause cause) { return cause == Cause::EdgeRelaxed || cause == Cause::EdgeTightened; }
 
 struct CauseInfo {
   Cause cause;

@@ -11,8 +11,6 @@
 namespace coremodels::avro {
 namespace {
 
-using Kind = IdlLexer::Kind;
-
 struct Shorthand {
   std::string_view word;
   std::string_view base;
@@ -49,7 +47,7 @@ class Parser {
 
   Value parse_file() {
     put(file_, "types", Value::array());
-    for (bool is_first = true; lexer_.peek().kind != Kind::End; is_first = false) {
+    for (bool is_first = true; lexer_.peek().kind != IdlLexer::Kind::End; is_first = false) {
       const Heading heading = parse_heading();
       if (is_first && lexer_.accept("protocol")) return parse_protocol(heading);
       if (is_first && lexer_.accept("namespace")) {
@@ -99,7 +97,7 @@ class Parser {
       const Heading inner = parse_heading();
       if (!parse_declaration(inner)) parse_message(inner);
     }
-    if (lexer_.peek().kind != Kind::End) lexer_.fail("the end of the file");
+    if (lexer_.peek().kind != IdlLexer::Kind::End) lexer_.fail("the end of the file");
     return std::move(file_);
   }
 
@@ -107,7 +105,7 @@ class Parser {
     if (lexer_.accept("import")) {
       if (!is_one_of(lexer_.peek().text, {"idl", "protocol", "schema"})) lexer_.fail("'idl', 'protocol' or 'schema'");
       const std::string_view kind = lexer_.next().text;
-      if (lexer_.peek().kind != Kind::String) lexer_.fail("a file's name in quotes");
+      if (lexer_.peek().kind != IdlLexer::Kind::String) lexer_.fail("a file's name in quotes");
       file_.slot("imports").push(Value::object({{"kind", kind}, {"file", lexer_.json()}}));
       lexer_.expect(";");
       return true;
@@ -219,7 +217,7 @@ class Parser {
       put(type, "logicalType", logical->logical);
       if (word == "decimal") parse_digits(type);
     } else {
-      if (lexer_.peek().kind != Kind::Word) lexer_.fail("a type");
+      if (lexer_.peek().kind != IdlLexer::Kind::Word) lexer_.fail("a type");
       type = lexer_.name();
     }
     return type;
@@ -251,7 +249,7 @@ bool is_idl(const Source& source) {
     }
     const std::string_view word = lexer.next().text;
     if (word == "import") return is_one_of(lexer.peek().text, {"idl", "protocol", "schema"});
-    if (lexer.next().kind != Kind::Word) return false;
+    if (lexer.next().kind != IdlLexer::Kind::Word) return false;
     return (is_one_of(word, {"protocol", "record"}) && lexer.accept("{")) ||
            (is_one_of(word, {"namespace", "schema"}) && (lexer.accept(";") || lexer.accept("<")));
   } catch (const InputError&) {

@@ -17,13 +17,12 @@ namespace coremodels::protobuf {
 namespace {
 
 using Kind = Change::Kind;
-using Names = std::vector<std::string>;
 using Members = Versions<Declaration>;
 
 constexpr std::string_view kDeprecate = "Code that uses it no longer compiles. Keep it, and mark it deprecated.";
 constexpr std::string_view kKeepNumber = "The number is what the data holds; restore it.";
 
-void add_if(bool holds, std::string_view rule, Names& rules) {
+void add_if(bool holds, std::string_view rule, std::vector<std::string>& rules) {
   if (holds) rules.emplace_back(rule);
 }
 
@@ -51,9 +50,9 @@ Break of_lost_type(Change& change, const std::string& what) {
   return {{upper_case(what) + "_NO_DELETE", fmt::format("PACKAGE_{}_NO_DELETE", upper_case(what))}, kDeprecate};
 }
 
-Names of_lost_number(const Declaration& was) {
+std::vector<std::string> of_lost_number(const Declaration& was) {
   const std::string rule = was.what == "value" ? "ENUM_VALUE_NO_DELETE" : "FIELD_NO_DELETE";
-  Names rules{rule};
+  std::vector<std::string> rules{rule};
   add_if(!was.has_number_reserved, rule + "_UNLESS_NUMBER_RESERVED", rules);
   add_if(!was.has_name_reserved, rule + "_UNLESS_NAME_RESERVED", rules);
   add_if(was.says_required, "MESSAGE_SAME_REQUIRED_FIELDS", rules);
@@ -64,7 +63,8 @@ Break of_lost_member(Change& change, const Declaration& was) {
   change.detail.clear();  // a member of another number is no renamed one
   if (was.what == "RPC" || was.what == "extension") {
     tell_as_gone(change, was.what);
-    return {was.what == "RPC" ? Names{"RPC_NO_DELETE"} : Names{"EXTENSION_NO_DELETE", "PACKAGE_EXTENSION_NO_DELETE"},
+    return {was.what == "RPC" ? std::vector<std::string>{"RPC_NO_DELETE"}
+                              : std::vector<std::string>{"EXTENSION_NO_DELETE", "PACKAGE_EXTENSION_NO_DELETE"},
             kDeprecate};
   }
   if (was.what == "value") tell_of_enum(change, Kind::EnumNarrowed, "value " + was.slot, {was.name, ""});
@@ -88,7 +88,7 @@ Break of_new_number(Change& change, const Members& members) {
   if (members.before.what == "extension") return {};
   if (members.before.what == "value")
     tell_of_enum(change, change.kind, "number of " + members.before.name, change.text);
-  Names rules = of_lost_number(members.before);
+  std::vector<std::string> rules = of_lost_number(members.before);
   add_if(members.after.says_required, "MESSAGE_SAME_REQUIRED_FIELDS", rules);
   return {rules, kKeepNumber};
 }
@@ -106,7 +106,7 @@ bool reads(const std::string& was, const std::string& now, bool as_json) {
 }
 
 // A map is a list of messages that are named after it.
-Names of_other_type(const Members& members) {
+std::vector<std::string> of_other_type(const Members& members) {
   const auto& [was, now] = members;
   const bool is_other_entry = (was.label == "map") != (now.label == "map") ||
                               (was.label == "map" && camel_case(was.name, true) != camel_case(now.name, true));
@@ -116,7 +116,7 @@ Names of_other_type(const Members& members) {
     return is_other_entry || is_other_name || !reads(members.before.kind, members.after.kind, as_json) ||
            !reads(members.before.key, members.after.key, as_json);
   };
-  Names rules;
+  std::vector<std::string> rules;
   add_if(is_other_entry || was.type != now.type || was.kind != now.kind || was.key != now.key, "FIELD_SAME_TYPE",
          rules);
   add_if(is_unreadable(true), "FIELD_WIRE_JSON_COMPATIBLE_TYPE", rules);
@@ -156,11 +156,11 @@ std::optional<Break> of_declared_type(Change& change, const Members& members) {
 Break of_declared_name(Change& change, const Members& members) {
   const auto& [was, now] = members;
   if (was.what == "value") {
-    const Names names = split(" " + now.name, ',');
+    const std::vector<std::string> names = split(" " + now.name, ',');
     const bool loses_one = std::ranges::any_of(
         split(" " + was.name, ','), [&](const std::string& name) { return std::ranges::count(names, name) == 0; });
     tell_of_enum(change, loses_one ? Kind::EnumNarrowed : Kind::EnumWidened, "value " + was.slot, change.text);
-    return {loses_one ? Names{"ENUM_VALUE_SAME_NAME"} : Names{}, kDeprecate};
+    return {loses_one ? std::vector<std::string>{"ENUM_VALUE_SAME_NAME"} : std::vector<std::string>{}, kDeprecate};
   }
   Break found{{"FIELD_SAME_NAME"}, "Generated code and JSON have the name; restore it."};
   if (was.what == "extension") {
@@ -170,7 +170,8 @@ Break of_declared_name(Change& change, const Members& members) {
   }
   change.kind = Kind::FieldRenamed;
   add_if(was.json_name != now.json_name, "FIELD_SAME_JSON_NAME", found.rules);
-  for (const std::string& rule : was.label == "map" ? of_other_type(members) : Names{}) found.rules.push_back(rule);
+  for (const std::string& rule : was.label == "map" ? of_other_type(members) : std::vector<std::string>{})
+    found.rules.push_back(rule);
   return found;
 }
 

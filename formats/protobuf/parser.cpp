@@ -17,13 +17,11 @@
 namespace coremodels::protobuf {
 namespace {
 
-using Kind = Token::Kind;
-
 Syntax read_syntax(Lexer& lexer) {
   const bool is_edition = lexer.accept("edition");
   if (!is_edition && !lexer.accept("syntax")) return Syntax("");
   lexer.expect("=");
-  const Token declared = lexer.expect(Kind::String, "a string");
+  const Token declared = lexer.expect(Token::Kind::String, "a string");
   const std::string name = unquoted(declared.text);
   if (is_edition ? !is_one_of(name, {"2023", "2024"}) : !is_one_of(name, {"proto2", "proto3"})) {
     throw InputError(declared.where,
@@ -56,11 +54,11 @@ class Parser {
 
   ParsedFile parse_file() {
     const Span start = lexer_.peek().where;
-    if (lexer_.peek().kind == Kind::End) throw InputError(start, "The file is empty.");
+    if (lexer_.peek().kind == Token::Kind::End) throw InputError(start, "The file is empty.");
     syntax_ = read_syntax(lexer_);
     file_.facts.push_back(syntax_.to_fact(start));
     const TypeId first = schema_.types.size();
-    while (lexer_.peek().kind != Kind::End) parse_top_level();
+    while (lexer_.peek().kind != Token::Kind::End) parse_top_level();
     keep_loose_comments(file_.facts);
     for (TypeId id = first; id < schema_.types.size() && !file_.package.empty(); ++id) {
       std::string& scope = schema_.types[id].scope;
@@ -125,7 +123,7 @@ class Parser {
     lexer_.expect("{");
     take_trailing_comment(owner);
     while (lexer_.peek().text != "}") {
-      if (lexer_.peek().kind == Kind::End) lexer_.fail("'}'");
+      if (lexer_.peek().kind == Token::Kind::End) lexer_.fail("'}'");
       parse_statement();
     }
     keep_loose_comments(inside);
@@ -142,7 +140,7 @@ class Parser {
     }
     type.kind = lexer_.accept("enum") ? Type::Kind::Taxonomy : Type::Kind::Record;
     if (type.is(Type::Kind::Record)) lexer_.expect("message");
-    parse_body(id, lexer_.expect(Kind::Word, "a name"), enclosing);
+    parse_body(id, lexer_.expect(Token::Kind::Word, "a name"), enclosing);
   }
 
   void parse_body(TypeId id, const Token& name, std::optional<TypeId> enclosing) {
@@ -167,7 +165,7 @@ class Parser {
     if (parse_option_statement(type.facts)) return;
     Term& term = type.terms.emplace_back();
     take_leading_comment(term.facts, type.facts);
-    const Token name = lexer_.expect(Kind::Word, "the name of an enum value");
+    const Token name = lexer_.expect(Token::Kind::Word, "the name of an enum value");
     term.name = name.text;
     term.where = name.where;
     parse_number_and_options(term.facts);
@@ -179,7 +177,7 @@ class Parser {
     Choice choice;
     take_leading_comment(choice.facts, message.facts);
     lexer_.next();
-    const Token name = lexer_.expect(Kind::Word, "a name");
+    const Token name = lexer_.expect(Token::Kind::Word, "a name");
     choice.name = name.text;
     choice.where = name.where;
     const std::size_t before = message.elements.size();
@@ -204,7 +202,7 @@ class Parser {
     check_label(label, field, start);
     if (label == "repeated") field.shape = Shape::list(std::move(field.shape), start);
     if (!label.empty() && label != "repeated") field.facts.emplace_back(Feature::Spelling, Value(), start, label);
-    const Token name = is_group ? group : lexer_.expect(Kind::Word, "a field name");
+    const Token name = is_group ? group : lexer_.expect(Token::Kind::Word, "a field name");
     field.name = is_group ? lower_case(name.text) : std::string(name.text);
     field.where = name.where;
     parse_number_and_options(field.facts);
@@ -249,7 +247,7 @@ class Parser {
 
   Shape parse_type_name() {
     Shape shape = Shape::any(lexer_.peek().where);
-    if (lexer_.peek().kind != Kind::Word && lexer_.peek().text != ".") lexer_.fail("a type");
+    if (lexer_.peek().kind != Token::Kind::Word && lexer_.peek().text != ".") lexer_.fail("a type");
     const std::string root = lexer_.accept(".") ? "." : "";
     shape.facts.emplace_back(Feature::Spelling, root + parse_dotted_name(), shape.where, kTypeName);
     return shape;
@@ -289,7 +287,7 @@ class Parser {
     const Span start = lexer_.next().where;
     std::vector<Reservation> entries;
     do {
-      if (lexer_.peek().kind == (syntax_.is_edition() ? Kind::Word : Kind::String)) {
+      if (lexer_.peek().kind == (syntax_.is_edition() ? Token::Kind::Word : Token::Kind::String)) {
         entries.push_back({.name = syntax_.is_edition() ? std::string(lexer_.next().text) : parse_string()});
       } else {
         entries.push_back(parse_range(type));
@@ -321,7 +319,7 @@ class Parser {
     Facts heading;
     take_leading_comment(heading, file_.facts);
     lexer_.next();
-    service.key = lexer_.expect(Kind::Word, "a name").text;
+    service.key = lexer_.expect(Token::Kind::Word, "a name").text;
     Facts body;
     parse_block(heading, body, [&] {
       if (!parse_option_statement(body)) parse_method(body, service.shapes);
@@ -333,7 +331,7 @@ class Parser {
   void parse_method(Facts& body, std::vector<Shape>& messages) {
     keep_loose_comments(body);
     const Span start = lexer_.expect("rpc").where;
-    Value method = Value::object({{"rpc", lexer_.expect(Kind::Word, "a name").text}});
+    Value method = Value::object({{"rpc", lexer_.expect(Token::Kind::Word, "a name").text}});
     for (const std::string side : {"request", "response"}) {
       if (side == "response") lexer_.expect("returns");
       lexer_.expect("(");
@@ -398,7 +396,7 @@ class Parser {
     do {
       if (!name.empty()) name += '.';
       if (!lexer_.accept("(")) {
-        name += lexer_.expect(Kind::Word, "an option's name").text;
+        name += lexer_.expect(Token::Kind::Word, "an option's name").text;
         continue;
       }
       name += "(" + parse_type_name().facts.front().value.text() + ")";
@@ -416,18 +414,20 @@ class Parser {
   // What an option means is up to whoever defined it, so its value is kept as its tokens.
   std::string parse_option_value() {
     std::string text;
-    if (lexer_.peek().kind == Kind::String) {
-      while (lexer_.peek().kind == Kind::String) text += (text.empty() ? "" : " ") + std::string(lexer_.next().text);
+    if (lexer_.peek().kind == Token::Kind::String) {
+      while (lexer_.peek().kind == Token::Kind::String)
+        text += (text.empty() ? "" : " ") + std::string(lexer_.next().text);
       return text;
     }
     if (lexer_.peek().text != "{") {
       if (is_one_of(lexer_.peek().text, {"-", "+"})) text = lexer_.next().text;
-      return text + (lexer_.peek().kind == Kind::Word ? parse_dotted_name()
-                                                      : std::string(lexer_.expect(Kind::Number, "a value").text));
+      return text + (lexer_.peek().kind == Token::Kind::Word
+                         ? parse_dotted_name()
+                         : std::string(lexer_.expect(Token::Kind::Number, "a value").text));
     }
     int open = 0;
     do {
-      if (lexer_.peek().kind == Kind::End) lexer_.fail("'}'");
+      if (lexer_.peek().kind == Token::Kind::End) lexer_.fail("'}'");
       if (open > kMaxDepth) refuse_nesting(lexer_.peek().where);
       const std::string_view token = lexer_.next().text;
       open += token == "{" ? 1 : token == "}" ? -1 : 0;
@@ -440,20 +440,20 @@ class Parser {
   }
 
   std::string parse_dotted_name() {
-    std::string name(lexer_.expect(Kind::Word, "a name").text);
-    while (lexer_.accept(".")) name.append(".").append(lexer_.expect(Kind::Word, "a name").text);
+    std::string name(lexer_.expect(Token::Kind::Word, "a name").text);
+    while (lexer_.accept(".")) name.append(".").append(lexer_.expect(Token::Kind::Word, "a name").text);
     return name;
   }
 
   std::string parse_string() {
-    std::string text = unquoted(lexer_.expect(Kind::String, "a string").text);
-    while (lexer_.peek().kind == Kind::String) text += unquoted(lexer_.next().text);
+    std::string text = unquoted(lexer_.expect(Token::Kind::String, "a string").text);
+    while (lexer_.peek().kind == Token::Kind::String) text += unquoted(lexer_.next().text);
     return text;
   }
 
   std::int64_t parse_int32() {
     const bool negative = lexer_.accept("-");
-    const Token token = lexer_.expect(Kind::Number, "a number");
+    const Token token = lexer_.expect(Token::Kind::Number, "a number");
     const bool is_hex = lower_case(token.text).starts_with("0x");
     const int base = is_hex ? 16 : token.text[0] == '0' ? 8 : 10;
     const std::int64_t value = parse_integer(token.text.substr(is_hex ? 2 : 0), base).value_or(INT64_MAX);

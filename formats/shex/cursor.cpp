@@ -15,8 +15,6 @@
 namespace coremodels::shex {
 namespace {
 
-using Kind = Token::Kind;
-
 std::string resolved(const std::string& iri, const std::optional<Link>& base) {
   return base && semantic::is_absolute_iri(base->iri) ? semantic::resolve_iri(base->iri, iri) : iri;
 }
@@ -39,11 +37,11 @@ std::int64_t count_in(std::string_view digits, Span where) {
 }  // namespace
 
 bool Cursor::at(std::string_view text) const {
-  return at(Kind::Word) ? upper_case(token_.text) == text : at(Kind::Mark) && token_.text == text;
+  return at(Token::Kind::Word) ? upper_case(token_.text) == text : at(Token::Kind::Mark) && token_.text == text;
 }
 
 bool Cursor::at_facet() const {
-  return at(Kind::Regex) || (at(Kind::Word) && find_facet(upper_case(token_.text)) != nullptr);
+  return at(Token::Kind::Regex) || (at(Token::Kind::Word) && find_facet(upper_case(token_.text)) != nullptr);
 }
 
 bool Cursor::at_node_constraint() const {
@@ -64,13 +62,14 @@ void Cursor::expect(std::string_view text) {
 
 void Cursor::fail(std::string_view wanted) const {
   const std::string spelled = token_.where.source->text().substr(token_.where.offset, token_.size);
-  const std::string found = at(Kind::End) ? "the end of the file" : "'" + printable(abbreviate(spelled, 40)) + "'";
+  const std::string found =
+      at(Token::Kind::End) ? "the end of the file" : "'" + printable(abbreviate(spelled, 40)) + "'";
   throw InputError(token_.where, fmt::format("Expected {} but found {}.", wanted, found));
 }
 
 std::string Cursor::expanded() const {
   if (!at_iri()) fail("an IRI");
-  if (at(Kind::Iri)) return resolved(token_.text, document_.base);
+  if (at(Token::Kind::Iri)) return resolved(token_.text, document_.base);
   const std::string prefix = token_.text.substr(0, token_.text.find(':'));
   if (const std::string* space = document_.prefixes.space_of(prefix)) {
     return *space + token_.text.substr(prefix.size() + 1);
@@ -116,9 +115,9 @@ NodeConstraint Cursor::node_constraint() {
 
 Facet Cursor::facet() {
   const Token head = take();
-  if (head.kind == Kind::Regex) return {"", head.text, head.suffix, head.where};
+  if (head.kind == Token::Kind::Regex) return {"", head.text, head.suffix, head.where};
   std::string keyword = upper_case(head.text);
-  if (!at(Kind::Number) && !at(Kind::String)) fail("a number");
+  if (!at(Token::Kind::Number) && !at(Token::Kind::String)) fail("a number");
   const Atom argument = atom();
   const bool is_count = !keyword.ends_with("CLUSIVE");
   std::optional<std::string> number =
@@ -130,9 +129,9 @@ Facet Cursor::facet() {
 Atom Cursor::atom() {
   const Span where = token_.where;
   if (at_iri()) return {.text = iri().iri, .where = where};
-  if (at(Kind::Number)) return {.kind = Atom::Kind::Number, .text = take().text, .where = where};
+  if (at(Token::Kind::Number)) return {.kind = Atom::Kind::Number, .text = take().text, .where = where};
   if (at("TRUE") || at("FALSE")) return {.kind = Atom::Kind::Boolean, .text = lower_case(take().text), .where = where};
-  if (!at(Kind::String)) fail("an IRI or a literal");
+  if (!at(Token::Kind::String)) fail("an IRI or a literal");
   Atom literal{.kind = Atom::Kind::String, .text = token_.text, .language = take().suffix, .where = where};
   if (literal.language.empty() && accept("^^")) literal.datatype = iri().iri;
   return literal;
@@ -140,7 +139,7 @@ Atom Cursor::atom() {
 
 SetEntry Cursor::stem() {
   SetEntry entry{.atom = {.kind = Atom::Kind::Language, .where = token_.where}};
-  if (at(Kind::Language)) {
+  if (at(Token::Kind::Language)) {
     entry.atom.text = take().text;
   } else if (!accept("@")) {
     entry.atom = atom();
@@ -186,7 +185,7 @@ Cardinality Cursor::cardinality() {
   if (accept("?")) return {0, 1};
   if (accept("*")) return {0, Cardinality::kMany};
   if (accept("+")) return {1, Cardinality::kMany};
-  if (!at(Kind::Range)) return {};
+  if (!at(Token::Kind::Range)) return {};
   const Token& range = take();
   const std::size_t comma = range.text.find(',');
   const std::int64_t least = count_in(range.text.substr(0, comma), range.where);

@@ -18,7 +18,7 @@ using Kind = ShapeExpression::Kind;
 using Triple = TripleExpression;
 
 // In a triple constraint, annotations after the value belong to the constraint.
-enum class Place : std::uint8_t { Inline, Free };
+enum class Standing : std::uint8_t { Inline, Free };
 
 ShapeExpression joined(Kind kind, std::vector<ShapeExpression> operands) {
   if (operands.size() == 1) return std::move(operands.front());
@@ -67,7 +67,7 @@ class Parser {
     } else if (in_.accept("START")) {
       if (document_.start) throw InputError(where, "The start shape is given twice.");
       in_.expect("=");
-      document_.start = disjunction(Place::Free);
+      document_.start = disjunction(Standing::Free);
     } else if (in_.at("%")) {
       document_.actions.push_back(in_.action());
     } else {
@@ -100,13 +100,13 @@ class Parser {
     while (in_.accept("RESTRICTS")) operands.push_back(reference());
     first_brace_.reset();
     operands.push_back(in_.accept("EXTERNAL") ? ShapeExpression{Kind::External, in_.previous().where}
-                                              : disjunction(Place::Free));
+                                              : disjunction(Standing::Free));
     declared.expression = joined(Kind::And, std::move(operands));
     if (declared.comment.empty()) declared.comment = prose(first_brace_ ? first_brace_->after : in_.previous().after);
     document_.declarations.push_back(std::move(declared));
   }
 
-  ShapeExpression disjunction(Place place) {
+  ShapeExpression disjunction(Standing place) {
     const DepthGuard guard(depth_, in_.token().where);
     std::vector<ShapeExpression> alternatives;
     do {
@@ -119,7 +119,7 @@ class Parser {
     return joined(Kind::Or, std::move(alternatives));
   }
 
-  ShapeExpression negation(Place place) {
+  ShapeExpression negation(Standing place) {
     if (!in_.accept("NOT")) return atom(place);
     ShapeExpression negated{Kind::Not, in_.previous().where};
     negated.operands.push_back(atom(place));
@@ -130,10 +130,10 @@ class Parser {
     return in_.at("{") || in_.at("@") || in_.at("CLOSED") || in_.at("EXTRA") || in_.at("EXTENDS") || in_.at("&");
   }
 
-  ShapeExpression atom(Place place) {
+  ShapeExpression atom(Standing place) {
     if (in_.accept(".")) return {Kind::Any, in_.previous().where};
     if (in_.accept("(")) {
-      ShapeExpression inside = disjunction(Place::Free);
+      ShapeExpression inside = disjunction(Standing::Free);
       in_.expect(")");
       return inside;
     }
@@ -150,10 +150,10 @@ class Parser {
     return joined(Kind::And, std::move(parts));
   }
 
-  ShapeExpression node(Place place) {
+  ShapeExpression node(Standing place) {
     if (!in_.at_node_constraint()) in_.fail("a datatype, a value set, a shape or '.'");
     ShapeExpression node{.kind = Kind::Node, .where = in_.token().where, .node = in_.node_constraint()};
-    if (place == Place::Free) node.trailer = in_.trailer();
+    if (place == Standing::Free) node.trailer = in_.trailer();
     return node;
   }
 
@@ -163,14 +163,14 @@ class Parser {
     return {.kind = Kind::Reference, .where = where, .label = in_.label().iri};
   }
 
-  ShapeExpression shape(Place place) {
+  ShapeExpression shape(Standing place) {
     if (in_.at("@")) return reference();
     ShapeExpression shape{Kind::Shape, in_.token().where};
     while (!in_.accept("{")) qualifier(shape);
     if (!first_brace_) first_brace_ = in_.previous();
     if (!in_.at("}")) shape.body.push_back(one_of());
     if (!in_.accept("}")) in_.fail("';' or '}'");
-    if (place == Place::Free) shape.trailer = in_.trailer();
+    if (place == Standing::Free) shape.trailer = in_.trailer();
     return shape;
   }
 
@@ -250,7 +250,7 @@ class Parser {
     Triple triple{.where = in_.token().where, .is_inverse = in_.accept("^")};
     triple.predicate = in_.predicate().iri;
     Comment* beside_brace = in_.at("{") ? in_.token().after : nullptr;
-    triple.value = disjunction(Place::Inline);
+    triple.value = disjunction(Standing::Inline);
     triple.cardinality = in_.cardinality();
     triple.trailer = in_.trailer();
     triple.comment = prose(beside_brace, semantic::split_iri(triple.predicate).local);

@@ -17,7 +17,6 @@ namespace coremodels::shex {
 namespace {
 
 using Triple = TripleExpression;
-using Kind = Triple::Kind;
 
 std::int64_t product(std::int64_t a, std::int64_t b) {
   return a != 0 && b > Cardinality::kMany / a ? Cardinality::kMany : a * b;
@@ -25,9 +24,11 @@ std::int64_t product(std::int64_t a, std::int64_t b) {
 
 Cardinality product(Cardinality a, Cardinality b) { return {product(a.least, b.least), product(a.most, b.most)}; }
 
-bool is_constraint(const Triple& triple) { return triple.kind == Kind::Constraint; }
+bool is_constraint(const Triple& triple) { return triple.kind == Triple::Kind::Constraint; }
 bool is_optional(const Triple& triple) { return triple.cardinality.least == 0; }
-bool is_plain_group(const Triple& triple) { return triple.kind == Kind::EachOf && triple.cardinality == Cardinality{}; }
+bool is_plain_group(const Triple& triple) {
+  return triple.kind == Triple::Kind::EachOf && triple.cardinality == Cardinality{};
+}
 
 // The IRI in `a [ex:Class]`, or null.
 const std::string* class_in(const Triple& triple) {
@@ -153,13 +154,13 @@ class Reader::RecordReader {
       semantic::add_mapping(record_.facts, *class_in(triple), triple.where, notation_.prefixes);
       return Value::object({{"class", to_text(triple.cardinality)}});
     }
-    if (triple.kind == Kind::Inclusion) return include(triple, context);
+    if (triple.kind == Triple::Kind::Inclusion) return include(triple, context);
     if (is_constraint(triple)) {
       slots_.push_back({&triple, context});
       return slots_.size() - 1;
     }
     const Context inside = enter(triple, context);
-    Value group = Value::object({{"join", triple.kind == Kind::OneOf ? "|" : ";"},
+    Value group = Value::object({{"join", triple.kind == Triple::Kind::OneOf ? "|" : ";"},
                                  {"suffix", to_text(triple.cardinality) + notation_.text(triple.trailer)}});
     if (!triple.label.empty()) group.add("label", notation_.iri(triple.label));
     for (const Triple& member : triple.members) group.slot("items").push(lay_out(member, inside));
@@ -187,7 +188,7 @@ class Reader::RecordReader {
     const std::vector<Triple>& members = group.members;
     const Cardinality times = group.cardinality;
     Context inside{product(outside.times, times)};
-    if (group.kind == Kind::OneOf) {
+    if (group.kind == Triple::Kind::OneOf) {
       inside.times.least = 0;
       if (outside.times == Cardinality{} && times.most == 1 && std::ranges::all_of(members, is_constraint)) {
         inside.choice = add_choice(group);

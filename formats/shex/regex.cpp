@@ -9,8 +9,6 @@
 namespace coremodels::shex {
 namespace {
 
-using Kind = regex::Token::Kind;
-
 bool is_special(char c) { return is_among(c, "\\|.?*+(){}$-[]^"); }
 
 std::optional<std::string> xpath_escape(const regex::Token& token) {
@@ -21,7 +19,7 @@ std::optional<std::string> xpath_escape(const regex::Token& token) {
     return (is_lower(letter) ? "[" : "[^") + range + "]";
   }
   if (is_among(letter, "nrtsSpP123456789")) return std::string(token.text);
-  if (!token.is(Kind::Character) || token.is_surrogate()) return std::nullopt;
+  if (!token.is(regex::Token::Kind::Character) || token.is_surrogate()) return std::nullopt;
   std::string text = token.code < 0x80 && is_special(static_cast<char>(token.code)) ? "\\" : "";
   append_code_point(text, token.code);
   return text;
@@ -38,12 +36,12 @@ std::optional<std::string> xpath_pattern(std::string_view pattern) {
   std::string result;
   for (std::size_t at = 0; at < tokens.size(); ++at) {
     const regex::Token& token = tokens[at];
-    if (token.is(Kind::LookAround) || token.is(Kind::OtherGroup)) return std::nullopt;
+    if (token.is(regex::Token::Kind::LookAround) || token.is(regex::Token::Kind::OtherGroup)) return std::nullopt;
     const bool is_loose_hyphen = token.text == "-" && (becomes_ranges(at - 1) || becomes_ranges(at + 1));
     if (token.in_class && (token.text == "[" || is_loose_hyphen)) result += '\\';
     const auto text = token.text.starts_with('\\') ? xpath_escape(token) : std::string(token.text);
     if (!text) return std::nullopt;
-    result += token.is(Kind::NamedGroup) ? "(" : *text;
+    result += token.is(regex::Token::Kind::NamedGroup) ? "(" : *text;
   }
   return result;
 }

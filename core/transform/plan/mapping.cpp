@@ -10,8 +10,6 @@
 namespace coremodels {
 namespace {
 
-using Kind = Mapping::Kind;
-
 // The roots and what they reach. A schema that stays in its format also keeps what encloses them, and its extensions.
 std::vector<bool> wanted_types(const Schema& source, std::vector<TypeId> roots, bool stays_in_format) {
   if (roots.empty()) return std::vector<bool>(source.types.size(), true);
@@ -45,7 +43,7 @@ Schema shape_of_hint(Schema hint) {
 // Says in `saved` what the hint is for.
 void take_hint(Mapping& mapping, const Schema& source, const Format& target, SavedPlan& saved) {
   if (!mapping.hint) {
-    if (mapping.kind != Kind::Inferred) return;
+    if (mapping.kind != Mapping::Kind::Inferred) return;
     throw InputError("inference: The inference resolver requires a target IR to match against.");
   }
   const Schema& hint = *mapping.hint;
@@ -54,17 +52,17 @@ void take_hint(Mapping& mapping, const Schema& source, const Format& target, Sav
     return;
   }
   const bool may_be_straight =
-      mapping.kind == Kind::Inferred || (mapping.kind == Kind::Replay && saved.source.is_null());
+      mapping.kind == Mapping::Kind::Inferred || (mapping.kind == Mapping::Kind::Replay && saved.source.is_null());
   const bool is_source = may_be_straight && hint.format == source.format &&
                          compact_json(stored_form(hint)["types"]) == compact_json(stored_form(source)["types"]);
   if (!is_source) saved.target = stored_form(shape_of_hint(std::move(*mapping.hint)));
 }
 
 Plan make_plan(const Mapping& mapping, Draft draft) {
-  if (mapping.kind == Kind::Ai)
+  if (mapping.kind == Mapping::Kind::Ai)
     return propose(draft, mapping.instructions != nullptr ? mapping.instructions->text() : "", mapping.ai);
-  if (mapping.kind == Kind::Explicit) follow_guide(draft, *mapping.instructions, mapping.case_sensitive);
-  if (mapping.kind == Kind::Inferred && draft.sides().hint != nullptr)
+  if (mapping.kind == Mapping::Kind::Explicit) follow_guide(draft, *mapping.instructions, mapping.case_sensitive);
+  if (mapping.kind == Mapping::Kind::Inferred && draft.sides().hint != nullptr)
     infer(draft, {.case_sensitive = mapping.case_sensitive});
   return draft.finish();
 }
@@ -92,11 +90,11 @@ auto while_planning(Make make) {
 }  // namespace
 
 Mapped map_schema(const Schema& source, const Format& target, Mapping mapping, Tally& tally) {
-  const bool changes_nothing = mapping.kind == Kind::Straight && !mapping.hint && mapping.roots.empty();
+  const bool changes_nothing = mapping.kind == Mapping::Kind::Straight && !mapping.hint && mapping.roots.empty();
   if (changes_nothing && !mapping.is_shown && !mapping.is_saved) return {.schema = source};
 
   SavedPlan saved = while_planning([&] {
-    SavedPlan given = mapping.kind == Kind::Replay ? read_saved_plan(*mapping.instructions) : SavedPlan{};
+    SavedPlan given = mapping.kind == Mapping::Kind::Replay ? read_saved_plan(*mapping.instructions) : SavedPlan{};
     if (given.source.is_null()) take_hint(mapping, source, target, given);
     return given;
   });
@@ -115,7 +113,7 @@ Mapped map_schema(const Schema& source, const Format& target, Mapping mapping, T
 
   const std::vector<Step> steps = while_planning([&] {
     refuse_changed_source(saved.source, source_ids);
-    if (mapping.kind != Kind::Replay) {
+    if (mapping.kind != Mapping::Kind::Replay) {
       saved.operations =
           make_plan(mapping, Draft(sides, wanted_types(working, roots, !has_hint && source.format == target.name)));
     }

@@ -11,8 +11,6 @@
 namespace coremodels::sql::alter {
 namespace {
 
-using Kind = Change::Kind;
-
 bool has_other_type(Work& work, const ColumnPair& column) {
   const Object* own = column.now->user_type;
   if (own != nullptr && work.pair_of.contains(own) && work.pair_of.at(own)->is_remade) return true;
@@ -44,9 +42,9 @@ bool converts_whole(const Shape& from, const Shape& to, const Schema& before) {
 }
 
 bool cuts_values(const Change& change) {
-  const bool is_of_type = change.kind == Kind::TypeChanged || change.kind == Kind::TypeNarrowed ||
-                          change.kind == Kind::TypeWidened || change.feature == Feature::MaxLength;
-  return change.kind == Kind::FieldRemoved || (is_of_type && change.effect.tightens);
+  const bool is_of_type = change.kind == Change::Kind::TypeChanged || change.kind == Change::Kind::TypeNarrowed ||
+                          change.kind == Change::Kind::TypeWidened || change.feature == Feature::MaxLength;
+  return change.kind == Change::Kind::FieldRemoved || (is_of_type && change.effect.tightens);
 }
 
 // Each retyped column becomes a table of its own, with one name on both sides.
@@ -78,16 +76,17 @@ void weigh(Work& work, const std::vector<ColumnPair*>& columns) {
   Comparison comparison(before, after);
   for (const Change& change : comparison.changes()) {
     const std::optional<std::int64_t> number = parse_integer(change.dataset);
-    if (!number || change.field.empty() || change.kind == Kind::DefinitionChanged || change.kind == Kind::NoteChanged)
+    if (!number || change.field.empty() || change.kind == Change::Kind::DefinitionChanged ||
+        change.kind == Change::Kind::NoteChanged)
       continue;
     const auto at = static_cast<std::size_t>(*number);
     ColumnPair& column = *columns.at(at);
     const bool is_inside = split_subject(change.field).size() > 1;
-    const bool is_of_null = change.kind == Kind::NowRequired || change.kind == Kind::NowOptional;
+    const bool is_of_null = change.kind == Change::Kind::NowRequired || change.kind == Change::Kind::NowOptional;
     if (is_of_null && !is_inside && work.dialect.nesting.nullable.empty()) continue;
     is_same[at] = false;
-    is_other[at] = is_other[at] || change.kind != Kind::FieldAdded;
-    if (change.kind == Kind::FieldAdded) column.new_members.push_back(change.element.after->where);
+    is_other[at] = is_other[at] || change.kind != Change::Kind::FieldAdded;
+    if (change.kind == Change::Kind::FieldAdded) column.new_members.push_back(change.element.after->where);
     const bool is_whole = !is_inside && converts_whole(work.element_of(*column.was)->value_shape(),
                                                        work.element_of(*column.now)->value_shape(), before.schema);
     column.loses_values |= cuts_values(change) && !is_whole;

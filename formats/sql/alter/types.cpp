@@ -9,8 +9,6 @@
 namespace coremodels::sql::alter {
 namespace {
 
-using Kind = Object::Kind;
-
 bool only_gains_labels(const Object& was, const Object& now) {
   auto next = was.labels.begin();
   for (const Label& label : now.labels) next += next != was.labels.end() && next->text == label.text ? 1 : 0;
@@ -31,8 +29,8 @@ void add_labels(Work& work, const Object& was, const Object& now) {
 }
 
 const char* noun_of(const Work& work, const Object& type) {
-  const bool is_domain = type.is(Kind::Domain) && work.dialect.ddl.create_domain.starts_with("CREATE DOMAIN");
-  return type.is(Kind::Sequence) ? "SEQUENCE IF EXISTS" : is_domain ? "DOMAIN" : "TYPE";
+  const bool is_domain = type.is(Object::Kind::Domain) && work.dialect.ddl.create_domain.starts_with("CREATE DOMAIN");
+  return type.is(Object::Kind::Sequence) ? "SEQUENCE IF EXISTS" : is_domain ? "DOMAIN" : "TYPE";
 }
 
 void write_places(Work& work) {
@@ -72,7 +70,9 @@ std::set<std::string> serial_sequences_of(const Work& work, bool is_new) {
 
 // A composite type that no column has is changed where it is, so that the routines which use it can stay.
 std::vector<std::string> attribute_changes_of(const Work& work, const ObjectPair& pair) {
-  if (!pair.was->is(Kind::Composite) || !pair.now->is(Kind::Composite) || work.changes.columns_copy_types) return {};
+  if (!pair.was->is(Object::Kind::Composite) || !pair.now->is(Object::Kind::Composite) ||
+      work.changes.columns_copy_types)
+    return {};
   for (const Object* user : objects_of(work.before)) {
     const auto uses_it = [&](const ColumnDefinition* column) { return column->user_type == pair.was; };
     if (std::ranges::any_of(user->live_columns(), uses_it)) return {};
@@ -128,7 +128,7 @@ void write_sequence_options(Work& work, const ObjectPair& pair) {
 void find_remade_types(Work& work) {
   for (ObjectPair& pair : work.pairs) {
     if (!pair.is_kept() || !pair.now->is_type()) continue;
-    const bool takes_labels = pair.now->is(Kind::Enum) && !work.changes.add_label.empty();
+    const bool takes_labels = pair.now->is(Object::Kind::Enum) && !work.changes.add_label.empty();
     if (takes_labels && only_gains_labels(*pair.was, *pair.now)) continue;
     const auto uses_remade = [&](const ColumnDefinition* column) {
       return column->user_type != nullptr && work.pair_of.contains(column->user_type) &&
@@ -153,9 +153,9 @@ void write_types(Work& work) {
       if (!serials[1].contains(name)) work.add(Phase::Tidy, fmt::format("DROP {} {}", noun_of(work, *pair.was), name));
     } else if (pair.is_remade) {
       remake_type(work, pair, replaced);
-    } else if (pair.now->is(Kind::Enum) && !work.changes.add_label.empty()) {
+    } else if (pair.now->is(Object::Kind::Enum) && !work.changes.add_label.empty()) {
       add_labels(work, *pair.was, *pair.now);
-    } else if (pair.now->is(Kind::Sequence)) {
+    } else if (pair.now->is(Object::Kind::Sequence)) {
       write_sequence_options(work, pair);
     }
   }

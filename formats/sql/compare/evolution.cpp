@@ -17,7 +17,6 @@
 namespace coremodels::sql {
 namespace {
 
-using Kind = Change::Kind;
 using enum Severity;
 
 Bearing bearing_of(const Fact& fact) {
@@ -86,7 +85,7 @@ void normalise(Estate& before, Estate& after) {
 
 Severity weigh_type(Change& change, Effect effect, Compatibility mode) {
   change.effect = effect;
-  change.kind = effect.tightens ? Kind::TypeNarrowed : Kind::TypeWidened;
+  change.kind = effect.tightens ? Change::Kind::TypeNarrowed : Change::Kind::TypeWidened;
   return (effect & (mode == Compatibility::Unnamed ? kTightens : breaking_in(mode))).any() ? Error : Warning;
 }
 
@@ -94,19 +93,21 @@ Severity weigh_part(Change& change, Compatibility mode, Severity usual) {
   const auto& [before, after] = change.text;
   const std::string& noun = change.what;
   if (noun == nouns::kName && !change.field.empty()) {
-    change.kind = Kind::FieldRenamed;
+    change.kind = Change::Kind::FieldRenamed;
     change.field = subject_part(before);
     return Error;
   }
   if (noun == nouns::kName || noun == nouns::kSchema) {
-    change.kind = Kind::DatasetRemoved;
+    change.kind = Change::Kind::DatasetRemoved;
     change.detail = noun == nouns::kName ? fmt::format("It was renamed to '{}'.", after)
                                          : fmt::format("It moved from the schema '{}' to '{}'.", before, after);
     if (noun == nouns::kName) change.dataset = before;
     return Error;
   }
   if (is_relation(noun)) {
-    change.kind = after.empty() ? Kind::DatasetRemoved : before.empty() ? Kind::NoteChanged : Kind::NotCompared;
+    change.kind = after.empty()    ? Change::Kind::DatasetRemoved
+                  : before.empty() ? Change::Kind::NoteChanged
+                                   : Change::Kind::NotCompared;
     if (after.empty()) change.detail = fmt::format("It was a {}.", noun);
     return before.empty() ? Info : Error;
   }
@@ -116,7 +117,7 @@ Severity weigh_part(Change& change, Compatibility mode, Severity usual) {
   if (noun == nouns::kCharacterSet) return weigh_type(change, effect_of_character_sets(before, after), mode);
   if (noun == nouns::kKeyCollation) return weigh_type(change, kTightens, mode);
   if (noun != nouns::kAction) return usual;
-  change.kind = Kind::DefinitionChanged;
+  change.kind = Change::Kind::DefinitionChanged;
   return Warning;
 }
 
@@ -129,17 +130,17 @@ bool is_wider_size(const Change& change) {
   };
   if (change.feature == Feature::MaxLength)
     return spelling_of(*change.element.before) != spelling_of(*change.element.after);
-  return change.kind == Kind::TypeWidened &&
+  return change.kind == Change::Kind::TypeWidened &&
          change.element.before->value_shape().scalar.kind == change.element.after->value_shape().scalar.kind;
 }
 
 std::optional<Severity> weigh(Change& change, Compatibility mode, Severity usual) {
   if (UnreadPart::is(change.fact.before) || UnreadPart::is(change.fact.after)) return weigh_part(change, mode, usual);
-  if (change.kind == Kind::FieldRemoved ||
-      (change.kind == Kind::DatasetRemoved && change.type.before->is(Type::Kind::Record)))
+  if (change.kind == Change::Kind::FieldRemoved ||
+      (change.kind == Change::Kind::DatasetRemoved && change.type.before->is(Type::Kind::Record)))
     return Error;
   if (change.feature == Feature::NativeConstraint) {
-    change.kind = change.effect.tightens ? Kind::ConstraintTightened : Kind::ConstraintRelaxed;
+    change.kind = change.effect.tightens ? Change::Kind::ConstraintTightened : Change::Kind::ConstraintRelaxed;
     change.what = "rule";
   }
   return mode == Compatibility::Unnamed && is_wider_size(change) ? Warning : usual;

@@ -12,7 +12,7 @@ struct TableFunction {
   std::string_view columns;  // none for one that is named as the function's alias
 };
 
-constexpr auto kFunctions = std::to_array<TableFunction>({
+constexpr auto kTableFunctions = std::to_array<TableFunction>({
     {"flatten", "seq key path index value this"},
     {"split_to_table|strtok_split_to_table", "seq index value"},
     {"json_array_elements|jsonb_array_elements|json_array_elements_text|jsonb_array_elements_text|string_split",
@@ -68,7 +68,8 @@ Range Binder::table_function(Cursor& cursor, const std::string& function, const 
     names = name_list(cursor.group());
   }
   const std::string alias = (cursor.accept("as") || at_alias(cursor)) && !cursor.at("(") ? cursor.name() : called;
-  const auto* row = find_where(kFunctions, [&](const TableFunction& one) { return matches_any(called, one.names); });
+  const auto* row =
+      find_where(kTableFunctions, [&](const TableFunction& one) { return matches_any(called, one.names); });
   std::vector<std::string> own;
   if (row != nullptr) own = row->columns.empty() ? std::vector{alias} : split(row->columns, ' ');
   if (row != nullptr && is_numbered) own.emplace_back("ordinality");

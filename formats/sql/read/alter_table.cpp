@@ -12,8 +12,6 @@
 namespace coremodels::sql {
 namespace {
 
-using Kind = Constraint::Kind;
-
 constexpr std::string_view kCollating = "collate|character|char|charset";
 
 // Applies the actions of one ALTER TABLE. Each returns false for what it does not apply.
@@ -134,7 +132,7 @@ class Alteration {
   }
 
   bool promote_index(Cursor& action, const std::string& name) {
-    const Kind kind = action.at("unique") ? Kind::Unique : Kind::Primary;
+    const Constraint::Kind kind = action.at("unique") ? Constraint::Kind::Unique : Constraint::Kind::Primary;
     action.take_until("index");
     action.skip();
     const std::string index_name = action.name();
@@ -169,7 +167,7 @@ class Alteration {
   bool drop_constraint(const std::string& name, const Token& what) {
     bool is_found = false;
     for (Constraint* constraint : catalog_.find_constraints(table_, name)) {
-      if (what.is("foreign|index|key") && what.is("foreign") != constraint->is(Kind::Foreign)) continue;
+      if (what.is("foreign|index|key") && what.is("foreign") != constraint->is(Constraint::Kind::Foreign)) continue;
       catalog_.drop_constraint(table_, *constraint);
       is_found = true;
     }
@@ -206,7 +204,7 @@ class Alteration {
   }
 
   void switch_to(bool is_off, Constraint& constraint) {
-    if (!constraint.is(Kind::Foreign) && !constraint.is(Kind::Check)) return;
+    if (!constraint.is(Constraint::Kind::Foreign) && !constraint.is(Constraint::Kind::Check)) return;
     std::vector<Token>& tail = constraint.tail.tokens;
     const bool was_made_off = tail.size() >= 2 && tail.back().is("enforced");
     if (was_made_off && !is_off) tail.resize(tail.size() - 2);

@@ -6,7 +6,6 @@
 namespace coremodels::sql {
 namespace {
 
-using Kind = Constraint::Kind;
 using Patterns = std::span<const std::string_view>;
 
 // What says no more than leaving it out would.
@@ -53,7 +52,7 @@ constexpr auto kReferenceTails = std::to_array<std::string_view>({
 constexpr auto kCheckTails = std::to_array<std::string_view>({"no inherit", "not enforced"});
 
 // Adds to the snippet what comes next of these patterns, and says whether there was any.
-bool collect(Cursor& cursor, Patterns patterns, Snippet& into) {
+bool collect_clause(Cursor& cursor, Patterns patterns, Snippet& into) {
   const std::size_t before = cursor.mark();
   for (std::size_t start = before; true; start = cursor.mark()) {
     if (cursor.accept_any(kIdle) || (!cursor.dialect().enforces_keys() && cursor.accept("not enforced"))) continue;
@@ -80,19 +79,19 @@ Action parse_action(Cursor& cursor) {
 
 void parse_reference(Cursor& cursor, Constraint& key) {
   constexpr auto kMatches = std::to_array<std::string_view>({"match full|partial"});
-  key.kind = Kind::Foreign;
+  key.kind = Constraint::Kind::Foreign;
   cursor.expect("references");
   key.target_name = cursor.qualified_name();
   if (cursor.at("(")) key.target_parts = parse_plain_parts(cursor);
   while (true) {
-    if (collect(cursor, kMatches, key.head) || collect(cursor, kReferenceTails, key.tail)) continue;
+    if (collect_clause(cursor, kMatches, key.head) || collect_clause(cursor, kReferenceTails, key.tail)) continue;
     if (!cursor.at("on delete") && !cursor.at("on update cascade|restrict|set")) return;
     key.actions.push_back(parse_action(cursor));
   }
 }
 
 void parse_check(Cursor& cursor, Constraint& check) {
-  check.kind = Kind::Check;
+  check.kind = Constraint::Kind::Check;
   cursor.accept("not for replication");
   Cursor ahead = cursor;
   const bool is_bare = cursor.grammar().has(Syntax::BareChecks) && !(ahead.accept("()") && ahead.is_done());
@@ -100,14 +99,14 @@ void parse_check(Cursor& cursor, Constraint& check) {
   if (condition.is_done()) condition.refuse("a condition");
   check.head = Snippet(condition.take_rest());
   // NOT VALID speaks only of the rows that were there before.
-  while (collect(cursor, kCheckTails, check.tail) || cursor.accept("not valid")) continue;
+  while (collect_clause(cursor, kCheckTails, check.tail) || cursor.accept("not valid")) continue;
 }
 
 void parse_key(Cursor& cursor, Constraint& key) {
   if (cursor.grammar().has(Syntax::KeyLines) && !cursor.at("(|using")) key.name = cursor.name();
-  collect(cursor, kKeyHeads, key.head);
+  collect_clause(cursor, kKeyHeads, key.head);
   key.parts = parse_key_parts(cursor);
-  while (collect(cursor, kKeyTails, key.tail) || collect(cursor, kTableKeyTails, key.tail)) continue;
+  while (collect_clause(cursor, kKeyTails, key.tail) || collect_clause(cursor, kTableKeyTails, key.tail)) continue;
 }
 
 // Its order and AUTOINCREMENT are kept with the column's name, as the key of a table would have them.
@@ -115,7 +114,7 @@ void parse_row_id(Cursor& cursor, Constraint& key) {
   Snippet part(cursor.since(0).first(1));
   cursor.accept("asc");
   if (cursor.at("desc")) part.append({&cursor.skip(), 1});
-  collect(cursor, kKeyTails, key.tail);
+  collect_clause(cursor, kKeyTails, key.tail);
   if (cursor.at("autoincrement")) part.append({&cursor.skip(), 1});
   if (part.tokens.size() > 1) key.parts.front().whole = std::move(part);
 }
@@ -134,9 +133,9 @@ bool starts_inline_index(Cursor cursor) {
 void parse_inline_index(Cursor& cursor, Constraint& index) {
   cursor.expect("index");
   index.name = cursor.name();
-  index.kind = cursor.accept("unique") ? Kind::Unique : Kind::Index;
+  index.kind = cursor.accept("unique") ? Constraint::Kind::Unique : Constraint::Kind::Index;
   index.is_index = true;
-  collect(cursor, kKeyHeads, index.lead);
+  collect_clause(cursor, kKeyHeads, index.lead);
   index.parts = parse_key_parts(cursor);
   index.tail = Snippet(cursor.take_rest());
 }
@@ -198,16 +197,16 @@ Constraint parse_table_constraint(Cursor& cursor) {
     made.parts = parse_plain_parts(cursor);
     parse_reference(cursor, made);
   } else if (cursor.at("primary key") || cursor.at("unique")) {
-    made.kind = cursor.skip().is("unique") ? Kind::Unique : Kind::Primary;
+    made.kind = cursor.skip().is("unique") ? Constraint::Kind::Unique : Constraint::Kind::Primary;
     cursor.accept("key|index");
     parse_key(cursor, made);
   } else if (starts_index(cursor)) {
-    made.kind = Kind::Index;
+    made.kind = Constraint::Kind::Index;
     made.lead = Snippet(cursor.at("key|index") ? Tokens() : Tokens(&cursor.skip(), 1));
     cursor.accept("key|index");
     parse_key(cursor, made);
   } else if (cursor.accept("not null")) {
-    made.kind = Kind::NotNull;
+    made.kind = Constraint::Kind::NotNull;
     made.parts = {{cursor.name()}};
     cursor.take_rest();
   } else if (starts_inline_index(cursor)) {
@@ -234,21 +233,21 @@ std::optional<Constraint> parse_column_constraint(Cursor& cursor, const std::str
     return made;
   }
   if (cursor.grammar().has(Syntax::IndexLines) && cursor.accept("index")) {
-    made.kind = Kind::Index;
+    made.kind = Constraint::Kind::Index;
     made.name = cursor.name();
     made.is_index = true;
-    collect(cursor, kKeyHeads, made.lead);
+    collect_clause(cursor, kKeyHeads, made.lead);
   } else if (cursor.at("primary key") || cursor.at("unique|key")) {
-    made.kind = cursor.skip().is("unique") ? Kind::Unique : Kind::Primary;
+    made.kind = cursor.skip().is("unique") ? Constraint::Kind::Unique : Constraint::Kind::Primary;
     cursor.accept("key");
-    collect(cursor, kKeyHeads, made.head);
+    collect_clause(cursor, kKeyHeads, made.head);
   } else {
     return std::nullopt;
   }
   if (cursor.grammar().has(Syntax::ColumnKeyLists) && cursor.at("(")) made.parts = parse_key_parts(cursor);
   if (cursor.grammar().has(Syntax::RowIds)) parse_row_id(cursor, made);
-  collect(cursor, kKeyTails, made.tail);
-  if (cursor.grammar().has(Syntax::ColumnKeyLists)) collect(cursor, kTableKeyTails, made.tail);
+  collect_clause(cursor, kKeyTails, made.tail);
+  if (cursor.grammar().has(Syntax::ColumnKeyLists)) collect_clause(cursor, kTableKeyTails, made.tail);
   return made;
 }
 

@@ -13,8 +13,6 @@
 namespace coremodels::sql {
 namespace {
 
-using Kind = Constraint::Kind;
-
 // What a table takes from another besides its columns.
 struct Copying {
   bool defaults = false;
@@ -80,8 +78,11 @@ const Object* copy_from(Session& session, Object& table, const QualifiedName& na
     if (catalog.find_column(table, column->name) == nullptr) catalog.add_column(table, copy_of(*column, wanted));
   }
   for (Constraint constraint : model->constraints) {
-    const bool is_key = constraint.is(Kind::Primary) || constraint.is(Kind::Unique) || constraint.is(Kind::Index);
-    if (is_key ? !wanted.keys : !wanted.checks || !constraint.is(Kind::Check) || !constraint.tail.is_empty()) continue;
+    const bool is_key = constraint.is(Constraint::Kind::Primary) || constraint.is(Constraint::Kind::Unique) ||
+                        constraint.is(Constraint::Kind::Index);
+    if (is_key ? !wanted.keys
+               : !wanted.checks || !constraint.is(Constraint::Kind::Check) || !constraint.tail.is_empty())
+      continue;
     if (!wanted.inherits) constraint.name.clear();
     catalog.add_constraint(table, std::move(constraint));
   }
@@ -279,7 +280,7 @@ void read_table_body(Session& session, Object& table, Cursor body) {
   for (ColumnDefinition& column : table.columns) session.catalog.bind(column, table);
   bool has_primary = false;
   for (Constraint& constraint : constraints) {
-    if (constraint.is(Kind::Primary) && std::exchange(has_primary, true)) {
+    if (constraint.is(Constraint::Kind::Primary) && std::exchange(has_primary, true)) {
       throw InputError(constraint.where, fmt::format("'{}' already has a primary key.", table.name));
     }
     session.add_constraint(table, std::move(constraint));
@@ -371,10 +372,10 @@ void create_table(Session& session, Cursor& cursor, Tokens lead) {
 }
 
 bool create_index(Session& session, Cursor& cursor, Tokens lead) {
-  Constraint index{.kind = Kind::Index, .where = cursor.peek().where, .is_index = true};
+  Constraint index{.kind = Constraint::Kind::Index, .where = cursor.peek().where, .is_index = true};
   for (const Token& word : lead) {
     if (!word.is(cursor.dialect().words.index_kinds)) return false;
-    if (word.is("unique")) index.kind = Kind::Unique;
+    if (word.is("unique")) index.kind = Constraint::Kind::Unique;
     if (!word.is("unique|nonclustered")) index.lead.append({&word, 1});
   }
   cursor.accept("concurrently");

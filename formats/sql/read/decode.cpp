@@ -15,8 +15,6 @@
 namespace coremodels::sql {
 namespace {
 
-using Kind = Object::Kind;
-
 class Decoder {
  public:
   explicit Decoder(const Catalog& catalog) : catalog_(catalog), grammar_(catalog.grammar()), model_{catalog} {}
@@ -24,7 +22,8 @@ class Decoder {
   Schema decode() {
     declare_types();
     // A column's default and checks are read against the enums and domains that it uses.
-    for (const Kind kind : {Kind::Enum, Kind::Domain, Kind::Composite, Kind::Table}) {
+    for (const Object::Kind kind :
+         {Object::Kind::Enum, Object::Kind::Domain, Object::Kind::Composite, Object::Kind::Table}) {
       for (const Object& object : catalog_.objects()) {
         const std::optional<TypeId> id = model_.id_of(&object);
         if (id && object.is(kind)) define(object, model_.schema.types[*id]);
@@ -38,11 +37,11 @@ class Decoder {
   void declare_types() {
     std::unordered_map<std::string_view, int> bearers;
     for (const Object& object : catalog_.objects()) {
-      if (object.is_dropped || object.is(Kind::Sequence) || object.whole != nullptr) continue;
+      if (object.is_dropped || object.is(Object::Kind::Sequence) || object.whole != nullptr) continue;
       Type type;
-      type.kind = object.is(Kind::Enum)     ? Type::Kind::Taxonomy
-                  : object.is(Kind::Domain) ? Type::Kind::Alias
-                                            : Type::Kind::Record;
+      type.kind = object.is(Object::Kind::Enum)     ? Type::Kind::Taxonomy
+                  : object.is(Object::Kind::Domain) ? Type::Kind::Alias
+                                                    : Type::Kind::Record;
       type.where = object.where;
       type.name = object.name;
       type.scope = object.scope;
@@ -62,7 +61,7 @@ class Decoder {
       if (seen.insert(label.text).second) type.terms.push_back({{.where = label.where}, label.text, {}});
     }
     add_members(object, type);
-    if (object.is(Kind::Domain)) {
+    if (object.is(Object::Kind::Domain)) {
       type.aliased = std::move(type.elements.front().shape);
       append(type.facts, std::move(type.elements.front().facts));
       type.elements.clear();
@@ -228,7 +227,7 @@ class Decoder {
                                   fmt::format("The options of the database '{}' are not carried over.", scope)));
     }
     for (const Object& object : catalog_.objects()) {
-      if (!object.is(Kind::Sequence) || object.is_dropped || used_.contains(&object)) continue;
+      if (!object.is(Object::Kind::Sequence) || object.is_dropped || used_.contains(&object)) continue;
       facts.push_back(lost_fact(Feature::Unread, object.where,
                                 fmt::format("The sequence '{}', which no column uses, is passed over.", object.name)));
       facts.push_back(UnreadPart::make(object.name, "sequence", Bearing::Definition, object.name, "", object.where));

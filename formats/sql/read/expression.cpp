@@ -8,8 +8,6 @@
 namespace coremodels::sql {
 namespace {
 
-using Kind = Expression::Kind;
-
 // Nothing deeper is a rule that the model could state.
 constexpr int kDeepest = 64;
 
@@ -63,7 +61,7 @@ class Parser {
     return !has_failed_;
   }
 
-  static Expression node(Kind kind, std::string text, Expression first) {
+  static Expression node(Expression::Kind kind, std::string text, Expression first) {
     Expression made{kind, std::move(text)};
     made.parts.push_back(std::move(first));
     return made;
@@ -72,7 +70,7 @@ class Parser {
   // Operands that one operator joins are parts of one node, so that a long sum is not a deep tree.
   Expression chain(Expression left, Level level) {
     const std::string name = cursor_.accept("at time zone") ? "at time zone" : lower_case(cursor_.skip().text);
-    Expression made = node(Kind::Operator, name, std::move(left));
+    Expression made = node(Expression::Kind::Operator, name, std::move(left));
     do {
       made.parts.push_back(binary(static_cast<Level>(level + 1)));
     } while (!has_failed_ && (cursor_.accept(name) || (name == "||" && cursor_.peek().text == name && skip())));
@@ -84,7 +82,7 @@ class Parser {
   Expression comparison(Expression left) {
     std::string name = cursor_.accept("not") ? "not " : "";
     name += lower_case(cursor_.skip().text);
-    Expression made = node(Kind::Operator, name == "!=" ? "<>" : name, std::move(left));
+    Expression made = node(Expression::Kind::Operator, name == "!=" ? "<>" : name, std::move(left));
     if (name == "is") {
       made.text = cursor_.accept("not") ? "is not " : "is ";
       const bool compares = cursor_.accept("distinct from");
@@ -110,10 +108,10 @@ class Parser {
     if (!cursor_.at("-|+") && !(is_enclosed_ && cursor_.at("not"))) return postfix();
     const std::string name = lower_case(cursor_.skip().text);
     Expression made = binary(name == "not" ? Not : Sign);
-    if (made.is(Kind::Number) && name != "not" && !made.text.starts_with('-')) {
+    if (made.is(Expression::Kind::Number) && name != "not" && !made.text.starts_with('-')) {
       made.text.insert(0, name == "-" ? "-" : "");
     } else {
-      made = node(Kind::Operator, name, std::move(made));
+      made = node(Expression::Kind::Operator, name, std::move(made));
     }
     made.tokens = cursor_.since(start);
     return made;
@@ -125,9 +123,9 @@ class Parser {
     if (made.tokens.empty()) made.tokens = cursor_.since(start);
     while (!has_failed_) {
       if (cursor_.accept("::")) {
-        made = node(Kind::Cast, spelling_of(take_type(cursor_)), std::move(made));
+        made = node(Expression::Kind::Cast, spelling_of(take_type(cursor_)), std::move(made));
       } else if (is_enclosed_ && cursor_.accept("collate @")) {
-        made = node(Kind::Operator, "collate", std::move(made));
+        made = node(Expression::Kind::Operator, "collate", std::move(made));
       } else if (cursor_.accept(". @") || cursor_.accept("()") || (cursor_.at("[") && skip())) {
         made = {};  // a field, a method or an item
       } else {
@@ -141,23 +139,23 @@ class Parser {
 
   Expression primary() {
     const Token& token = cursor_.peek();
-    if (token.is(Token::Kind::Text)) return {Kind::Text, cursor_.text()};
-    if (token.is(Token::Kind::Number)) return {Kind::Number, json_number(cursor_.skip().text).value()};
-    if (token.is(Token::Kind::Bits)) return {Kind::Bits, lower_case(cursor_.skip().text)};
+    if (token.is(Token::Kind::Text)) return {Expression::Kind::Text, cursor_.text()};
+    if (token.is(Token::Kind::Number)) return {Expression::Kind::Number, json_number(cursor_.skip().text).value()};
+    if (token.is(Token::Kind::Bits)) return {Expression::Kind::Bits, lower_case(cursor_.skip().text)};
     if (token.is("(")) return whole(cursor_.group(), depth_);
     if (token.is("[") && cursor_.dialect().nests()) return list();
     if (token.is("{") && token.width > 1 && skip()) return {};
-    if (cursor_.accept("null")) return {Kind::Null};
-    if (token.is("true|false")) return {Kind::Boolean, lower_case(cursor_.skip().text)};
+    if (cursor_.accept("null")) return {Expression::Kind::Null};
+    if (token.is("true|false")) return {Expression::Kind::Boolean, lower_case(cursor_.skip().text)};
     if (cursor_.accept("case")) return case_expression();
-    if (cursor_.accept("next value for @")) return {Kind::Call, "nextval", {Expression{}}};
+    if (cursor_.accept("next value for @")) return {Expression::Kind::Call, "nextval", {Expression{}}};
     if (token.is_name() && !token.is("not|constraint|primary|unique|check|references")) return named();
     has_failed_ = true;
     return {};
   }
 
   Expression list() {
-    Expression made{Kind::Call, "array"};
+    Expression made{Expression::Kind::Call, "array"};
     add_items(made);
     return made;
   }
@@ -175,12 +173,12 @@ class Parser {
         cursor_ = typed;
         std::string text = cursor_.text();
         if (cursor_.accept("year|month|day|hour|minute|second")) return {};
-        return node(Kind::Cast, type, {Kind::Text, std::move(text)});
+        return node(Expression::Kind::Cast, type, {Expression::Kind::Text, std::move(text)});
       }
     }
-    Expression made{Kind::Name, cursor_.dotted_name().back()};
+    Expression made{Expression::Kind::Name, cursor_.dotted_name().back()};
     if (!cursor_.at("(") && !(cursor_.at("[") && lower_case(made.text) == "array")) return made;
-    made = {Kind::Call, lower_case(made.text)};
+    made = {Expression::Kind::Call, lower_case(made.text)};
     add_items(made);
     return made;
   }
@@ -193,11 +191,12 @@ class Parser {
     Tokens type = inside.take_until(",");
     if (!is_cast && cursor_.grammar().has(Syntax::ConvertTypeFirst)) std::swap(value, type);
     if (type.empty() || value.empty()) return {};
-    return node(Kind::Cast, spelling_of(type), whole({value, cursor_.grammar(), value.back().where}, depth_));
+    return node(Expression::Kind::Cast, spelling_of(type),
+                whole({value, cursor_.grammar(), value.back().where}, depth_));
   }
 
   Expression case_expression() {
-    Expression made{Kind::Case};
+    Expression made{Expression::Kind::Case};
     Cursor attempt = cursor_;
     Parser parser(attempt, depth_, true);
     for (const std::string_view word : {"when", "then", "else"}) {
@@ -228,7 +227,7 @@ constexpr auto kTypeModifiers = std::to_array<std::string_view>({
 }  // namespace
 
 bool Expression::is_call(std::initializer_list<std::string_view> names, std::size_t arguments) const {
-  return kind == Kind::Call && parts.size() == arguments && is_one_of(text, names);
+  return kind == Expression::Kind::Call && parts.size() == arguments && is_one_of(text, names);
 }
 
 Expression parse_expression(Tokens tokens, const Grammar& grammar) {
@@ -266,7 +265,7 @@ Tokens take_type(Cursor& cursor) {
 }
 
 const Expression& bare(const Expression& expression) {
-  const bool is_wrapped = expression.is(Kind::Cast) || expression.is_operator("collate", 1);
+  const bool is_wrapped = expression.is(Expression::Kind::Cast) || expression.is_operator("collate", 1);
   return is_wrapped ? bare(expression.parts.front()) : expression;
 }
 

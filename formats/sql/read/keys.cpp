@@ -10,8 +10,6 @@
 namespace coremodels::sql {
 namespace {
 
-using Kind = Constraint::Kind;
-
 // None if one of them is an expression, or no column of the table.
 std::optional<std::vector<std::string>> names_of(const std::vector<KeyPart>& parts, const Object& table) {
   std::vector<std::string> names;
@@ -40,35 +38,36 @@ class KeyReader {
       return (part.column != 0 && table_.column(part.column) == nullptr) || is_stale(part.whole, table_);
     };
     const bool has_shrunk = std::erase_if(key_.parts, is_gone) > 0;
-    if (has_shrunk && (key_.parts.empty() || !grammar_.has(Syntax::KeysShrink) || key_.is(Kind::Foreign))) return;
+    if (has_shrunk && (key_.parts.empty() || !grammar_.has(Syntax::KeysShrink) || key_.is(Constraint::Kind::Foreign)))
+      return;
     if (is_stale(key_.head, table_) || is_stale(key_.tail, table_) || report_unusable()) return;
     const auto names = names_of(key_.parts, table_);
-    if (key_.is(Kind::Other)) {
+    if (key_.is(Constraint::Kind::Other)) {
       add_rule();
-    } else if (key_.is(Kind::Foreign) && names) {
+    } else if (key_.is(Constraint::Kind::Foreign) && names) {
       add_reference(Value::strings(*names));
-    } else if (key_.is(Kind::Index) || !names || is_partial()) {
+    } else if (key_.is(Constraint::Kind::Index) || !names || is_partial()) {
       add_index(names);
     } else {
       const Value columns = Value::strings(*names);
-      facts_.emplace_back(key_.is(Kind::Primary) ? Feature::PrimaryKey : Feature::UniqueKey, columns, key_.where,
-                          key_.name);
+      facts_.emplace_back(key_.is(Constraint::Kind::Primary) ? Feature::PrimaryKey : Feature::UniqueKey, columns,
+                          key_.where, key_.name);
       add_layout(columns);
     }
   }
 
  private:
   Feature feature_of_rest() const {
-    const bool is_note =
-        key_.is(Kind::Index) || (key_.is(Kind::Other) && !key_.head.tokens[0].is("exclude|connection"));
+    const bool is_note = key_.is(Constraint::Kind::Index) ||
+                         (key_.is(Constraint::Kind::Other) && !key_.head.tokens[0].is("exclude|connection"));
     return is_note ? Feature::NativeNote : Feature::NativeConstraint;
   }
 
   std::string title() const {
-    const char* noun = key_.is(Kind::Foreign)   ? "foreign key"
-                       : key_.is(Kind::Primary) ? "primary key"
-                       : key_.is(Kind::Unique)  ? "unique key"
-                                                : "index";
+    const char* noun = key_.is(Constraint::Kind::Foreign)   ? "foreign key"
+                       : key_.is(Constraint::Kind::Primary) ? "primary key"
+                       : key_.is(Constraint::Kind::Unique)  ? "unique key"
+                                                            : "index";
     return fmt::format("{}{} on {}", noun, key_.name.empty() ? "" : " '" + key_.name + "'", listed(key_.parts));
   }
 
@@ -77,12 +76,12 @@ class KeyReader {
     for (const KeyPart& part : key_.parts)
       parts.push_back(part.whole.is_empty() ? part.name : spelling_of(part.whole.tokens));
     if (parts.front().empty()) parts.erase(parts.begin());
-    const std::string sql = fmt::format(
-        "({}) {}", join(parts, ", "),
-        key_.is(Kind::Foreign) ? "REFERENCES " + key_.target_name.spelled() : spelling_of(key_.tail.tokens));
+    const std::string sql = fmt::format("({}) {}", join(parts, ", "),
+                                        key_.is(Constraint::Kind::Foreign) ? "REFERENCES " + key_.target_name.spelled()
+                                                                           : spelling_of(key_.tail.tokens));
     facts_.push_back(native_fact(feature_of_rest(), "",
-                                 native::LeftOut::make(key_.is(Kind::Index) ? "index" : "key", sql), key_.where,
-                                 fmt::format("The {} is left out: {}.", title(), reason)));
+                                 native::LeftOut::make(key_.is(Constraint::Kind::Index) ? "index" : "key", sql),
+                                 key_.where, fmt::format("The {} is left out: {}.", title(), reason)));
   }
 
   bool report_unusable() {
@@ -138,8 +137,9 @@ class KeyReader {
     all.append(tail.take_until("where"));
     tail.take_until("with|on");
     all.append(tail.take_rest());
-    const bool is_usual = key_.is(Kind::Primary) ? all.tokens.size() == 1 && has_word(all.tokens, "clustered")
-                                                 : spelling_of(all.tokens) == "NONCLUSTERED";
+    const bool is_usual = key_.is(Constraint::Kind::Primary)
+                              ? all.tokens.size() == 1 && has_word(all.tokens, "clustered")
+                              : spelling_of(all.tokens) == "NONCLUSTERED";
     const std::string text =
         is_usual || upper_case(spelling_of(all.tokens)) == "USING BTREE" ? "" : excerpt_of(all.tokens);
     return has_plain_parts("autoincrement") ? text : std::string(trim(listed(key_.parts) + " " + text));
@@ -162,8 +162,8 @@ class KeyReader {
   void add_index(const std::optional<std::vector<std::string>>& names) {
     const bool is_filtered = has_word(key_.tail.tokens, "where");
     const bool is_plain = names && details().empty() && !is_filtered;
-    Value value =
-        native::Index::make(layout(), key_.name, !key_.is(Kind::Index), is_plain ? Value::strings(*names) : Value());
+    Value value = native::Index::make(layout(), key_.name, !key_.is(Constraint::Kind::Index),
+                                      is_plain ? Value::strings(*names) : Value());
     const std::string filter = is_filtered ? " " + excerpt_of(key_.tail.tokens) : "";
     facts_.push_back(native_fact(feature_of_rest(), native::kIndex, std::move(value), key_.where,
                                  fmt::format("The {}{} is not carried over.", title(), filter)));
@@ -180,7 +180,7 @@ class KeyReader {
     model_.catalog.bind(key_.target_parts, target);
     if (!key_.target_parts.empty()) return names_of(key_.target_parts, target);
     const auto primary = std::find_if(target.constraints.begin(), target.constraints.end(),
-                                      [](const Constraint& one) { return one.is(Kind::Primary); });
+                                      [](const Constraint& one) { return one.is(Constraint::Kind::Primary); });
     return primary != target.constraints.end() ? names_of(primary->parts, target) : std::nullopt;
   }
 

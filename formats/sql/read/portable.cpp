@@ -6,8 +6,6 @@
 namespace coremodels::sql {
 namespace {
 
-using Kind = Expression::Kind;
-
 // Text is left out, but for the values of an enum: servers differ in how they compare it.
 class PortableWriter {
  public:
@@ -18,7 +16,7 @@ class PortableWriter {
   bool condition(const Expression& test) {
     const std::vector<Expression>& parts = test.parts;
     if (is_boolean(test)) return column(test) && text(" = ") && boolean(true);
-    if (!test.is(Kind::Operator)) return false;
+    if (!test.is(Expression::Kind::Operator)) return false;
     if (test.text == "and" || test.text == "or") {
       return joined(parts, test.text, [&](const Expression& part) { return enclosed(part); });
     }
@@ -51,7 +49,7 @@ class PortableWriter {
 
   // Postgres prints a varchar with a cast to text.
   const Values* values_of(const Expression& expression) const {
-    const bool is_idle = expression.is(Kind::Cast) && expression.text == "text";
+    const bool is_idle = expression.is(Expression::Kind::Cast) && expression.text == "text";
     const Values* values = column_of_(is_idle ? expression.parts[0] : expression);
     return values != nullptr && (!is_idle || values->labels) ? values : nullptr;
   }
@@ -112,8 +110,9 @@ class PortableWriter {
 
   bool number(const Expression& value) {
     constexpr std::size_t kMostDigits = 30;
-    if (bare(value).is(Kind::Number)) return bare(value).text.size() <= kMostDigits && text(bare(value).text);
-    if (value.is(Kind::Operator) && value.parts.size() > 1 && is_one_of(value.text, {"+", "-", "*"})) {
+    if (bare(value).is(Expression::Kind::Number))
+      return bare(value).text.size() <= kMostDigits && text(bare(value).text);
+    if (value.is(Expression::Kind::Operator) && value.parts.size() > 1 && is_one_of(value.text, {"+", "-", "*"})) {
       return text("(") && joined(value.parts, value.text, [&](const Expression& part) { return number(part); }) &&
              text(")");
     }

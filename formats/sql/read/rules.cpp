@@ -9,8 +9,6 @@
 namespace coremodels::sql {
 namespace {
 
-using Kind = Expression::Kind;
-
 struct Relation {
   std::string_view name;
   std::string_view mirrored;
@@ -31,7 +29,8 @@ const Relation* relation_named(std::string_view name) {
 
 bool is_constant(const Expression& expression) {
   const Expression& inner = bare(expression);
-  return inner.is(Kind::Number) || inner.is(Kind::Text) || inner.is(Kind::Boolean) || inner.is(Kind::Bits);
+  return inner.is(Expression::Kind::Number) || inner.is(Expression::Kind::Text) ||
+         inner.is(Expression::Kind::Boolean) || inner.is(Expression::Kind::Bits);
 }
 
 bool says(const Expression& expression, std::string_view text) {
@@ -56,8 +55,8 @@ class RuleReader {
 
   bool read(const Expression& test) {
     const std::vector<Expression>& parts = test.parts;
-    if (test.is(Kind::Call)) return read_call(test);
-    if (!test.is(Kind::Operator)) return false;
+    if (test.is(Expression::Kind::Call)) return read_call(test);
+    if (!test.is(Expression::Kind::Operator)) return false;
     if (test.text == "or") return read_alternatives(parts);
     if (test.text == "and") return read_all(parts.size(), [&](std::size_t at) { return read(parts[at]); });
     if (test.is_operator("is null", 1)) return read_is_null(parts[0]);
@@ -82,7 +81,7 @@ class RuleReader {
   // The column, under casts that change no value: those that Postgres adds when it prints a check.
   bool is_subject(const Expression& expression) const {
     if (expression.is_operator("collate", 1)) return is_subject(expression.parts[0]);
-    if (!expression.is(Kind::Cast)) return column_of_(expression) != nullptr;
+    if (!expression.is(Expression::Kind::Cast)) return column_of_(expression) != nullptr;
     const bool widens = is_number(base()) ? is_one_of(expression.text, {"numeric", "double precision"})
                                           : is_text() && is_one_of(expression.text, {"text", "bpchar"});
     return widens && is_subject(expression.parts[0]);
@@ -120,7 +119,7 @@ class RuleReader {
 
   void gather_alternatives(const std::vector<Expression>& parts, std::vector<const Expression*>& tests) const {
     for (const Expression& part : parts) {
-      if (part.is(Kind::Operator) && part.text == "or") {
+      if (part.is(Expression::Kind::Operator) && part.text == "or") {
         gather_alternatives(part.parts, tests);
       } else if (!part.is_operator("is null", 1) || !is_subject(part.parts[0])) {
         tests.push_back(&part);
@@ -130,7 +129,7 @@ class RuleReader {
 
   bool read_is_null(const Expression& tested) {
     if (shape_.is(Shape::Kind::List) && tested.is_call({"array_position"}, 2) && is_subject(tested.parts[0]) &&
-        bare(tested.parts[1]).is(Kind::Null)) {
+        bare(tested.parts[1]).is(Expression::Kind::Null)) {
       shape_.item().nullable = false;
       return true;
     }
@@ -166,7 +165,7 @@ class RuleReader {
   }
 
   bool read_subset(const Expression& list, const Expression& allowed) {
-    const bool drops_nulls = list.is_call({"array_remove"}, 2) && bare(list.parts[1]).is(Kind::Null);
+    const bool drops_nulls = list.is_call({"array_remove"}, 2) && bare(list.parts[1]).is(Expression::Kind::Null);
     if (!shape_.is(Shape::Kind::List) || !is_subject(drops_nulls ? list.parts[0] : list) || !is_array(allowed) ||
         !allow(shape_.item(), allowed.parts)) {
       return false;
@@ -175,7 +174,9 @@ class RuleReader {
     return true;
   }
 
-  static bool is_array(const Expression& expression) { return expression.is(Kind::Call) && expression.text == "array"; }
+  static bool is_array(const Expression& expression) {
+    return expression.is(Expression::Kind::Call) && expression.text == "array";
+  }
 
   bool allow(Shape& shape, std::span<const Expression> constants) {
     Value allowed = Value::array();
@@ -201,7 +202,7 @@ class RuleReader {
   bool match(const Expression& tested, std::string_view how, const Expression& text) {
     // Where none is written, the server's own way to match is not known.
     if (dialect_.nests() && dialect_.conditions.matches.empty() && how != "like") return false;
-    if (!is_subject(tested) || !is_text() || !bare(text).is(Kind::Text)) return false;
+    if (!is_subject(tested) || !is_text() || !bare(text).is(Expression::Kind::Text)) return false;
     const bool is_like = how == "like" || how == "~~";
     const auto pattern =
         is_like ? pattern_of_like(bare(text).text, dialect_) : pattern_of_regex(bare(text).text, dialect_);
@@ -302,15 +303,16 @@ class RuleReader {
 // The column that `CASE WHEN x IS NULL THEN 0 ELSE 1 END` or `(x IS NOT NULL)::int` counts.
 const Expression* column_counted_by(const Expression& term) {
   const Expression& inner = bare(term);
-  const Expression& test = inner.is(Kind::Case) ? inner.parts[0] : inner;
+  const Expression& test = inner.is(Expression::Kind::Case) ? inner.parts[0] : inner;
   const bool is_set = test.is_operator("is not null", 1);
-  if (!inner.is(Kind::Case)) return is_set ? test.parts.data() : nullptr;
+  if (!inner.is(Expression::Kind::Case)) return is_set ? test.parts.data() : nullptr;
   const bool counts = says(inner.parts[is_set ? 1 : 2], "1") && says(inner.parts[is_set ? 2 : 1], "0");
   return counts && (is_set || test.is_operator("is null", 1)) ? test.parts.data() : nullptr;
 }
 
 bool gather_counted(const Expression& sum, std::vector<const Expression*>& columns) {
-  if (!sum.is(Kind::Operator) || sum.text != "+") return columns.emplace_back(column_counted_by(sum)) != nullptr;
+  if (!sum.is(Expression::Kind::Operator) || sum.text != "+")
+    return columns.emplace_back(column_counted_by(sum)) != nullptr;
   return std::all_of(sum.parts.begin(), sum.parts.end(),
                      [&](const Expression& term) { return gather_counted(term, columns); });
 }
@@ -326,7 +328,7 @@ std::optional<Alternatives> alternatives_in(const Expression& condition) {
   Alternatives found{.needs_one = condition.is_operator("=", 2)};
   if ((!found.needs_one && !condition.is_operator("<=", 2)) || !says(condition.parts[1], "1")) return std::nullopt;
   const Expression& count = condition.parts[0];
-  if (!count.is(Kind::Call) || count.text != "num_nonnulls") {
+  if (!count.is(Expression::Kind::Call) || count.text != "num_nonnulls") {
     return gather_counted(count, found.columns) ? std::optional(found) : std::nullopt;
   }
   for (const Expression& column : count.parts) found.columns.push_back(&column);

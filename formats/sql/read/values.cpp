@@ -11,7 +11,6 @@
 namespace coremodels::sql {
 namespace {
 
-using Kind = Expression::Kind;
 using Constant = std::optional<Value>;
 
 Constant json_of(std::string_view text) {
@@ -23,8 +22,8 @@ Constant json_of(std::string_view text) {
 }
 
 Constant number_of(const Expression& constant, const Scalar& scalar) {
-  if (constant.is(Kind::Boolean)) return Value(constant.text == "true" ? 1 : 0);
-  Constant number = constant.is(Kind::Number) ? Value::number(constant.text) : json_of(constant.text);
+  if (constant.is(Expression::Kind::Boolean)) return Value(constant.text == "true" ? 1 : 0);
+  Constant number = constant.is(Expression::Kind::Number) ? Value::number(constant.text) : json_of(constant.text);
   if (!number || !number->is_number()) return std::nullopt;
   if (scalar.kind != Primitive::Integer) return number;
   const Number exact(number->text());
@@ -40,7 +39,7 @@ Constant boolean_of(const Expression& constant) {
 
 Constant bytes_of(const Expression& constant) {
   std::string_view hex = constant.text;
-  if (constant.is(Kind::Text) && hex.find('\\') == std::string_view::npos) return Value(to_base64(hex));
+  if (constant.is(Expression::Kind::Text) && hex.find('\\') == std::string_view::npos) return Value(to_base64(hex));
   if (hex == "b''") return Value("");
   const bool is_quoted = hex.starts_with("x'") || hex.starts_with("b'\\x");
   if (!is_quoted && !is_one_of(hex.substr(0, 2), {"\\x", "0x"})) return std::nullopt;
@@ -73,7 +72,7 @@ Constant scalar_of(const Expression& constant, const Scalar& scalar) {
     case Primitive::Boolean: return boolean_of(constant);
     case Primitive::Bytes: return bytes_of(constant);
     case Primitive::String:
-    case Primitive::Uuid: return constant.is(Kind::Bits) ? std::nullopt : Constant(constant.text);
+    case Primitive::Uuid: return constant.is(Expression::Kind::Bits) ? std::nullopt : Constant(constant.text);
     case Primitive::Duration: return std::nullopt;
     default: return moment_of(constant.text, scalar);
   }
@@ -89,7 +88,8 @@ std::optional<std::vector<Expression>> items_in(std::string_view text) {
     const std::size_t end = is_quoted ? text.find('"', 1) : std::min(text.find(','), text.size());
     if (end == std::string_view::npos) return std::nullopt;
     const std::string_view item = is_quoted ? text.substr(1, end - 1) : trim(text.substr(0, end));
-    items.push_back({!is_quoted && upper_case(item) == "NULL" ? Kind::Null : Kind::Text, std::string(item)});
+    items.push_back({!is_quoted && upper_case(item) == "NULL" ? Expression::Kind::Null : Expression::Kind::Text,
+                     std::string(item)});
     text.remove_prefix(std::min(text.find(',', end), text.size() - 1) + 1);
   }
   return items;
@@ -97,8 +97,10 @@ std::optional<std::vector<Expression>> items_in(std::string_view text) {
 
 Constant list_of(const Expression& constant, const Shape& item, const Schema& schema) {
   if (base_of(item, schema).is_container()) return std::nullopt;
-  const bool is_built = constant.is(Kind::Call) && is_one_of(constant.text, {"array", "list_value"});
-  const auto items = is_built ? constant.parts : constant.is(Kind::Text) ? items_in(constant.text) : std::nullopt;
+  const bool is_built = constant.is(Expression::Kind::Call) && is_one_of(constant.text, {"array", "list_value"});
+  const auto items = is_built                              ? constant.parts
+                     : constant.is(Expression::Kind::Text) ? items_in(constant.text)
+                                                           : std::nullopt;
   if (!items) return std::nullopt;
   Value list = Value::array();
   for (const Expression& one : *items) {
@@ -110,11 +112,12 @@ Constant list_of(const Expression& constant, const Shape& item, const Schema& sc
 }
 
 bool is_text_cast(const Expression& expression) {
-  return expression.is(Kind::Cast) && lower_case(expression.text) == "text";
+  return expression.is(Expression::Kind::Cast) && lower_case(expression.text) == "text";
 }
 
 bool is_named(const Expression& expression, std::initializer_list<std::string_view> names) {
-  return (expression.is(Kind::Name) || expression.is(Kind::Call)) && is_one_of(lower_case(expression.text), names);
+  return (expression.is(Expression::Kind::Name) || expression.is(Expression::Kind::Call)) &&
+         is_one_of(lower_case(expression.text), names);
 }
 
 bool is_now(const Expression& expression) {
@@ -122,7 +125,7 @@ bool is_now(const Expression& expression) {
   return is_named(inner, {"current_timestamp", "now", "localtimestamp", "transaction_timestamp", "statement_timestamp",
                           "clock_timestamp", "getdate", "sysdatetime", "sysdatetimeoffset", "now64", "current_datetime",
                           "get_current_timestamp"}) ||
-         (inner.is(Kind::Text) && inner.text == "now");
+         (inner.is(Expression::Kind::Text) && inner.text == "now");
 }
 
 bool is_utc_now(const Expression& expression) {
@@ -144,8 +147,8 @@ const Shape& base_of(const Shape& shape, const Schema& schema) {
 Constant value_of(const Expression& expression, const Shape& shape, const Schema& schema) {
   const Expression& constant = bare(expression);
   const Shape& base = base_of(shape, schema);
-  if (constant.is(Kind::Null)) return Value();
-  const bool is_text = constant.is(Kind::Text);
+  if (constant.is(Expression::Kind::Null)) return Value();
+  const bool is_text = constant.is(Expression::Kind::Text);
   if (has(base.facts, Feature::Unresolved)) return is_text ? Constant(constant.text) : std::nullopt;
   const bool is_json = base.is(Shape::Kind::Any) || (base.is_container() && base.item().is(Shape::Kind::Any));
   if (is_json && constant.is_call({"json_array", "jsonb_build_array"}, 0)) return Value::array();
@@ -159,8 +162,8 @@ Constant value_of(const Expression& expression, const Shape& shape, const Schema
     const bool is_listed = is_text && std::any_of(taxonomy->terms.begin(), taxonomy->terms.end(), is_it);
     return is_listed ? Constant(constant.text) : std::nullopt;
   }
-  const bool is_constant =
-      is_text || constant.is(Kind::Number) || constant.is(Kind::Boolean) || constant.is(Kind::Bits);
+  const bool is_constant = is_text || constant.is(Expression::Kind::Number) || constant.is(Expression::Kind::Boolean) ||
+                           constant.is(Expression::Kind::Bits);
   return is_constant && base.is(Shape::Kind::Scalar) ? scalar_of(constant, base.scalar) : std::nullopt;
 }
 
@@ -183,7 +186,8 @@ std::string_view meaning_of_default(const Expression& expression, const Shape& s
   const bool is_today = is_named(inner, {"current_date", "curdate", "today"});
   if (shape.is(Primitive::Date)) return is_today || is_now(inner) ? native::kToday : "";
   if (!shape.is(Primitive::Timestamp)) return "";
-  if (is_today || (inner.is(Kind::Cast) && lower_case(inner.text) == "date" && is_now(inner))) return native::kToday;
+  if (is_today || (inner.is(Expression::Kind::Cast) && lower_case(inner.text) == "date" && is_now(inner)))
+    return native::kToday;
   return is_now(inner) ? native::kNow : is_utc_now(inner) ? native::kUtcNow : "";
 }
 
