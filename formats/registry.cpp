@@ -78,7 +78,7 @@ std::vector<std::string> recognising(const Source& source) {
   const auto with = [&](const Value& tree) {
     return names_of([&](const Format& format) {
       const bool may_be = !is_named || !tree.is_null() || has_extension(source.name(), format);
-      return is_source(format) && may_be && (format.reads_xml || !source.fault()) && format.recognises(source, tree);
+      return is_source(format) && may_be && (format.reads_bytes || !source.fault()) && format.recognises(source, tree);
     });
   };
   // Of several documents, the first that some format takes.

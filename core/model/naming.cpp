@@ -24,7 +24,7 @@ std::string NameScope::claim(std::string_view wanted) {
   if (reserve(base)) return base;
   std::size_t& number = last_suffix_.try_emplace(identity_of(base), 1).first->second;
   while (true) {
-    const std::string suffix = "_" + std::to_string(++number);
+    const std::string suffix = std::string(rules_.separator) + std::to_string(++number);
     std::string name = std::string(first_bytes(base, rules_.max_bytes - suffix.size())) + suffix;
     if (reserve(name)) return name;
   }

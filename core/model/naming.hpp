@@ -18,6 +18,7 @@ struct NameRules {
   Rewrite legalise{};  // returns a legal name unchanged; none: every name is legal
   Rewrite identity{};  // two names clash when this is equal; none: when they are
   std::size_t max_bytes = SIZE_MAX;
+  std::string_view separator = "_";  // before the number that tells two apart
 };
 
 struct NameRequest {

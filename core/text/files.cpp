@@ -12,6 +12,7 @@
 #include "core/text/error.hpp"
 #include "core/text/limits.hpp"
 #include "core/text/output.hpp"
+#include "core/text/strings.hpp"
 
 namespace coremodels {
 namespace {
@@ -27,7 +28,7 @@ struct ByteOrderMark {
 constexpr std::array kMarks{
     ByteOrderMark{"\xFF\xFE\0\0"sv, "UTF-32LE"}, ByteOrderMark{"\0\0\xFE\xFF"sv, "UTF-32BE"},
     ByteOrderMark{"\xFF\xFE"sv, "UTF-16LE"},     ByteOrderMark{"\xFE\xFF"sv, "UTF-16BE"},
-    ByteOrderMark{"\xEF\xBB\xBF"sv, "UTF-8"},    ByteOrderMark{""sv, "UTF-8"},
+    ByteOrderMark{"\xEF\xBB\xBF"sv, "UTF-8"},    ByteOrderMark{""sv, nullptr},
 };
 
 [[noreturn]] void fail(const std::string& path, std::string_view action, int code) {
@@ -49,28 +50,57 @@ std::string read_all(std::FILE* file, const std::string& name) {
 }
 
 // `valid` is the text up to the first byte that is not valid in the encoding.
-std::exception_ptr fault_of(const Source& valid, const char* encoding) {
+std::exception_ptr fault_of(const Source& valid, std::string_view encoding, bool is_marked) {
   const std::size_t zero = valid.text().find('\0');
-  return std::make_exception_ptr(
-      InputError({&valid, std::min(zero, valid.text().size())},
-                 zero != std::string::npos
-                     ? "The file holds a NUL byte: it is binary, or UTF-16 with no byte-order mark. Save it as UTF-8."
-                     : fmt::format("The file is not valid {}. Save it as UTF-8.", encoding)));
+  const std::string_view advice = is_marked ? "Its byte-order mark says that it is. Save it as UTF-8."
+                                            : "Name its encoding with --encoding, or save it as UTF-8.";
+  return std::make_exception_ptr(InputError(
+      {&valid, std::min(zero, valid.text().size())},
+      zero != std::string::npos
+          ? fmt::format("The file holds a NUL byte: it is binary, or UTF-16 with no byte-order mark. {}", advice)
+          : fmt::format("The file is not valid {}. {}", encoding, advice)));
+}
+
+// With a NUL for each byte that is not valid.
+std::string with_gaps(const Utf8Converter& converter, std::string text, std::string_view unread) {
+  constexpr std::size_t kPiece = 256;  // or each such byte would cost as much as all that follows it
+  while (!unread.empty()) {
+    std::string_view piece = unread.substr(0, kPiece);
+    const std::size_t offered = piece.size();
+    text += converter.take(piece);
+    if (piece.size() == offered) text += '\0';
+    unread.remove_prefix(std::max<std::size_t>(offered - piece.size(), 1));
+  }
+  return text;
 }
 
 }  // namespace
 
-std::unique_ptr<Source> source_from_bytes(std::string name, std::string_view bytes) {
+void require_encoding(const std::string& encoding) {
+  // Behind a slash, iconv takes orders to skip or guess.
+  const auto is_plain = [](char letter) { return is_word_character(letter) || letter == '-'; };
+  if (!encoding.empty() && std::ranges::all_of(encoding, is_plain) && Utf8Converter(encoding.c_str()).knows_encoding())
+    return;
+  throw InputError(
+      fmt::format("Unknown encoding '{}'. Use one such as latin1, windows-1252, utf-16le or shift_jis.", encoding));
+}
+
+std::unique_ptr<Source> source_from_bytes(std::string name, std::string_view bytes, const std::string& encoding) {
   const ByteOrderMark* mark = kMarks.data();
   while (!bytes.starts_with(mark->bytes)) ++mark;
+  const bool is_marked = mark->encoding != nullptr;
+  const char* chosen = is_marked ? mark->encoding : encoding.empty() ? "UTF-8" : encoding.c_str();
   std::string_view unread = bytes.substr(mark->bytes.size());
-  const Utf8Converter converter(mark->encoding);
+  const Utf8Converter converter(chosen);
   if (!converter.knows_encoding()) fail(name, "decode", errno);
   auto valid = std::make_unique<Source>(std::move(name), converter.take(unread));
   const bool is_binary = valid->text().find('\0') != std::string::npos;
   if (unread.empty() && !is_binary) return valid;
-  if (is_binary || !mark->bytes.empty()) std::rethrow_exception(fault_of(*valid, mark->encoding));
-  return std::make_unique<Source>(valid->name(), std::string(bytes), fault_of(*valid, mark->encoding));
+  const std::exception_ptr fault = fault_of(*valid, chosen, is_marked);
+  if (is_binary || (is_marked && chosen != "UTF-8"sv)) std::rethrow_exception(fault);
+  const bool may_declare_another = !is_marked && encoding.empty();
+  return std::make_unique<Source>(
+      valid->name(), may_declare_another ? std::string(bytes) : with_gaps(converter, valid->text(), unread), fault);
 }
 
 std::optional<std::string> read_bytes_if_present(const std::string& path) {
@@ -80,16 +110,16 @@ std::optional<std::string> read_bytes_if_present(const std::string& path) {
   return read_all(file.get(), path);
 }
 
-std::unique_ptr<Source> read_source(const std::string& path) {
+std::unique_ptr<Source> read_source(const std::string& path, const std::string& encoding) {
   protect(path == "-" ? "/dev/stdin" : path, kInputRole);
-  return peek_source(path);
+  return peek_source(path, encoding);
 }
 
-std::unique_ptr<Source> peek_source(const std::string& path) {
-  if (path == "-") return source_from_bytes("<stdin>", read_all(stdin, "<stdin>"));
+std::unique_ptr<Source> peek_source(const std::string& path, const std::string& encoding) {
+  if (path == "-") return source_from_bytes("<stdin>", read_all(stdin, "<stdin>"), encoding);
   const auto bytes = read_bytes_if_present(path);
   if (!bytes) fail(path, "read", ENOENT);
-  return source_from_bytes(path, *bytes);
+  return source_from_bytes(path, *bytes, encoding);
 }
 
 fs::path real_path_of(const fs::path& path) {

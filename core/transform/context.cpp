@@ -18,10 +18,12 @@ std::optional<std::string> read_from_disk(const fs::path& path) {
 
 }  // namespace
 
-const Source* Imports::open(const fs::path& file, const std::function<std::optional<std::string>()>& read) {
+const Source* Imports::open(const fs::path& file, const std::string& encoding,
+                            const std::function<std::optional<std::string>()>& read) {
   if (const auto known = sources_.find(file); known != sources_.end()) return known->second.get();
   const std::optional<std::string> bytes = read();
-  return sources_.emplace(file, bytes ? source_from_bytes(file.string(), *bytes) : nullptr).first->second.get();
+  return sources_.emplace(file, bytes ? source_from_bytes(file.string(), *bytes, encoding) : nullptr)
+      .first->second.get();
 }
 
 void DecodeContext::start_from(const Source& input) {
@@ -35,7 +37,8 @@ const Source* DecodeContext::open_import(const std::string& path, const Source* 
   for (const fs::path& folder : candidates) {
     const fs::path file = (folder / path).lexically_normal();
     const auto [entry, is_new] = by_path_.try_emplace(real_path_of(file));
-    if (is_new) entry->second = imports->open(file, [&] { return read_file ? read_file(file) : read_from_disk(file); });
+    if (is_new)
+      entry->second = imports->open(file, encoding, [&] { return read_file ? read_file(file) : read_from_disk(file); });
     if (entry->second != nullptr) return entry->second;
   }
   return nullptr;

@@ -46,7 +46,8 @@ struct EncodeOptions {
 class Imports {
  public:
   // Null for a file that is not there. `read` is asked the first time.
-  const Source* open(const std::filesystem::path& file, const std::function<std::optional<std::string>()>& read);
+  const Source* open(const std::filesystem::path& file, const std::string& encoding,
+                     const std::function<std::optional<std::string>()>& read);
 
   // What a format has worked out of them so far: one of each type.
   template <class Memory>

@@ -94,6 +94,8 @@ struct CauseInfo {
 };
 
 const CauseInfo& describe(Cause cause);
+// What `--fail-on-loss data` fails on, and a summary leads with.
+inline bool changes_data(Cause cause) { return changes_data(describe(cause).kind) && !is_edge(cause); }
 std::span<const CauseInfo> all_causes();
 // Why a fact of this feature is in the ledger when no encoder accounts for it.
 Cause cause_when_lost(Feature feature);

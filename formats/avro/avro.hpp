@@ -26,6 +26,7 @@ inline constexpr Format kFormat{
     .encode = encode,
     .is_json = true,
     .evolution = &kEvolution,
+    .idiom = {.has_packages = true},
 };
 
 }  // namespace coremodels::avro

@@ -23,6 +23,7 @@ inline constexpr Format kFormat{
     .lower = lower,
     .encode = encode,
     .is_json = true,
+    .idiom = {.types = Case::Snake, .fields = Case::Snake},
 };
 
 }  // namespace coremodels::bigquery_schema

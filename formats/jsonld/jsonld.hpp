@@ -24,6 +24,7 @@ inline constexpr Format kFormat{
     .lower = lower,
     .encode = encode,
     .is_json = true,
+    .idiom = {.has_packages = true, .kin = "owl"},
 };
 
 }  // namespace coremodels::jsonld

@@ -23,6 +23,7 @@ inline constexpr Format kFormat{
     .decode = decode,
     .lower = lower,
     .encode = encode,
+    .idiom = {.fields = Case::Snake},
 };
 
 }  // namespace coremodels::linkml

@@ -25,6 +25,7 @@ inline constexpr Format kFormat{
     .lower = lower,
     .encode = encode,
     .evolution = &kEvolution,
+    .idiom = {.types = Case::Snake, .fields = Case::Snake},
 };
 
 }  // namespace coremodels::odcs

@@ -18,7 +18,7 @@ inline constexpr Format kFormat{
     .holds = "records, enums, lists, keys, bounds, lengths, descriptions, mappings",
     .recognises = recognises,
     .decode = decode,
-    .reads_xml = true,
+    .reads_bytes = true,
 };
 
 }  // namespace coremodels::odm

@@ -28,6 +28,7 @@ inline constexpr Format kFormat{
     .decode = decode,
     .lower = lower,
     .encode = encode_yaml,
+    .idiom = {.types = Case::Snake, .fields = Case::Snake, .has_packages = true, .kin = kJsonName},
 };
 
 inline constexpr auto kJsonExtensions = std::to_array<std::string_view>({".json"});
@@ -42,6 +43,7 @@ inline constexpr Format kJsonFormat{
     .lower = lower,
     .encode = encode_json,
     .is_json = true,
+    .idiom = {.types = Case::Snake, .fields = Case::Snake, .has_packages = true, .kin = kName},
 };
 
 }  // namespace coremodels::osi

@@ -23,7 +23,8 @@ inline constexpr Format kFormat{
     .decode = decode,
     .lower = lower,
     .encode = encode,
-    .reads_xml = true,
+    .reads_bytes = true,
+    .idiom = {.has_packages = true, .kin = "jsonld"},
 };
 
 }  // namespace coremodels::owl

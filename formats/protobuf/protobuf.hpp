@@ -25,6 +25,7 @@ inline constexpr Format kFormat{
     .encode = encode,
     .follows_previous = true,
     .evolution = &kEvolution,
+    .idiom = {.fields = Case::Snake, .has_packages = true},
 };
 
 }  // namespace coremodels::protobuf

@@ -23,6 +23,7 @@ inline constexpr Format kFormat{
     .decode = decode,
     .lower = lower,
     .encode = encode,
+    .idiom = {.has_packages = true},
 };
 
 }  // namespace coremodels::shex

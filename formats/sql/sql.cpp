@@ -29,7 +29,9 @@ const Format& format() {
           [](const Schema& schema, const EncodeOptions& options, Tally& tally) {
             return Value(encode(schema, {dialect_of(options.vendor), options.style}, tally));
           },
+      .reads_bytes = true,
       .evolution = &kEvolution,
+      .idiom = {.types = Case::Snake, .fields = Case::Snake, .has_packages = true},
   };
   return kFormat;
 }

@@ -16,6 +16,7 @@ namespace coremodels::sql::migrations {
 struct Options {
   std::optional<bool> is_migrations{};      // for a folder whose layout leaves it open
   std::vector<std::string> placeholders{};  // NAME=VALUE
+  std::string encoding{};                   // of files with no byte-order mark; empty for UTF-8
 };
 
 struct Step {
