@@ -105,10 +105,13 @@ struct Limits {
   int levels = 32;                    // of records, or of any nested type where lists may hold lists
   std::size_t labels = 65'535;        // of an enum
   std::array<double, 2> (*share_of_row)(const ColumnType&) = nullptr;  // of each limit on a row's size, from 0 to 1
+  int (*alignment_in_row)(const ColumnType&) = nullptr;                // in bytes, where a row has gaps for it
   std::size_t key_columns = SIZE_MAX;
-  std::size_t keys = SIZE_MAX;           // and indexes, of one table
-  std::int64_t key_length = kUnbounded;  // in characters
-  std::size_t operands = SIZE_MAX;       // of a sum
+  std::size_t keys = SIZE_MAX;                     // and indexes, of one table
+  std::int64_t key_length = kUnbounded;            // in characters
+  std::int64_t whole_key_length = key_length;      // with SharedKeyLength
+  std::int64_t clustered_key_length = kUnbounded;  // a longer primary key is NONCLUSTERED
+  std::size_t operands = SIZE_MAX;                 // of a sum
   std::int64_t varchar = 0;
   std::int64_t varbinary = 0;
   int digits = 38;
@@ -156,6 +159,10 @@ struct Types {
   std::string_view json_array = json;
   // For the name, in upper case and without spaces, of a type that the model only comes near. Empty unless it has it.
   std::string (*native)(const std::string& name, const Shape&) = nullptr;
+  // Types that are never chosen, and are written where a contract for this server names them. Those that are `loose`
+  // take no key.
+  std::string_view stated{};
+  std::string_view stated_loose{};
   std::string_view collation{};        // of text that states none, if that is not one of code points
   std::string_view code_page_text{};   // the types that hold only the characters of their collation's code page
   std::string_view sized_by_prefix{};  // TINY, MEDIUM and LONG before these say how many bytes they hold
@@ -226,7 +233,8 @@ struct Conditions {
   std::string_view is_object{};
   std::string_view items{};
   std::string_view entries{};
-  std::string_view count_set{};  // of the columns that are not null
+  std::string_view as_json = "{}";  // a column of a stated type, so that those take it
+  std::string_view count_set{};     // of the columns that are not null
   std::string_view unless_null = "{}";
 };
 
@@ -285,12 +293,20 @@ struct Ddl {
 
   std::string_view create_schema = "CREATE SCHEMA IF NOT EXISTS";
   std::string_view table_options{};
+  std::string_view session{};  // what a filtered index or a stored formula needs to have been set
   std::string_view create_record = "CREATE TYPE {} AS";
   std::string_view create_domain = "CREATE DOMAIN {} AS";
   Checks checks = Checks::WithColumn;
   // A statement, or with InlineComments a clause. The literal is empty if there are only settings.
   std::string (*comment)(const Commented&, const std::string& literal) = nullptr;
   std::string (*trailer)(const Trailer&) = nullptr;
+};
+
+// How it writes a row as JSON.
+struct RowJson {
+  bool prints_values = false;  // bytes in hexadecimal, and intervals and zoned times as its text has them
+  std::string_view printed{};  // the types that are text there, though the model reads them as something else
+  std::string_view objects{};  // those that are objects there
 };
 
 struct Dialect {
@@ -314,6 +330,7 @@ struct Dialect {
   Keys keys{};
   Ddl ddl{};
   Changes changes{};
+  RowJson row_json{};
 
   bool has(Lexeme trait) const { return lexemes.contains(trait); }
   bool has(Syntax trait) const { return syntax.contains(trait); }

@@ -117,6 +117,8 @@ constexpr Dialect kMySql{
               .is_finest_unless_stated = false,
               .enumeration = "ENUM({})",
               .exact_enumeration = "ENUM({}) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin",
+              .stated = "char|binary|timestamp|year|bit",
+              .stated_loose = "tinytext|text|mediumtext|tinyblob|blob|mediumblob|geometry|point|linestring|polygon",
               .collation = "utf8mb4_0900_ai_ci",
               .sized_by_prefix = "text|blob"},
     .literals = {.text = literal},

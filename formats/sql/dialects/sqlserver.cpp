@@ -38,14 +38,23 @@ std::optional<std::string> literal(std::string_view text) {
   if (has_control_but(text, "\n\t")) return std::nullopt;
   const std::vector<std::string> lines = split(text, '\n');
   if (lines.size() > 1 && std::any_of(lines.begin(), lines.end(), is_read_by_client)) return std::nullopt;
-  return "N" + enclose(text, '\'', '\'');
+  const std::string whole = "N" + enclose(text, '\'', '\'');
+  if (text.find("$(") == std::string_view::npos) return whole;
+  // sqlcmd puts a variable's value for each $(name), so the text is written in parts. Their sum is cut at this length.
+  constexpr std::size_t kLongestSum = 4000;
+  if (text.size() > kLongestSum) return std::nullopt;
+  return "(" + replace_all(whole, "$(", "$' + N'(") + ")";
 }
 
 std::string comment(const Commented& on, const std::string& text) {
-  return fmt::format("EXEC sp_addextendedproperty {}, {}, N'SCHEMA', {}, N'{}', {}{};\n",
-                     literal(on.property.empty() ? "MS_Description" : on.property).value(), text,
-                     literal(on.scope).value(), on.kind, literal(on.table).value(),
-                     on.column.empty() ? "" : ", N'COLUMN', " + literal(on.column).value());
+  const auto name = [](std::string_view plain) { return "N" + enclose(plain, '\'', '\''); };
+  // A procedure's argument cannot be a sum.
+  const bool is_sum = text.starts_with('(');
+  const std::string call =
+      fmt::format("EXEC sp_addextendedproperty {}, {}, N'SCHEMA', {}, N'{}', {}{};\n",
+                  name(on.property.empty() ? "MS_Description" : on.property), is_sum ? "@description" : text,
+                  name(on.scope), on.kind, name(on.table), on.column.empty() ? "" : ", N'COLUMN', " + name(on.column));
+  return is_sum ? fmt::format("DECLARE @description NVARCHAR(3750) = {};\n{}GO\n", text, call) : call;
 }
 
 std::array<double, 2> share_of_row(const ColumnType& type) {
@@ -80,7 +89,8 @@ constexpr Dialect kSqlServer{
     .syntax = {AlterLists, BareFormulas, ColumnKeyLists, ConvertTypeFirst, IndexLines, LikeClasses, NamedDefaults,
                OptionalSemicolons, PartialIndexes, Procedural, RestatedColumns, Sequences, TrailingComma,
                TypesOnlySuggestNull, UseKeepsSchema, UserTypes, XmlCollections},
-    .abilities = {Checks, CommentsCountBytes, IndexesNeedNames, OneCascadePath, Schemas, UniqueTakesOneNull},
+    .abilities = {Checks, CommentsCountBytes, CoveringIndexes, IndexesNeedNames, OneCascadePath, Schemas,
+                  SharedKeyLength, UniqueTakesOneNull},
     .marks = {.phrases = kPhrases,
               .types = "nvarchar|ntext|datetime2|datetimeoffset|smalldatetime|uniqueidentifier|smallmoney|rowversion|"
                        "image|datetime|tinyint|varbinary|money|xml"},
@@ -99,6 +109,8 @@ constexpr Dialect kSqlServer{
                .key_columns = 16,
                .keys = 253,
                .key_length = 450,
+               .whole_key_length = 850,      // 1,700 bytes
+               .clustered_key_length = 450,  // 900 bytes
                .varchar = 4000,
                .varbinary = 4000,
                .seconds = 7},
@@ -114,6 +126,8 @@ constexpr Dialect kSqlServer{
               .timestamp = "DATETIME2",
               .zoned_timestamp = "DATETIMEOFFSET",
               .json = "NVARCHAR(MAX)",
+              .stated = "char|nchar|varchar|binary|datetime|smalldatetime|money|smallmoney|hierarchyid",
+              .stated_loose = "xml|geometry|geography",
               .collation = "sql_latin1_general_cp1_ci_as",
               .code_page_text = "char|varchar|text"},
     .literals = {.text = literal, .truths = {"0", "1"}, .bytes = "0x{}", .no_bytes = "CAST('' AS VARBINARY(1))"},
@@ -129,6 +143,7 @@ constexpr Dialect kSqlServer{
                    .is_array = "ISJSON({}) = 1",  // before 2022 it takes only objects and arrays
                    .is_object = "ISJSON({}) = 1"},
     .ddl = {.create_schema = "CREATE SCHEMA",
+            .session = "SET ANSI_NULLS ON;\nSET QUOTED_IDENTIFIER ON;\n",  // sqlcmd starts with the second off
             .create_record = "CREATE TYPE {} AS TABLE",
             .create_domain = "CREATE TYPE {} FROM",
             .comment = comment},

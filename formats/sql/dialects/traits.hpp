@@ -93,6 +93,7 @@ enum class Ability : std::uint8_t {
   CommentsCountBytes,
   CountersAreUnchecked,  // no CHECK may name one
   CountersNeedIndex,
+  CoveringIndexes,  // INCLUDE (a)
   IndexesNeedNames,
   InlineComments,
   JsonType,

@@ -26,7 +26,8 @@ std::optional<std::string> obstacle_to_key(const std::vector<const Column*>& col
     }
     length += type.length.value_or(kKeyLengthOfFixedType);
   }
-  if (columns.size() > limits.key_columns || (dialect.has(Ability::SharedKeyLength) && length > limits.key_length)) {
+  if (columns.size() > limits.key_columns ||
+      (dialect.has(Ability::SharedKeyLength) && length > limits.whole_key_length)) {
     return "it is longer than the server allows";
   }
   return std::nullopt;

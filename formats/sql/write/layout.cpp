@@ -18,8 +18,8 @@ using KeyLengths = std::unordered_map<std::string_view, std::int64_t>;
 // The greatest length to which the key's texts can be cut so that the server indexes them together.
 std::int64_t longest_part_of(const std::vector<const Shape*>& parts, const Schema& schema, const Dialect& dialect) {
   const TypeChooser types(schema, dialect, Style::Exact);
-  std::int64_t room = dialect.limits.key_length;
-  if (!dialect.has(Ability::SharedKeyLength)) return room;
+  if (!dialect.has(Ability::SharedKeyLength)) return dialect.limits.key_length;
+  std::int64_t room = dialect.limits.whole_key_length;
   std::vector<std::int64_t> lengths;
   for (const Shape* shape : parts) {
     const std::optional<std::int64_t> length = types.choose(*shape, dialect.limits.key_length).length;
