@@ -91,7 +91,7 @@ Conversion Transformer::run(const Source& source, std::vector<std::filesystem::p
   hint_context.folders = std::move(folders);
   hint_context.read_file = request_.read_import;
   if (hint) mapping.hint = decode_hint(*hint, hint->bytes() == source.bytes() ? &format : nullptr, hint_context);
-  return convert(std::move(schema), target_, options_, std::move(mapping));
+  return convert(std::move(schema), target_, options_, std::move(mapping), &format);
 }
 
 Schema Transformer::decode_hint(const Source& hint, const Format* known, DecodeContext& context) const {

@@ -12,6 +12,7 @@
 namespace coremodels {
 
 class Tally;
+struct Domains;
 struct Evolution;
 class Renaming;
 
@@ -57,6 +58,8 @@ struct Format {
   bool follows_previous = false;
   // How two versions pair and what a change weighs, where that is not as usual.
   const Evolution* evolution = nullptr;
+  // What its types really hold. Null where that depends on a system that it only describes.
+  const Domains* domains = nullptr;
   Idiom idiom{};
 };
 

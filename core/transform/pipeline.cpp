@@ -6,6 +6,7 @@
 #include "core/model/walk.hpp"
 #include "core/text/error.hpp"
 #include "core/text/json.hpp"
+#include "core/transform/domains.hpp"
 #include "core/transform/plan/catalogue.hpp"
 #include "core/transform/tally.hpp"
 
@@ -57,9 +58,12 @@ Schema decode(const Format& format, const Source& source, DecodeContext& context
   }
 }
 
-Conversion convert(Schema source, const Format& target, EncodeOptions options, Mapping mapping) {
+Conversion convert(Schema source, const Format& target, EncodeOptions options, Mapping mapping, const Format* origin) {
   erase_facts(source, [](const Fact& fact) { return UnreadPart::is(&fact); });  // they are the gate's
   Tally tally(number_nodes(source), title_of(target, options));
+  const Domains* domains = origin != nullptr ? origin->domains : nullptr;
+  tally.domains() = {domains, target.domains};
+  if (domains != nullptr && domains->survey != nullptr) domains->survey(source, target, options, tally);
   Mapped mapped = map_schema(source, target, std::move(mapping), tally);
   verify_after("the plan", mapped.schema);
   if (mapped.previous) options.previous = &*mapped.previous;

@@ -25,7 +25,9 @@ struct Conversion {
 Schema decode(const Format& format, const Source& source, DecodeContext& context,
               std::string_view role = "source schema");
 
-// plan → check → execute → lower → encode, and the ledger of them all.
-Conversion convert(Schema source, const Format& target, EncodeOptions options, Mapping mapping = {});
+// plan → check → execute → lower → encode, and the ledger of them all. `origin` is the format that the source was read
+// from: without it, nothing is known of its types but what the model says.
+Conversion convert(Schema source, const Format& target, EncodeOptions options, Mapping mapping = {},
+                   const Format* origin = nullptr);
 
 }  // namespace coremodels

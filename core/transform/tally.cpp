@@ -3,8 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 
 #include "core/text/json.hpp"
+#include "core/transform/domains.hpp"
 
 namespace coremodels {
 namespace {
@@ -77,8 +79,23 @@ class LedgerCloser {
     const auto found = tally_.notes_.find(node.id);
     if (found == tally_.notes_.end()) return;
     for (const Tally::Note& note : found->second) {
+      if (note.if_carried && is_lost(node)) continue;
       const std::string id = note.by_plan_id ? plan_id_of_(node.id) : "";
       record(node, note.cause, id.empty() ? path : fmt::format("Element[{}]", id), note.explanation);
+    }
+  }
+
+  void record_edges(const Shape& shape, const std::string& path) {
+    for (const Cause cause : {Cause::EdgeRelaxed, Cause::EdgeTightened}) {
+      const bool is_gain = cause == Cause::EdgeRelaxed;
+      const EdgeValues edges = tally_.edges_[shape.id][is_gain ? 0 : 1];
+      if (edges == 0) continue;
+      std::string& explanation = edge_explanations_[{cause, edges}];
+      if (explanation.empty()) {
+        explanation = is_gain ? fmt::format("{} takes {}, and the source does not.", tally_.target(), describe(edges))
+                              : fmt::format("The source takes {}, and {} does not.", describe(edges), tally_.target());
+      }
+      record(shape, cause, path, explanation);
     }
   }
 
@@ -112,6 +129,7 @@ class LedgerCloser {
 
   void visit(const Shape& shape, const std::string& path) {
     record_notes(shape, path);
+    record_edges(shape, path);
     if (mistyped_[shape.id]) {
       record(shape, Cause::TypeApproximated, path,
              fmt::format("{} has no exact type for {}.", tally_.target(), source_.describe(shape)));
@@ -185,8 +203,14 @@ class LedgerCloser {
   std::vector<bool> carried_;
   std::vector<bool> missed_;
   std::vector<bool> mistyped_;
+  std::map<std::pair<Cause, EdgeValues>, std::string> edge_explanations_;
   Ledger ledger_;
 };
+
+Tally::Tally(NodeId node_count, std::string target)
+    : target_(std::move(target)), settled_(node_count), edges_(node_count), domains_(std::make_unique<DomainTally>()) {}
+
+Tally::~Tally() = default;
 
 void Tally::add(NodeId id, Note note) {
   std::vector<Note>& notes = notes_[id];
@@ -201,6 +225,20 @@ void Tally::add(NodeId id, Note note) {
 
 void Tally::note(const Node& node, Cause cause, std::string explanation) {
   add(node.id, {cause, std::move(explanation)});
+}
+
+void Tally::note_if_carried(const Fact& fact, Cause cause, std::string explanation) {
+  add(fact.id, {.cause = cause, .explanation = std::move(explanation), .if_carried = true});
+}
+
+void Tally::withdraw(const Node& node, Cause cause) {
+  const auto found = notes_.find(node.id);
+  if (found != notes_.end()) std::erase_if(found->second, [&](const Note& note) { return note.cause == cause; });
+}
+
+void Tally::note_edges(const Shape& shape, EdgeValues gained, EdgeValues lost) {
+  edges_[shape.id][0] |= gained;
+  edges_[shape.id][1] |= lost;
 }
 
 void Tally::note_by_plan_id(const Element& element, Cause cause, std::string explanation) {

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <array>
 #include <functional>
+#include <memory>
 #include <string>
 #include <unordered_map>
 #include <unordered_set>
@@ -12,14 +14,18 @@
 
 namespace coremodels {
 
+class DomainTally;
+
 // The account of one conversion. Passes and the encoder say what became of each node that they handle; `close` reports
 // every other node of the source as lost, so forgetting a feature yields a record and never silence.
 class Tally {
  public:
   // `target` is how explanations name the output: "Avro", "Postgres".
-  Tally(NodeId node_count, std::string target) : target_(std::move(target)), settled_(node_count) {}
+  Tally(NodeId node_count, std::string target);
+  ~Tally();
 
   const std::string& target() const { return target_; }
+  DomainTally& domains() const { return *domains_; }
 
   // For encoders: this very node of the lowered schema, not a copy of it, is in the output.
   void keep(const Node& node) { kept_.insert(&node); }
@@ -37,7 +43,13 @@ class Tally {
 
   // A record, which says nothing on whether the node is kept.
   void note(const Node& node, Cause cause, std::string explanation);
-  // The same, with the path `Element[id]`.
+  // The same, unless the fact turns out to be lost altogether.
+  void note_if_carried(const Fact& fact, Cause cause, std::string explanation);
+  // Takes back what was noted before it was known what the target makes of the node.
+  void withdraw(const Node& node, Cause cause);
+  // The edge values of domains.hpp that only the target takes, and those that only the source does.
+  void note_edges(const Shape& shape, std::uint8_t gained, std::uint8_t lost);
+  // A record with the path `Element[id]`.
   void note_by_plan_id(const Element& element, Cause cause, std::string explanation);
 
   // The records in the source's order.
@@ -50,6 +62,7 @@ class Tally {
     Cause cause;
     std::string explanation;
     bool by_plan_id = false;
+    bool if_carried = false;
     bool operator==(const Note&) const = default;
   };
   void add(NodeId id, Note note);
@@ -58,6 +71,8 @@ class Tally {
   std::unordered_set<const Node*> kept_;
   std::vector<bool> settled_;
   std::unordered_map<NodeId, std::vector<Note>> notes_;
+  std::vector<std::array<std::uint8_t, 2>> edges_;  // by id; nearly every field has some, so they are no notes
+  std::unique_ptr<DomainTally> domains_;
 };
 
 }  // namespace coremodels

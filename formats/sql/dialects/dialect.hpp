@@ -5,6 +5,7 @@
 
 #include "core/model/schema.hpp"
 #include "core/text/strings.hpp"
+#include "core/transform/domains.hpp"
 #include "formats/sql/dialects/changes.hpp"
 #include "formats/sql/dialects/traits.hpp"
 #include "formats/sql/dialects/types.hpp"
@@ -168,6 +169,30 @@ struct Types {
   std::string_view sized_by_prefix{};  // TINY, MEDIUM and LONG before these say how many bytes they hold
 };
 
+// What its types really hold, where that is more or less than their scalars say.
+struct Extents {
+  struct Years {
+    Primitive kind;
+    std::string_view names;  // empty for each of the kind that no earlier row names
+    Period period;
+  };
+
+  EdgeValues text = edge_value::kNul;
+  EdgeValues floats = edge_value::kNonFinite;
+  EdgeValues decimals = 0;
+  EdgeValues unsized_decimals = decimals;
+  EdgeValues dates = 0;  // and timestamps, that have no row in `periods`
+  bool orders_nan = true;
+  std::span<const Years> periods{};
+  std::string_view counted_in_utf16{};  // the types whose length is so
+  std::string_view counted_in_bytes{};
+  std::string_view numeric_booleans{};  // the types that are read as a boolean, and hold any byte
+  bool floats_have_digits = false;      // DOUBLE(5,2)
+  bool fills_in_enums = false;          // one that is NOT NULL and has no default gets its first value
+  bool pads_keys = false;               // under any collation, trailing spaces make no other key
+};
+constexpr Period kDayToItsEnd{0, kSecondsPerDay};  // 24:00:00 too
+
 // Types that declare their members. Where there are records, one in a column needs no table.
 struct Nesting {
   enum class Required : std::uint8_t { Never, OutsideLists, Members, MembersAndItems };
@@ -226,7 +251,9 @@ struct Conditions {
   std::string_view is_boolean{};  // where the type takes more
   std::string_view characters{};
   std::string_view bytes{};
-  std::string_view exactly{};  // after a text, so that IN minds case
+  std::string_view text_bytes{};        // in UTF-8
+  std::string_view whole_characters{};  // where `characters` counts units of UTF-16
+  std::string_view exactly{};           // after a text, so that IN minds case; or after its type, so that a key does
   std::string_view matches{};
   std::string_view is_json{};  // this and the next four are on JSON
   std::string_view is_array{};
@@ -248,6 +275,8 @@ struct Regex {
   bool has_braced_codes = false;  // \x{1F600}
   bool nests_classes = false;
   std::string_view escapes = "dDsSwWnrtfuv123456789";  // those that are as in ECMA-262
+  std::string_view wider_sets{};                       // of \d and \w: those that take the characters of every script
+  bool dot_takes_line_breaks = false;
 };
 
 struct Keys {
@@ -322,6 +351,7 @@ struct Dialect {
   Names names{};
   Limits limits{};
   Types types{};
+  Extents extents{};
   Nesting nesting{};
   Literals literals{};
   Defaults defaults{};

@@ -62,6 +62,7 @@ struct ColumnType {
   std::optional<std::int64_t> length{};  // the most characters or bytes that it takes
   bool is_array = false;                 // of the above
   bool is_large = false;                 // a server may store it outside the row, and be unable to index it
+  std::string_view collation{};          // follows the name
 
   std::string_view base_name() const { return std::string_view(name).substr(0, name.find('(')); }
   // At most, for a type with no length.
