@@ -36,7 +36,7 @@ TransformRequest request_of(const Arguments& arguments, const Console& console) 
     if (!arguments.has(option)) return std::nullopt;
     // A hint may be the output's previous version.
     const auto open = std::string_view(option) == "--hint" ? peek_source : read_source;
-    const std::unique_ptr<Source> source = open(arguments.text(option));
+    const std::unique_ptr<Source> source = open(arguments.text(option), "");
     return Text{source->name(), source->bytes()};
   };
   TransformRequest request = target_of(arguments, workspace_of(arguments).configuration);
