@@ -1,6 +1,7 @@
 #include <future>
 
 #include "cli/operations/gate.hpp"
+#include "core/audit/sieve.hpp"
 #include "core/text/calendar.hpp"
 #include "core/text/error.hpp"
 
@@ -23,6 +24,7 @@ class Auditor {
   void add(const Submission& submission) {
     // Large artifacts are read while the graph is, unless it takes them to tell which estate is meant.
     const std::optional<EstateRecord> only = project_.find_only(submission.estate);
+    if (only && add_by_digests(submission, *only)) return;
     std::future<Estate> loading;
     if (only && is_large(submission))
       loading = std::async(std::launch::async, [&] { return project_.load_chosen(*only); });
@@ -40,16 +42,9 @@ class Auditor {
     }
     if (!project_.chosen_spaces().empty() && record.is_stored())
       leave_out_other_spaces(record, governed.estate, fresh.estate);
-    Audit& result =
-        audits_.emplace_back(audit(submission.estate.connector, std::move(governed), std::move(fresh),
-                                   {request_.allow_no_baseline, submission.mode, submission.protect}, impact_));
-    result.file = submission.artifacts.empty() ? "" : submission.artifacts.front().source->name();
-    result.fetch_problems = submission.fetch_problems;
-    for (const std::string& problem : submission.fetch_problems) {
-      result.findings.push_back({Section::Coverage, Severity::Error, "artifact-unavailable", record.name, "",
-                                 "An artifact could not be fetched, so it was not checked.", problem});
-    }
-    records_.push_back(record);
+    Survey survey;
+    survey.add(submission.estate.connector, fresh.estate);
+    judge(submission, std::move(governed), std::move(fresh), std::move(survey));
   }
 
   Write finish(bool is_one_estate) {
@@ -72,6 +67,33 @@ class Auditor {
   }
 
  private:
+  // Whether that way was open. A recorded reading is stored whole, and spaces choose among whole datasets.
+  bool add_by_digests(const Submission& submission, const EstateRecord& record) {
+    const Connector& connector = submission.estate.connector;
+    if (request_.record || !project_.chosen_spaces().empty() || !record.is_stored() || !Sieve::suits(connector))
+      return false;
+    Sieve sieve(connector, project_.open(record), is_large(submission) ? std::launch::async : std::launch::deferred);
+    Reading fresh = submission.read([&](Estate piece) { sieve.add(std::move(piece)); });
+    std::optional<Sieve::Sides> sides = sieve.finish();
+    if (!sides) return false;
+    fresh.estate = std::move(sides->fresh);
+    judge(submission, {record, std::move(sides->governed)}, std::move(fresh), std::move(sides->survey));
+    return true;
+  }
+
+  void judge(const Submission& submission, GovernedEstate governed, Reading fresh, Survey survey) {
+    const EstateRecord& record = records_.emplace_back(governed.record);
+    Audit& result = audits_.emplace_back(
+        audit(submission.estate.connector, std::move(governed), std::move(fresh), std::move(survey),
+              {request_.allow_no_baseline, submission.mode, submission.protect}, impact_));
+    result.file = submission.artifacts.empty() ? "" : submission.artifacts.front().source->name();
+    result.fetch_problems = submission.fetch_problems;
+    for (const std::string& problem : submission.fetch_problems) {
+      result.findings.push_back({Section::Coverage, Severity::Error, "artifact-unavailable", record.name, "",
+                                 "An artifact could not be fetched, so it was not checked.", problem});
+    }
+  }
+
   // What is governed elsewhere is not this audit's matter. What is governed nowhere still is.
   void leave_out_other_spaces(const EstateRecord& record, const Estate& chosen, Estate& fresh) {
     const Estate whole = project_.open(record).load();

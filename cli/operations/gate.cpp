@@ -24,10 +24,15 @@ Report Gate::report_on(std::vector<Audit> audits, bool is_one_estate) const {
 }
 
 Reading Submission::read() const {
-  Reading reading = read_estate(estate.connector, artifacts);
-  for (const PrefixMap& map : maps) rename_prefix(reading.estate, map.from, map.to);
-  choose_rules(reading.estate, rules);
-  return reading;
+  return gather([this](const TakePiece& take) { return read(take); });
+}
+
+Reading Submission::read(const TakePiece& take) const {
+  return read_estate(estate.connector, artifacts, [&](Estate piece) {
+    for (const PrefixMap& map : maps) rename_prefix(piece, map.from, map.to);
+    choose_rules(piece, rules);
+    take(std::move(piece));
+  });
 }
 
 }  // namespace coremodels

@@ -33,6 +33,7 @@ struct Submission {
   std::string rules{};  // which of a format's sets of rules, if not the usual one
 
   Reading read() const;
+  Reading read(const TakePiece& take) const;  // the estate goes to `take`
 };
 
 struct AuditRequest {

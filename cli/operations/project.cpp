@@ -164,7 +164,7 @@ Network Project::network() {
     StoredEstate stored = open(record);
     network.add(record.key(), stored.lineage());
     network.add(record.key(), stored.links());
-    network.add(record.key(), stored.owners());
+    network.add_owners(record.key(), [stored]() mutable { return stored.owners(); });
   }
   return network;
 }

@@ -61,7 +61,7 @@ class Project {
   StoredEstate open(const EstateRecord& record);
   // Its datasets are those in the chosen spaces.
   Estate load_chosen(const EstateRecord& record);
-  Network network();
+  Network network();  // it reads from the project for as long as it is walked
   Store* store() { return store_.get(); }
   // Ends the use of the project.
   Write finish(Report report, bool has_changed = true);

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <array>
+#include <deque>
 #include <unordered_map>
 
 #include "connectors/airbyte/stream.hpp"
@@ -19,8 +20,7 @@ constexpr std::array kArtifacts{ArtifactKind{
     "catalog", "a catalog, a configured catalog, the output of `discover`, or a connection from the Config API"}};
 
 // A format or an `airbyte_type` for which the model has no type of its own.
-Ledger approximations_in(const Schema& schema) {
-  Ledger ledger;
+void add_approximations(const Schema& schema, Ledger& ledger) {
   for (const Type& type : schema.types) {
     for (const Element& field : type.elements) {
       walk(field.shape, [&](const Shape& shape) {
@@ -40,38 +40,76 @@ Ledger approximations_in(const Schema& schema) {
       });
     }
   }
-  return ledger;
 }
 
-// Pages may overlap, but two streams of one name that differ leave no way to tell which is meant.
-void drop_repeated_streams(Estate& estate) {
-  std::unordered_map<std::string, TypeId> first;
-  std::optional<Digests> digests;
-  std::erase_if(estate.datasets, [&](const Dataset& dataset) {
-    const Type& stream = estate.type_of(dataset);
-    const auto [entry, is_new] = first.try_emplace(stream.path, dataset.type);
-    if (is_new) return false;
-    if (!digests) digests.emplace(estate.schema);
-    if (digests->of(entry->second) == digests->of(dataset.type)) return true;
-    throw InputError(stream.where, fmt::format("The stream '{}' is declared twice, and differently.", stream.path));
-  });
+class CatalogReader {
+ public:
+  explicit CatalogReader(const TakePiece& take) : take_(take) {}
+
+  void add(const Source& source) {
+    const Value& envelope = envelopes_.emplace_back(read_envelope(source));
+    for (const Value& item : items_of(envelope)) {
+      const Declaration declaration{&item, &envelope};
+      if (std::optional<Estate> piece = read_declared(declaration)) add(std::move(*piece), declaration);
+    }
+    if (envelope["syncCatalog"].is_object()) check_connection(envelope, reading_.findings);
+  }
+
+  Reading finish() {
+    reading_.facts.add("streams", std::to_string(firsts_.size()));
+    reading_.facts.add("fields", std::to_string(fields_));
+    return std::move(reading_);
+  }
+
+ private:
+  struct Declaration {
+    const Value* item;
+    const Value* envelope;
+    std::string digest{};  // once another has its name
+  };
+
+  static std::string digest_of(const Estate& piece) { return Digests(piece.schema).of(piece.datasets.front().type); }
+
+  std::optional<Estate> read_declared(const Declaration& declaration) {
+    std::optional<Estate> piece;
+    visit_entry(*declaration.item, *declaration.envelope, native_types_.bare_properties(),
+                [&](const Entry& entry) { piece = read_stream(entry, native_types_); });
+    return piece;
+  }
+
+  void add(Estate piece, const Declaration& declaration) {
+    const Type& stream = piece.type_of(piece.datasets.front());
+    const auto [first, is_new] = firsts_.try_emplace(stream.path, declaration);
+    if (!is_new) return require_same(first->second, piece);
+    fields_ += stream.elements.size();
+    add_approximations(piece.schema, reading_.lossiness);
+    take_(std::move(piece));
+  }
+
+  // Pages may overlap, but two streams of one name that differ leave no way to tell which is meant.
+  void require_same(Declaration& first, const Estate& piece) {
+    if (first.digest.empty()) first.digest = digest_of(read_declared(first).value());
+    const Type& stream = piece.type_of(piece.datasets.front());
+    if (first.digest != digest_of(piece))
+      throw InputError(stream.where, fmt::format("The stream '{}' is declared twice, and differently.", stream.path));
+  }
+
+  const TakePiece& take_;
+  NativeTypes native_types_;
+  std::deque<Value> envelopes_;
+  std::unordered_map<std::string, Declaration> firsts_;  // by subject
+  std::size_t fields_ = 0;
+  Reading reading_;
+};
+
+Reading read_each(const std::vector<Artifact>& artifacts, const TakePiece& take) {
+  CatalogReader reader(take);
+  for (const Artifact& artifact : artifacts) reader.add(*artifact.source);
+  return reader.finish();
 }
 
 Reading read(const std::vector<Artifact>& artifacts) {
-  Reading reading;
-  NativeTypes native_types;
-  for (const Artifact& artifact : artifacts) {
-    const Value envelope = read_envelope(*artifact.source);
-    for (const Entry& entry : entries_of(envelope)) add_stream(entry, reading.estate, native_types);
-    if (envelope["syncCatalog"].is_object()) check_connection(envelope, reading.findings);
-  }
-  drop_repeated_streams(reading.estate);
-  std::size_t fields = 0;
-  for (const Dataset& dataset : reading.estate.datasets) fields += reading.estate.type_of(dataset).elements.size();
-  reading.facts.add("streams", std::to_string(reading.estate.datasets.size()));
-  reading.facts.add("fields", std::to_string(fields));
-  reading.lossiness = approximations_in(reading.estate.schema);
-  return reading;
+  return gather([&](const TakePiece& take) { return read_each(artifacts, take); });
 }
 
 bool recognises(const Source& source) {
@@ -98,6 +136,7 @@ Connector connector() {
           .artifacts = kArtifacts,
           .read = read,
           .rules = rules(),
+          .read_each = read_each,
           .table_of = table_of,
           .landed_name = to_word,
           .review = review,

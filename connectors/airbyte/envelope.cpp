@@ -15,6 +15,17 @@ namespace {
 
 bool is_message(const Value& value) { return is_one_of(value["type"].text(), {"CATALOG", "LOG", "TRACE", "CONTROL"}); }
 
+bool is_outside_items(std::span<const std::string_view> keys) {
+  if (is_one_of(keys.front(), {"catalog", "syncCatalog"})) keys = keys.subspan(1);
+  return keys.size() < 2 || keys.front() != "streams";
+}
+
+const Value& catalog_in(const Value& envelope) {
+  return envelope["syncCatalog"].is_object() ? envelope["syncCatalog"]
+         : envelope["catalog"].is_object()   ? envelope["catalog"]
+                                             : envelope;
+}
+
 [[noreturn]] void refuse_failed_run(const Value& trace) {
   throw InputError(trace.where, fmt::format("The discover run failed and printed no catalog: {}",
                                             abbreviate(trace["trace"]["error"]["message"].text(), 300)));
@@ -74,7 +85,7 @@ const Value& member(const Value& object, std::string_view snake_case_key) {
 
 Value read_envelope(const Source& source) {
   try {
-    return parse_json(source);
+    return parse_json(source, is_outside_items);
   } catch (const InputError&) {
     std::optional<Value> message = find_catalog_line(source);
     if (!message) throw;
@@ -82,23 +93,23 @@ Value read_envelope(const Source& source) {
   }
 }
 
-std::vector<Entry> entries_of(const Value& envelope) {
+const std::vector<Value>& items_of(const Value& envelope) {
+  const Value& streams = catalog_in(envelope)["streams"];
+  if (!streams.is_array()) refuse_envelope(envelope);
+  return streams.items();
+}
+
+void visit_entry(const Value& item, const Value& envelope, const KnownObjects& known,
+                 const std::function<void(const Entry&)>& visit) {
   static const Value none;
+  const Value full = item.is_object() ? parse_json_object(item.where, known) : item;
   const bool is_connection = envelope["syncCatalog"].is_object();
-  const Value& catalog = is_connection                     ? envelope["syncCatalog"]
-                         : envelope["catalog"].is_object() ? envelope["catalog"]
-                                                           : envelope;
-  if (!catalog["streams"].is_array()) refuse_envelope(envelope);
-  std::vector<Entry> entries;
-  for (const Value& item : catalog["streams"].items()) {
-    const bool is_configured = item["stream"].is_object();
-    const Value& settings = !is_configured ? none : item["config"].is_object() ? item["config"] : item;
-    // In a reply to `discover_schema`, `selected` is only a suggestion.
-    const bool is_suggestion = !is_connection && &catalog != &envelope;
-    if (!is_suggestion && settings["selected"].is_boolean() && !settings["selected"].is_true()) continue;
-    entries.push_back({is_configured ? item["stream"] : item, settings, is_connection ? envelope : none});
-  }
-  return entries;
+  const bool is_configured = full["stream"].is_object();
+  const Value& settings = !is_configured ? none : full["config"].is_object() ? full["config"] : full;
+  // In a reply to `discover_schema`, `selected` is only a suggestion.
+  const bool is_suggestion = !is_connection && &catalog_in(envelope) != &envelope;
+  if (!is_suggestion && settings["selected"].is_boolean() && !settings["selected"].is_true()) return;
+  visit({is_configured ? full["stream"] : full, settings, is_connection ? envelope : none});
 }
 
 }  // namespace coremodels::airbyte

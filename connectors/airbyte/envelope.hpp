@@ -1,9 +1,10 @@
 #pragma once
 
+#include <functional>
 #include <string_view>
 #include <vector>
 
-#include "core/text/value.hpp"
+#include "core/text/json_selection.hpp"
 
 namespace coremodels::airbyte {
 
@@ -14,10 +15,13 @@ struct Entry {
   const Value& connection;  // a Config API connection; null otherwise
 };
 
-// The document that holds the catalog: the file, or the CATALOG message among the lines that `discover` printed.
+// The document that holds the catalog: the file, or the CATALOG message among the lines that `discover` printed. The
+// items of the catalog may be empty in it, so that a large one is never in memory as a tree.
 Value read_envelope(const Source& source);
-// The streams that land: a connection's unselected ones are left out.
-std::vector<Entry> entries_of(const Value& envelope);
+const std::vector<Value>& items_of(const Value& envelope);
+// Reads one of those items in full, and gives its stream to `visit`, unless a connection has not selected it.
+void visit_entry(const Value& item, const Value& envelope, const KnownObjects& known,
+                 const std::function<void(const Entry&)>& visit);
 
 // The protocol spells keys in snake case, and the Config API in camel case.
 const Value& member(const Value& object, std::string_view snake_case_key);

@@ -21,12 +21,13 @@ std::vector<std::string> untyped_fields(const Estate& estate, const Dataset& dat
   std::vector<std::string> fields;
   std::vector<TypeId> records{dataset.type};
   std::unordered_set<TypeId> seen{dataset.type};
+  std::vector<const Shape*> shapes;
   const std::size_t prefix = estate.type_of(dataset).path.size() + 1;
   for (std::size_t next = 0; next < records.size(); ++next) {
     const Type& record = estate.schema.types[records[next]];
     for (const Element& field : record.elements) {
       bool is_untyped = false;
-      for (std::vector<const Shape*> shapes{&field.shape}; !shapes.empty();) {
+      for (shapes.push_back(&field.shape); !shapes.empty();) {
         const Shape& shape = *shapes.back();
         shapes.pop_back();
         is_untyped |= shape.is(Shape::Kind::Any);

@@ -146,43 +146,9 @@ Value metadata_of(const Entry& entry) {
   return metadata;
 }
 
-// Each field keeps the keywords that spell its type.
-void add_native_types(const Value& json_schema, Type& record, Schema& schema, NativeTypes& mixins) {
-  std::unordered_map<std::string_view, const Value*> properties;
-  for (const Member& property : json_schema["properties"].members()) properties[property.key] = &property.value;
-  for (Element& field : record.elements) {
-    const auto found = properties.find(field.name);
-    if (found == properties.end() || has(field.facts, Feature::Mixin)) continue;
-    const Value* property = found->second;
-    field.facts.emplace_back(Feature::Mixin, mixins.of(*property), field.where, kVendor);
-    const Shape* shape = &field.shape;
-    for (; shape->is(Shape::Kind::List); shape = &shape->item()) property = &(*property)["items"];
-    if (schema.record_of(*shape) != nullptr) add_native_types(*property, schema.types[shape->target], schema, mixins);
-  }
-}
-
 }  // namespace
 
-const Value& NativeTypes::of(const Value& property) {
-  constexpr std::array<std::string_view, 4> kKeywords{"type", "format", "airbyte_type", "$ref"};
-  std::string spelling;
-  for (const Member& keyword : property.members()) {
-    const auto* known = std::find(kKeywords.begin(), kKeywords.end(), keyword.key);
-    if (known == kKeywords.end()) continue;
-    spelling += static_cast<char>('0' + (known - kKeywords.begin()));
-    spelling.append(compact_json(keyword.value)).push_back(' ');
-  }
-  Value& mixin = by_spelling_[spelling];
-  if (mixin.is_object()) return mixin;
-  Value& native = mixin.slot("nativeType") = Value::object();
-  for (const std::string_view key : kKeywords) {
-    if (!property[key].is_null()) native.add(std::string(key), property[key]);
-  }
-  mixin.share();
-  return mixin;
-}
-
-void add_stream(const Entry& entry, Estate& estate, NativeTypes& native_types) {
+Estate read_stream(const Entry& entry, NativeTypes& native_types) {
   const Value& name = entry.stream["name"];
   const Value& space = entry.stream["namespace"];
   if (!name.is_string()) throw InputError(entry.stream.where, "A stream must be an object with a string 'name'.");
@@ -196,12 +162,14 @@ void add_stream(const Entry& entry, Estate& estate, NativeTypes& native_types) {
   stream.where = name.where;
   stream.anonymous = false;
   apply_settings(entry, stream);
-  add_native_types(json_schema, stream, own, native_types);
+  native_types.add(json_schema, stream, own);
   stream.facts.emplace_back(Feature::Mixin, metadata_of(entry), stream.where, kVendor);
   apply_mappers(stream);
   const std::string subject = field_subject(space.text().empty() ? "" : subject_part(space.text()), name.text());
   const TypeId root = own.root.value();
+  Estate estate;
   estate.datasets.push_back({Graft(std::move(own), estate.schema).copy_type(root, subject), declares_fields});
+  return estate;
 }
 
 }  // namespace coremodels::airbyte

@@ -10,7 +10,6 @@
 #include "core/audit/evolution.hpp"
 #include "core/audit/gaps.hpp"
 #include "core/audit/verdicts.hpp"
-#include "core/compare/digests.hpp"
 #include "core/text/strings.hpp"
 #include "core/text/unicode.hpp"
 
@@ -22,14 +21,16 @@ using enum Severity;
 
 constexpr std::size_t kLongestDetail = 1000;
 
-std::vector<std::pair<std::string, std::string>> measure(const GovernedEstate& governed, const Estate& fresh) {
+std::vector<std::pair<std::string, std::string>> measure(const GovernedEstate& governed, const Estate& fresh,
+                                                         const Survey& survey) {
   std::unordered_map<std::string_view, const Type*> known;
   for (const Dataset& dataset : governed.estate.datasets) {
     known[governed.estate.type_of(dataset).path] = &governed.estate.type_of(dataset);
   }
-  std::size_t known_datasets = 0;
-  std::size_t known_fields = 0;
-  std::size_t fields = 0;
+  const std::size_t datasets = fresh.datasets.size() + survey.datasets_set_aside;
+  std::size_t known_datasets = survey.datasets_set_aside;
+  std::size_t known_fields = survey.fields_set_aside;
+  std::size_t fields = survey.fields_set_aside;
   for (const Dataset& dataset : fresh.datasets) {
     const Type& type = fresh.type_of(dataset);
     fields += type.elements.size();
@@ -44,22 +45,17 @@ std::vector<std::pair<std::string, std::string>> measure(const GovernedEstate& g
     for (const Element& element : found->second->elements) names.insert(element.name);
     for (const Element& element : type.elements) known_fields += names.count(element.name);
   }
-  std::size_t nodes = 0;
-  std::size_t mapped = 0;
-  const auto count_node = [&](const Facts& facts) {
-    ++nodes;
-    mapped += has(facts, Feature::Mapping) ? 1U : 0U;
-  };
+  NodeCount nodes = survey.nodes_set_aside;
   for (const Type& type : governed.estate.schema.types) {
-    count_node(type.facts);
-    for (const Element& element : type.elements) count_node(element.facts);
+    nodes.add(type.facts);
+    nodes.add_fields(type);
   }
   return {
-      {"Datasets (estate)", std::to_string(fresh.datasets.size())},
-      {"Datasets governed", fmt::format("{} / {}", known_datasets, fresh.datasets.size())},
+      {"Datasets (estate)", std::to_string(datasets)},
+      {"Datasets governed", fmt::format("{} / {}", known_datasets, datasets)},
       {"Fields governed", fmt::format("{} / {}", known_fields, fields)},
       {"Governed nodes with canonical mappings",
-       fmt::format("{} / {} ({}%)", mapped, nodes, nodes > 0 ? 100 * mapped / nodes : 0)},
+       fmt::format("{} / {} ({}%)", nodes.mapped, nodes.all, nodes.all > 0 ? 100 * nodes.mapped / nodes.all : 0)},
       {"Last import", governed.record.imported_at.empty() ? "never" : governed.record.imported_at},
   };
 }
@@ -134,16 +130,37 @@ std::vector<Finding> conformance_of(const Connector& connector, const Estate& es
   return findings;
 }
 
+void NodeCount::add(const Facts& facts) {
+  ++all;
+  mapped += has(facts, Feature::Mapping) ? 1U : 0U;
+}
+
+void NodeCount::add_fields(const Type& type) {
+  for (const Element& element : type.elements) add(element.facts);
+}
+
+void Survey::add(const Connector& connector, const Estate& piece) {
+  fingerprint.add(piece);
+  std::ranges::move(conformance_of(connector, piece), std::back_inserter(conformance));
+}
+
 Audit audit(const Connector& connector, GovernedEstate governed, Reading fresh, const AuditOptions& options,
             Impact& impact) {
-  Audit result{governed.record.vendor,    governed.record.name,       measure(governed, fresh.estate),
-               fingerprint(fresh.estate), std::move(fresh.lossiness), conformance_of(connector, fresh.estate)};
+  Survey survey;
+  survey.add(connector, fresh.estate);
+  return audit(connector, std::move(governed), std::move(fresh), std::move(survey), options, impact);
+}
+
+Audit audit(const Connector& connector, GovernedEstate governed, Reading fresh, Survey survey,
+            const AuditOptions& options, Impact& impact) {
+  Audit result{governed.record.vendor,      governed.record.name,       measure(governed, fresh.estate, survey),
+               survey.fingerprint.finish(), std::move(fresh.lossiness), std::move(survey.conformance)};
   std::vector<Finding>& findings = result.findings;
   const auto add = [&](std::vector<Finding> more) {
     std::move(more.begin(), more.end(), std::back_inserter(findings));
   };
   add(std::move(fresh.findings));
-  if (is_empty(governed.estate)) {
+  if (is_empty(governed.estate) && survey.datasets_set_aside == 0) {
     findings.push_back({Coverage, options.allow_no_baseline ? Info : Error, "no-baseline", result.estate, "",
                         "Nothing was imported for this estate, so nothing was compared.",
                         fmt::format("Run `coremodels import {}` on the artifact that you trust.", connector.name)});

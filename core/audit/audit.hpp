@@ -6,6 +6,7 @@
 
 #include "core/audit/connector.hpp"
 #include "core/audit/impact.hpp"
+#include "core/compare/digests.hpp"
 
 namespace coremodels {
 
@@ -42,8 +43,31 @@ struct AuditOptions {
 std::vector<Finding> drift_between(const Connector& connector, Estate& governed, Estate& fresh, Compatibility mode);
 std::vector<Finding> conformance_of(const Connector& connector, const Estate& estate);
 
+// Types and fields, and how many of them have a canonical mapping.
+struct NodeCount {
+  void add(const Facts& facts);
+  void add_fields(const Type& type);
+
+  std::size_t all = 0;
+  std::size_t mapped = 0;
+};
+
+// What an audit needs of all the datasets, changed or not. It is gathered from the pieces of the fresh estate.
+struct Survey {
+  void add(const Connector& connector, const Estate& piece);
+
+  Fingerprint fingerprint;
+  std::vector<Finding> conformance;
+  // What both sides had alike, and no longer hold.
+  std::size_t datasets_set_aside = 0;
+  std::size_t fields_set_aside = 0;
+  NodeCount nodes_set_aside;
+};
+
 // Holds a fresh reading against what is governed, which may be nothing, and against the vendor's rules.
 Audit audit(const Connector& connector, GovernedEstate governed, Reading fresh, const AuditOptions& options,
             Impact& impact);
+Audit audit(const Connector& connector, GovernedEstate governed, Reading fresh, Survey survey,
+            const AuditOptions& options, Impact& impact);
 
 }  // namespace coremodels

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "core/model/passwords.hpp"
+#include "core/model/subjects.hpp"
 #include "core/model/verify.hpp"
 #include "core/text/error.hpp"
 #include "core/text/passwords.hpp"
@@ -33,14 +34,24 @@ bool reads_as(const Connector& connector, const Source& source) {
 }
 
 Reading read_estate(const Connector& connector, const std::vector<Artifact>& artifacts) {
+  return gather([&](const TakePiece& take) { return read_estate(connector, artifacts, take); });
+}
+
+Reading read_estate(const Connector& connector, const std::vector<Artifact>& artifacts, const TakePiece& take) {
   const ArtifactKind& required = connector.artifacts.front();
   if (std::none_of(artifacts.begin(), artifacts.end(),
                    [&](const Artifact& artifact) { return artifact.name == required.name; })) {
     throw InputError(
         fmt::format("{} needs the artifact '{}': {}.", connector.title, required.name, required.description));
   }
-  Reading reading = connector.read(artifacts);
-  hide_passwords(reading.estate);
+  const TakePiece pass_on = [&](Estate piece) {
+    hide_passwords(piece);
+    verify_after("reading the artifacts", piece.schema);
+    take(std::move(piece));
+  };
+  const bool is_whole = connector.read_each == nullptr;
+  Reading reading = is_whole ? connector.read(artifacts) : connector.read_each(artifacts, pass_on);
+  if (is_whole) pass_on(std::exchange(reading.estate, {}));
   hide_passwords(reading.facts);
   hide_passwords(reading.name);
   for (Loss& loss : reading.lossiness) {
@@ -50,8 +61,26 @@ Reading read_estate(const Connector& connector, const std::vector<Artifact>& art
   for (Finding& finding : reading.findings) {
     for (std::string* text : {&finding.dataset, &finding.message, &finding.detail}) hide_passwords(*text);
   }
-  verify_after("reading the artifacts", reading.estate.schema);
   return reading;
+}
+
+Reading gather(const std::function<Reading(const TakePiece&)>& read_each) {
+  Estate estate;
+  Reading reading = read_each([&](Estate piece) { append_piece(std::move(piece), estate); });
+  reading.estate = std::move(estate);
+  return reading;
+}
+
+void append_piece(Estate piece, Estate& into) {
+  if (into.schema.types.empty()) {
+    into = std::move(piece);
+    return;
+  }
+  for (Dataset& dataset : piece.datasets) {
+    dataset.type += into.schema.types.size();
+    into.datasets.push_back(std::move(dataset));
+  }
+  append_schema(std::move(piece.schema), into.schema);
 }
 
 }  // namespace coremodels

@@ -70,6 +70,8 @@ struct Generated {
   Ledger lossiness;
 };
 
+using TakePiece = std::function<void(Estate)>;
+
 // One row of the table of vendors.
 struct Connector {
   std::string_view name;
@@ -78,6 +80,12 @@ struct Connector {
   std::span<const ArtifactKind> artifacts;  // the first is required, and `read` is not called without it
   Reading (*read)(const std::vector<Artifact>& artifacts);
   std::span<const Rule> rules{};
+  // For a vendor whose datasets are read, and held to its rules, each by itself. As `read`, but it gives each to `take`
+  // as an estate of its own with no lineage, so that an audit never holds them all.
+  Reading (*read_each)(const std::vector<Artifact>& artifacts, const TakePiece& take) = nullptr;
+
+  // Unless the vendor has a `judge`, an audit gives what follows a dataset that is the same on both sides without its
+  // fields. Nothing may be found in such a one, and its fields may decide nothing of another.
 
   // `partial` and `fuller` are two readings of one dataset. Gives `partial` what `fuller` knows and the artifacts of
   // `partial` could not have told, and returns the name of each artifact that would have. So a missing artifact proves
@@ -112,5 +120,10 @@ bool reads_as(const Connector& connector, const Source& source);
 
 // Refuses a set that lacks the required artifact. The reading holds no password of a URI.
 Reading read_estate(const Connector& connector, const std::vector<Artifact>& artifacts);
+// The same, but the estate goes to `take`: whole, or in the pieces of `read_each`.
+Reading read_estate(const Connector& connector, const std::vector<Artifact>& artifacts, const TakePiece& take);
+// For `Connector::read`, where there is a `read_each`.
+Reading gather(const std::function<Reading(const TakePiece&)>& read_each);
+void append_piece(Estate piece, Estate& into);
 
 }  // namespace coremodels

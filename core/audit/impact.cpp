@@ -112,7 +112,8 @@ void Impact::add(const std::string& estate, const Estate& governed, const Estate
   if (std::ranges::none_of(findings, [](const Finding& finding) { return finding.section == Section::Drift; })) return;
   if (!network_) network_ = load_();
   network_->add(estate, lineage_of_both(governed, fresh));
-  for (const Estate* side : {&fresh, &governed}) network_->add(estate, owners_in(*side));
+  for (const Estate* side : {&fresh, &governed})
+    network_->add_owners(estate, [owners = owners_in(*side)] { return owners; });
   const auto nothing = std::make_shared<const Reach>();
   for (Finding& finding : findings) {
     if (finding.section != Section::Drift) continue;

@@ -128,7 +128,7 @@ std::string Digests::of(const Facts& facts) const {
 }
 
 // Most fields are one of a few bare scalars.
-std::string Digests::of_plain(const Shape& shape) const {
+const std::string& Digests::of_plain(const Shape& shape) const {
   const auto known = std::find_if(plain_.begin(), plain_.end(), [&](const Plain& one) {
     return one.scalar == shape.scalar && one.nullable == shape.nullable;
   });
@@ -144,7 +144,12 @@ std::string Digests::compute(const Type& type) const {
     std::string& part = parts.emplace_back();
     part.reserve(kUsualPart);
     append_json_string(part.append(element.required ? "!" : ""), element.name);
-    part.append(" ").append(is_plain(element.shape) ? of_plain(element.shape) : of(element.shape));
+    part += ' ';
+    if (is_plain(element.shape)) {
+      part += of_plain(element.shape);
+    } else {
+      part += of(element.shape);
+    }
     append_json_string(part.append(" ").append(of(element.facts)).append(" "), element.choice);
   }
   for (const Choice& choice : type.choices)
@@ -155,15 +160,19 @@ std::string Digests::compute(const Type& type) const {
       fmt::format("{}({}){}", static_cast<int>(type.kind), join(as_set(std::move(parts)), ","), of(type.facts)));
 }
 
+void Fingerprint::add(const Estate& piece) {
+  const Digests digests(piece);
+  for (const Dataset& dataset : piece.datasets)
+    parts_.push_back(compact_json(piece.type_of(dataset).path) + digests.of(dataset.type));
+  for (const Edge& edge : piece.lineage) parts_.push_back(compact_json(Value::strings({edge.from, edge.to})));
+}
+
+std::string Fingerprint::finish() { return digest16(join(as_set(std::move(parts_)), "\n")); }
+
 std::string fingerprint(const Estate& estate) {
-  const Digests digests(estate);
-  std::vector<std::string> parts;
-  parts.reserve(estate.datasets.size());
-  for (const Dataset& dataset : estate.datasets) {
-    parts.push_back(compact_json(estate.type_of(dataset).path) + digests.of(dataset.type));
-  }
-  for (const Edge& edge : estate.lineage) parts.push_back(compact_json(Value::strings({edge.from, edge.to})));
-  return digest16(join(as_set(std::move(parts)), "\n"));
+  Fingerprint whole;
+  whole.add(estate);
+  return whole.finish();
 }
 
 }  // namespace coremodels

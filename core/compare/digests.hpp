@@ -28,7 +28,7 @@ class Digests {
  private:
   Digests(const Schema& schema, const std::vector<Dataset>& datasets);
   std::string of(const Facts& facts) const;
-  std::string of_plain(const Shape& shape) const;
+  const std::string& of_plain(const Shape& shape) const;
   std::string compute(const Type& type) const;
   const std::string& settled(TypeId id) const;
 
@@ -46,5 +46,14 @@ class Digests {
 
 // 16 hex digits.
 std::string fingerprint(const Estate& estate);
+// The same, of an estate that comes in pieces.
+class Fingerprint {
+ public:
+  void add(const Estate& piece);
+  std::string finish();
+
+ private:
+  std::vector<std::string> parts_;
+};
 
 }  // namespace coremodels

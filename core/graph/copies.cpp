@@ -11,13 +11,14 @@ namespace coremodels {
 namespace {
 
 std::string content_of(const Type& type, const std::vector<std::string>& names) {
-  Value parts = Value::strings({type.name});
-  parts.push(definition_of(type, names));
+  std::string content;
+  append_json_string(content, type.name);
+  open_definition(content, type, names);
   for (const Element& element : type.elements) {
-    parts.push(element.name);
-    parts.push(definition_of(element, names));
+    append_json_string(content += '}', element.name);
+    open_definition(content, element, names);
   }
-  return compact_json(parts);
+  return content;
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include "core/graph/estate_rows.hpp"
 
 #include <fmt/core.h>
+#include <xxhash.h>
 
 #include <algorithm>
 #include <unordered_map>
@@ -20,35 +21,14 @@ namespace {
 // How a definition refers to a dataset. A nested type is referred to by its part, which starts with a dot.
 std::string reference_to(const std::string& subject) { return "dataset:" + subject; }
 
+// Gives the type and field rows of one subject at a time.
 class RowWriter {
  public:
-  explicit RowWriter(const Estate& estate) : estate_(estate), names_(estate.schema.types.size()) {
+  RowWriter(const Estate& estate, VisitRow visit)
+      : estate_(estate), visit_(std::move(visit)), names_(estate.schema.types.size()) {
     for (const Dataset& dataset : estate.datasets) names_[dataset.type] = reference_to(estate.type_of(dataset).path);
   }
 
-  EstateRows run() {
-    write_whole();
-    for (const Dataset& dataset : estate_.datasets) {
-      const Type& type = estate_.type_of(dataset);
-      if (type.path.empty()) throw InputError(type.where, "A dataset has an empty name.");
-      Value extra = Value::object();
-      if (!dataset.declares_fields) extra.add("fieldsUnknown", true);
-      if (!dataset.evidence.empty()) extra.add("evidence", dataset.evidence);
-      write_closure(type, extra);
-    }
-    for (const Edge& edge : estate_.lineage) rows_[edge.to].push_back(row_of(edge));
-    for (auto& [subject, rows] : rows_) {
-      std::sort(rows.begin(), rows.end());
-      rows.erase(std::unique(rows.begin(), rows.end(),
-                             [](const Row& a, const Row& b) {
-                               return a.kind == "lineage" && b.kind == a.kind && a.part == b.part;
-                             }),
-                 rows.end());
-    }
-    return std::move(rows_);
-  }
-
- private:
   void write_whole() {
     const Schema& schema = estate_.schema;
     Type whole;
@@ -63,57 +43,96 @@ class RowWriter {
     write_closure(whole, extra);
   }
 
+  void write(const Dataset& dataset) {
+    Value extra = Value::object();
+    if (!dataset.declares_fields) extra.add("fieldsUnknown", true);
+    if (!dataset.evidence.empty()) extra.add("evidence", dataset.evidence);
+    write_closure(estate_.type_of(dataset), extra);
+  }
+
+  // Both are of the subject that was written last.
+  const std::vector<TypeId>& nested_types() const { return nested_; }
+  const std::vector<TypeId>& datasets_used() const { return datasets_used_; }
+
+ private:
   void write_closure(const Type& top, const Value& extra) {
     subject_ = top.path;
+    nested_.clear();
+    datasets_used_.clear();
     write_type(top, "", extra);
     // It grows as it is walked.
     for (std::size_t next = 0; next < nested_.size(); ++next) {  // NOLINT(modernize-loop-convert)
       write_type(estate_.schema.types[nested_[next]], names_[nested_[next]], {});
     }
-    for (const TypeId id : std::exchange(nested_, {})) names_[id].clear();
+    for (const TypeId id : nested_) names_[id].clear();
     uses_of_part_ = {};
   }
 
-  // A nested type is named after the first field that uses it.
-  void name_nested(const auto& node, const std::string& part) {
+  // A nested type is named after the first field that uses it, or `*` if that is no field.
+  void name_nested(const auto& node, const std::string& owner, const Element* field) {
     walk(node, [&](const Shape& shape) {
-      if (!shape.is(Shape::Kind::Reference) || !names_[shape.target].empty()) return;
+      if (!shape.is(Shape::Kind::Reference)) return;
+      std::string& name = names_[shape.target];
+      if (!name.empty() && name.front() != '.') datasets_used_.push_back(shape.target);
+      if (!name.empty()) return;
+      const std::string part = owner + "." + (field != nullptr ? subject_part(field->name) : "*");
       const std::size_t uses = ++uses_of_part_[part];
-      names_[shape.target] = uses == 1 ? part : fmt::format("{}.*{}", part, uses);
+      name = uses == 1 ? part : fmt::format("{}.*{}", part, uses);
       nested_.push_back(shape.target);
     });
   }
 
-  void write_type(const Type& type, const std::string& part, const Value& extra) {
-    std::vector<Row>& rows = rows_[subject_];
-    Value order = Value::array();
+  bool may_have_namesakes(const Type& type) {
+    hashes_.clear();
+    for (const Element& element : type.elements) hashes_.push_back(std::hash<std::string>()(element.name));
+    std::ranges::sort(hashes_);
+    return std::ranges::adjacent_find(hashes_) != hashes_.end();
+  }
+
+  // Leaves their keys in `order_`.
+  void write_fields(const Type& type, const std::string& part) {
+    const bool needs_care = may_have_namesakes(type);
     std::unordered_set<std::string> taken;
+    std::string key;
+    order_.clear();
     for (const Element& element : type.elements) {
-      name_nested(element, part + "." + subject_part(element.name));
-      Value definition = definition_of(element, names_);
-      std::string key = element.name;
-      while (!taken.insert(key).second) key += '\'';
-      if (key != element.name) definition.add("name", element.name);
-      order.push(key);
-      rows.push_back({"", "", subject_, "field", part, key, compact_json(definition)});
+      name_nested(element, part, &element);
+      text_.clear();
+      open_definition(text_, element, names_);
+      key = element.name;
+      while (needs_care && !taken.insert(key).second) key += '\'';
+      if (key.size() != element.name.size()) append_json_string(text_ += R"(,"name":)", element.name);
+      append_json_string(order_ += order_.empty() ? '[' : ',', key);
+      visit_({"", "", subject_, "field", part, key, text_ += '}'});
     }
-    for (const Fact& fact : type.facts) name_nested(fact, part + ".*");
-    name_nested(type.aliased, part + ".*");
-    Value definition = definition_of(type, names_);
-    definition.add("name", type.name);
-    if (type.imported) definition.add("imported", true);
-    if (type.enclosing && !names_[*type.enclosing].empty()) definition.add("within", names_[*type.enclosing]);
-    if (!type.elements.empty()) definition.add("fields", std::move(order));
-    for (const Member& member : extra.members()) definition.add(member.key, member.value);
-    rows.push_back({"", "", subject_, "type", part, "", compact_json(definition)});
+  }
+
+  void write_type(const Type& type, const std::string& part, const Value& extra) {
+    write_fields(type, part);
+    for (const Fact& fact : type.facts) name_nested(fact, part, nullptr);
+    name_nested(type.aliased, part, nullptr);
+    text_.clear();
+    open_definition(text_, type, names_);
+    append_json_string(text_ += R"(,"name":)", type.name);
+    if (type.imported) text_ += R"(,"imported":true)";
+    if (type.enclosing && !names_[*type.enclosing].empty())
+      append_json_string(text_ += R"(,"within":)", names_[*type.enclosing]);
+    if (!order_.empty()) text_.append(R"(,"fields":)").append(order_) += ']';
+    for (const Member& member : extra.members())
+      text_ += fmt::format(R"(,"{}":{})", member.key, compact_json(member.value));
+    visit_({"", "", subject_, "type", part, "", text_ += '}'});
   }
 
   const Estate& estate_;
+  VisitRow visit_;
   std::vector<std::string> names_;  // of the datasets, and of the nested types of the one being written
   std::string subject_;
   std::vector<TypeId> nested_;
+  std::vector<TypeId> datasets_used_;
   std::map<std::string, std::size_t> uses_of_part_;
-  EstateRows rows_;
+  std::vector<std::size_t> hashes_;
+  std::string order_;
+  std::string text_;
 };
 
 bool is_top_type(const Row& row) { return row.kind == "type" && row.part.empty(); }
@@ -258,7 +277,60 @@ class RowReader {
 
 }  // namespace
 
-EstateRows rows_of(const Estate& estate) { return RowWriter(estate).run(); }
+EstateRows rows_of(const Estate& estate) {
+  EstateRows all;
+  std::vector<Row>* list = &all[""];
+  RowWriter writer(estate, [&](const RowView& row) { list->push_back(row.copy()); });
+  writer.write_whole();
+  for (const Dataset& dataset : estate.datasets) {
+    const Type& type = estate.type_of(dataset);
+    if (type.path.empty()) throw InputError(type.where, "A dataset has an empty name.");
+    list = &all[type.path];
+    list->reserve(type.elements.size() + 1);
+    writer.write(dataset);
+  }
+  for (const Edge& edge : estate.lineage) all[edge.to].push_back(row_of(edge));
+  for (auto& [subject, rows] : all) {
+    std::sort(rows.begin(), rows.end());
+    rows.erase(std::unique(rows.begin(), rows.end(),
+                           [](const Row& a, const Row& b) {
+                             return a.kind == "lineage" && b.kind == a.kind && a.part == b.part;
+                           }),
+               rows.end());
+  }
+  return all;
+}
+
+void RowsDigest::add(const RowView& row) {
+  XXH64_hash_t key = 0;
+  for (const std::string_view part : {row.kind, row.part, row.name})
+    key = XXH3_64bits_withSeed(part.data(), part.size(), key);
+  const XXH128_hash_t hash = XXH3_128bits_withSeed(row.value.data(), row.value.size(), key);
+  low_ += hash.low64;
+  high_ += hash.high64;
+}
+
+std::vector<DatasetDigest> digests_of(const Estate& estate) {
+  std::vector<DatasetDigest> digests(estate.datasets.size());
+  std::vector<DatasetDigest*> by_type(estate.schema.types.size());
+  for (std::size_t at = 0; at < digests.size(); ++at) by_type[estate.datasets[at].type] = &digests[at];
+  DatasetDigest* digest = nullptr;
+  RowWriter writer(estate, [&](const RowView& row) { digest->rows.add(row); });
+  for (const Dataset& dataset : estate.datasets) {
+    digest = by_type[dataset.type];
+    writer.write(dataset);
+    digest->nested = writer.nested_types();
+    for (const TypeId used : writer.datasets_used()) {
+      if (used != dataset.type) digest->is_entangled = by_type[used]->is_entangled = true;
+    }
+  }
+  const DatasetsBySubject datasets = estate.lineage.empty() ? DatasetsBySubject() : datasets_by_subject(estate);
+  for (const Edge& edge : estate.lineage) {
+    if (const auto reader = datasets.find(edge.to); reader != datasets.end())
+      by_type[reader->second]->rows.add(view_of(row_of(edge)));
+  }
+  return digests;
+}
 
 Estate estate_of(const EstateRows& rows, const std::vector<std::string>& order, const FieldScan& scan_fields) {
   return RowReader(rows).run(order, scan_fields);

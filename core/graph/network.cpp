@@ -91,8 +91,7 @@ class Network::Walker {
   }
 
   std::size_t list(Reached node) {
-    const auto owner = network_.owners_.find({node.estate, node.subject});
-    if (owner != network_.owners_.end()) reach_.owners.insert(owner->second);
+    if (const std::string* owner = network_.owner_of({node.estate, node.subject})) reach_.owners.insert(*owner);
     reach_.nodes.push_back(std::move(node));
     return reach_.nodes.size() - 1;
   }
@@ -122,8 +121,18 @@ void Network::add(const std::string& estate, const std::vector<Link>& links) {
   }
 }
 
-void Network::add(const std::string& estate, const Owners& owners) {
-  for (const auto& [subject, owner] : owners) owners_.try_emplace({estate, subject}, owner);
+void Network::add_owners(const std::string& estate, std::function<Owners()> find) {
+  unsought_owners_[estate].push_back(std::move(find));
+}
+
+const std::string* Network::owner_of(const Key& key) const {
+  if (const auto unsought = unsought_owners_.extract(key.first)) {
+    for (const auto& find : unsought.mapped()) {
+      for (const auto& [subject, owner] : find()) owners_.try_emplace({key.first, subject}, owner);
+    }
+  }
+  const auto found = owners_.find(key);
+  return found != owners_.end() ? &found->second : nullptr;
 }
 
 Reach Network::walk(const std::string& estate, const std::string& dataset, const std::string& field,

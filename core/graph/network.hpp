@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <set>
 #include <string>
@@ -39,8 +40,8 @@ class Network {
   // Each edge takes the place of the one with the same ends, if there is one.
   void add(const std::string& estate, const std::vector<Edge>& lineage);
   void add(const std::string& estate, const std::vector<Link>& links);
-  // A subject keeps the owner that it has.
-  void add(const std::string& estate, const Owners& owners);
+  // A subject keeps the owner that it has. Finding them takes each field, so it waits until a walk reaches the estate.
+  void add_owners(const std::string& estate, std::function<Owners()> find);
   bool knows(const std::string& estate, const std::string& subject) const { return nodes_.contains({estate, subject}); }
   // From a dataset, or from one of its fields. A field leads to fields where an edge is traced, and else to datasets.
   Reach walk(const std::string& estate, const std::string& dataset, const std::string& field, Direction direction,
@@ -59,8 +60,11 @@ class Network {
     std::vector<Twin> twins;
   };
 
+  const std::string* owner_of(const Key& key) const;
+
   std::map<Key, Neighbours> nodes_;
-  std::map<Key, std::string> owners_;
+  mutable std::map<Key, std::string> owners_;
+  mutable std::map<std::string, std::vector<std::function<Owners()>>> unsought_owners_;  // by estate
 };
 
 // Whether two fields are one, or one holds the other, in any letter case.

@@ -33,6 +33,15 @@ std::string newer_version_message(std::int64_t version) {
                      version, kGraphVersion);
 }
 
+Row RowView::copy() const {
+  using std::string;
+  return {string(project), string(estate), string(dataset), string(kind), string(part), string(name), string(value)};
+}
+
+RowView view_of(const Row& row) {
+  return {row.project, row.estate, row.dataset, row.kind, row.part, row.name, row.value};
+}
+
 void ReadBack::check(const Row& row) {
   constexpr std::size_t kMostRemembered = 4096;
   try {

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <string>
+#include <string_view>
 #include <unordered_set>
 
 namespace coremodels {
@@ -22,6 +24,21 @@ struct Row {
 
   auto operator<=>(const Row&) const = default;
 };
+
+// A row whose text is held elsewhere.
+struct RowView {
+  Row copy() const;
+
+  std::string_view project;
+  std::string_view estate;
+  std::string_view dataset;
+  std::string_view kind;
+  std::string_view part;
+  std::string_view name;
+  std::string_view value;
+};
+RowView view_of(const Row& row);
+using VisitRow = std::function<void(const RowView&)>;  // the text lasts for the call
 
 // Reads each row that is about to be stored by the rules that will read it later, and refuses one that fails.
 class ReadBack {

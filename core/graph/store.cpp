@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
 #include <filesystem>
 #include <fstream>
@@ -26,18 +27,28 @@ constexpr std::int64_t kApplicationId = 0x434D444C;  // "CMDL"
 constexpr const char* kRecords = R"sql(records (
   project TEXT NOT NULL, kind TEXT NOT NULL, estate TEXT NOT NULL, dataset TEXT NOT NULL, part TEXT NOT NULL,
   name TEXT NOT NULL, value TEXT NOT NULL, PRIMARY KEY (project, kind, estate, dataset, part, name)) WITHOUT ROWID)sql";
-constexpr const char* kSelect = "SELECT project, estate, dataset, kind, part, name, value";
+constexpr std::array kKeyColumns{"project", "kind", "estate", "dataset", "part", "name"};
 
 std::string matching(Store::Prefix prefix) {
-  constexpr std::array kColumns{"project", "kind", "estate", "dataset", "part", "name"};
   std::string condition = " FROM records WHERE 1";
-  for (std::size_t at = 0; at < prefix.size(); ++at) condition += fmt::format(" AND {} = ?", kColumns.at(at));
+  for (std::size_t at = 0; at < prefix.size(); ++at) condition.append(" AND ").append(kKeyColumns.at(at)) += " = ?";
   return condition;
 }
 
-Row row_at(const Statement& query) {
-  const auto text = [&](int column) { return std::string(query.text(column)); };
-  return {text(0), text(1), text(2), text(3), text(4), text(5), text(6)};
+// Only the columns that the prefix does not give.
+std::string selecting(Store::Prefix prefix) {
+  std::string query = "SELECT ";
+  for (std::size_t at = prefix.size(); at < kKeyColumns.size(); ++at) query.append(kKeyColumns.at(at)) += ", ";
+  return query + "value" + matching(prefix);
+}
+
+RowView row_at(const Statement& query, Store::Prefix prefix) {
+  std::array<std::string_view, kKeyColumns.size() + 1> columns;
+  std::ranges::copy(prefix, columns.begin());
+  for (std::size_t at = prefix.size(); at < columns.size(); ++at)
+    columns.at(at) = query.text(static_cast<int>(at - prefix.size()));
+  const auto& [project, kind, estate, dataset, part, name, value] = columns;
+  return {project, estate, dataset, kind, part, name, value};
 }
 
 // 0 for a file that is not there.
@@ -49,13 +60,14 @@ std::uintmax_t size_of(const std::string& path) {
 
 }  // namespace
 
-// The text form, and a .db that is new, are held in memory and written whole.
+// A writer holds the text form, and a .db that is new, in a database in memory, and writes it whole.
 struct Store::Session {
   Statement& prepared(const std::string& sql) {
     return statements.try_emplace(sql, *database, sql.c_str()).first->second;
   }
 
   std::optional<FolderLock> lock;  // of a writer, where the file is written whole
+  std::optional<TextForm> text;    // of a reader, in place of the database's records
   std::optional<Database> database;
   std::map<std::string, Statement> statements;
   ReadBack read_back;
@@ -77,7 +89,11 @@ Store::Store(const std::string& path, Access access) : path_(path), session_(std
   session_->database.emplace(path, Database::Place::Memory);
   database().execute(fmt::format("BEGIN; PRAGMA application_id = {}; PRAGMA user_version = {}; CREATE TABLE {}",
                                  kApplicationId, kGraphVersion, kRecords));
-  if (!is_new) read_text_form(*peek_source(path), [this](const Row& row) { insert(row); });
+  if (is_new) return;
+  const TextForm& text = session_->text.emplace(peek_source(path));
+  if (access == Access::Read) return;
+  text.view({}, [this](const RowView& row) { insert(row); });
+  session_->text.reset();
 }
 
 Store::~Store() = default;
@@ -97,10 +113,10 @@ void Store::open_file(Access access) {
 
 void Store::migrate_rows(Access access) {
   std::vector<std::pair<Row, Row>> changes;
-  const std::string with_uris = kSelect + matching({}) + " AND instr(dataset || part || name || value, '://')";
+  const std::string with_uris = selecting({}) + " AND instr(dataset || part || name || value, '://')";
   for (Statement query(database(), with_uris.c_str()); query.next_row();) {
-    Row row = row_at(query);
-    if (migrate(row)) changes.emplace_back(row_at(query), std::move(row));
+    Row row = row_at(query, {}).copy();
+    if (migrate(row)) changes.emplace_back(row_at(query, {}).copy(), std::move(row));
   }
   if (access == Access::Write) {
     database().execute(fmt::format("PRAGMA secure_delete = ON; PRAGMA user_version = {}", kGraphVersion));
@@ -111,15 +127,19 @@ void Store::migrate_rows(Access access) {
   }
   for (const auto& [was, now] : changes) {
     erase({was.project, was.kind, was.estate, was.dataset, was.part, was.name});
-    insert(now);
+    insert(view_of(now));
   }
   session_->had_passwords = !changes.empty();
 }
 
+void Store::view(Prefix prefix, const VisitRow& visit) {
+  if (session_->text) return session_->text->view(prefix, visit);
+  Statement& query = session_->prepared(selecting(prefix) + " ORDER BY project, kind, estate, dataset, part, name");
+  for (query.start(prefix); query.next_row();) visit(row_at(query, prefix));
+}
+
 void Store::scan(Prefix prefix, const std::function<void(Row)>& visit) {
-  Statement& query =
-      session_->prepared(kSelect + matching(prefix) + " ORDER BY project, kind, estate, dataset, part, name");
-  for (query.start(prefix); query.next_row();) visit(row_at(query));
+  view(prefix, [&](const RowView& row) { visit(row.copy()); });
 }
 
 std::vector<Row> Store::find(Prefix prefix) {
@@ -130,10 +150,10 @@ std::vector<Row> Store::find(Prefix prefix) {
 
 void Store::put(const Row& row) {
   session_->read_back.check(row);
-  insert(row);
+  insert(view_of(row));
 }
 
-void Store::insert(const Row& row) {
+void Store::insert(const RowView& row) {
   static const std::string sql = "INSERT OR REPLACE INTO records VALUES (?, ?, ?, ?, ?, ?, ?)";
   session_->prepared(sql).run({row.project, row.kind, row.estate, row.dataset, row.part, row.name, row.value});
 }

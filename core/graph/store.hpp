@@ -28,6 +28,7 @@ class Store {
   Store& operator=(const Store&) = delete;
 
   // In the order of their keys. `visit` must not use the store.
+  void view(Prefix prefix, const VisitRow& visit);
   void scan(Prefix prefix, const std::function<void(Row)>& visit);
   std::vector<Row> find(Prefix prefix);
   void put(const Row& row);
@@ -45,7 +46,7 @@ class Store {
 
   void open_file(Access access);
   void migrate_rows(Access access);
-  void insert(const Row& row);
+  void insert(const RowView& row);
 
   std::string path_;
   std::unique_ptr<Session> session_;

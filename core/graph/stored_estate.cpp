@@ -69,12 +69,20 @@ void StoredEstate::put(Row row) {
   store_.put(row);
 }
 
-EstateRows StoredEstate::content(std::span<const std::string_view> kinds) {
+// The rows have no project and no estate.
+void StoredEstate::scan(std::string_view kind, Subjects subjects, const std::function<void(Row)>& visit) {
+  const VisitRow copy = [&](RowView row) {
+    row.project = row.estate = {};
+    visit(row.copy());
+  };
+  if (subjects == nullptr) return store_.view({project_, kind, key_}, copy);
+  for (const std::string& subject : *subjects) store_.view({project_, kind, key_, subject}, copy);
+}
+
+EstateRows StoredEstate::content(std::span<const std::string_view> kinds, Subjects subjects) {
   EstateRows rows;
   for (const std::string_view kind : kinds) {
-    store_.scan({project_, kind, key_}, [&](Row row) {
-      row.project.clear();
-      row.estate.clear();
+    scan(kind, subjects, [&](Row row) {
       std::vector<Row>& list = rows[row.dataset];
       list.push_back(std::move(row));
     });
@@ -82,9 +90,9 @@ EstateRows StoredEstate::content(std::span<const std::string_view> kinds) {
   return rows;
 }
 
-Estate StoredEstate::assemble(const EstateRows& rows, const FieldScan& scan_fields) {
+Estate StoredEstate::assemble(const EstateRows& rows, Subjects subjects, const FieldScan& scan_fields) {
   std::vector<std::pair<std::int64_t, std::string>> placed;
-  store_.scan({project_, "dataset", key_}, [&](Row row) {
+  scan("dataset", subjects, [&](Row row) {
     placed.emplace_back(parse_stored_json(row.value)["position"].integer().value_or(0), std::move(row.dataset));
   });
   std::sort(placed.begin(), placed.end());
@@ -98,9 +106,26 @@ Estate StoredEstate::assemble(const EstateRows& rows, const FieldScan& scan_fiel
   }
 }
 
-Estate StoredEstate::load() {
+Estate StoredEstate::load_rows_of(Subjects subjects) {
   constexpr std::array<std::string_view, 2> kAllButFields{"lineage", "type"};
-  return assemble(content(kAllButFields), [&](const auto& visit) { store_.scan({project_, "field", key_}, visit); });
+  return assemble(content(kAllButFields, subjects), subjects,
+                  [&](const auto& visit) { scan("field", subjects, visit); });
+}
+
+Estate StoredEstate::load() { return load_rows_of(nullptr); }
+
+Estate StoredEstate::load(const std::vector<std::string>& subjects) { return load_rows_of(&subjects); }
+
+StoredEstate::Digests StoredEstate::digests() {
+  Digests digests;
+  Digests::value_type* last = nullptr;
+  for (const std::string_view kind : kContentKinds) {
+    store_.view({project_, kind, key_}, [&](const RowView& row) {
+      if (last == nullptr || last->first != row.dataset) last = &*digests.try_emplace(std::string(row.dataset)).first;
+      last->second.add(row);
+    });
+  }
+  return digests;
 }
 
 Estate StoredEstate::load(Snapshot snapshot) {
@@ -114,7 +139,7 @@ Estate StoredEstate::load(Snapshot snapshot) {
     if (place != list.end() && !has_lesser_key(row, *place)) place = list.erase(place);
     if (row.value != kAbsent) list.insert(place, row);
   });
-  return assemble(rows, [](const auto&) {});
+  return assemble(rows, nullptr, [](const auto&) {});
 }
 
 void StoredEstate::save(const Estate& estate, bool is_new_import) {
@@ -177,11 +202,11 @@ Owners StoredEstate::owners() {
   const std::string feature(describe(Feature::Owner).name);
   const std::string mark = fmt::format(R"("feature":"{}")", feature);
   for (const std::string_view kind : {"type", "field"}) {
-    store_.scan({project_, kind, key_}, [&](const Row& row) {
+    store_.view({project_, kind, key_}, [&](const RowView& row) {
       if (row.value.find(mark) == std::string::npos) return;
       const Value definition = parse_stored_json(row.value);
-      const std::string subject =
-          kind == "type" ? row.dataset + row.part : field_subject(row.dataset + row.part, row.name);
+      std::string subject = std::string(row.dataset).append(row.part);
+      if (kind == "field") subject = field_subject(subject, row.name);
       for (const Value& fact : definition["facts"].items()) {
         if (fact["feature"].is_text(feature)) owners[subject] = fact["value"].text();
       }

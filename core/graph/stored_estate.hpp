@@ -3,6 +3,7 @@
 #include <set>
 #include <span>
 #include <string>
+#include <unordered_map>
 #include <vector>
 
 #include "core/graph/estate_rows.hpp"
@@ -59,6 +60,11 @@ class StoredEstate {
 
   Estate load();
   Estate load(Snapshot snapshot);
+  // Of each subject that has rows, the empty one and those that only edges lead to included.
+  using Digests = std::unordered_map<std::string, RowsDigest>;
+  Digests digests();
+  // Only the rows of these, which are sorted. A reference to any other dataset is then unresolved.
+  Estate load(const std::vector<std::string>& subjects);
   // Writes only the rows that differ from what is stored. The snapshots stay as they were, but that of the last import
   // only if this is no new one.
   void save(const Estate& estate, bool is_new_import = false);
@@ -80,8 +86,12 @@ class StoredEstate {
   bool put_in_space(const std::string& dataset, const std::string& space);
 
  private:
-  EstateRows content(std::span<const std::string_view> kinds = kContentKinds);
-  Estate assemble(const EstateRows& rows, const FieldScan& scan_fields);
+  using Subjects = const std::vector<std::string>*;  // null for all
+
+  void scan(std::string_view kind, Subjects subjects, const std::function<void(Row)>& visit);
+  EstateRows content(std::span<const std::string_view> kinds = kContentKinds, Subjects subjects = nullptr);
+  Estate assemble(const EstateRows& rows, Subjects subjects, const FieldScan& scan_fields);
+  Estate load_rows_of(Subjects subjects);
   void put(const std::string& dataset, std::string_view kind, const Value& value, std::string part = {},
            std::string name = {});
   void put(Row row);

@@ -4,7 +4,11 @@
 
 #include <algorithm>
 #include <map>
+#include <optional>
 #include <set>
+#include <span>
+#include <tuple>
+#include <unordered_set>
 
 #include "core/text/digest.hpp"
 #include "core/text/error.hpp"
@@ -12,6 +16,40 @@
 #include "core/text/strings.hpp"
 
 namespace coremodels {
+
+// The records of one project, estate and dataset. A line at the top of the file lists it, and its seal stands among
+// its own lines, so a branch changes no line of a block that it does not touch.
+using BlockName = std::array<std::string_view, 3>;
+class SealedBlock {
+ public:
+  bool has_keys() const { return !in_order_.empty(); }
+  bool has(std::string_view key) const { return std::ranges::binary_search(in_order_, key) || others_.contains(key); }
+
+  // Whether it is new.
+  bool add(std::string_view key) {
+    if (has_keys() && key <= in_order_.back()) return !has(key) && others_.insert(key).second;
+    in_order_.push_back(key);
+    return true;
+  }
+
+  // Of the keys and not the values, so that changes to two of them still merge.
+  std::string digest() const {
+    std::vector<std::string_view> keys;
+    std::ranges::merge(in_order_, others_, std::back_inserter(keys));
+    std::string text;
+    for (const std::string_view key : keys) text.append(text.empty() ? "" : "\n").append(key);
+    return digest16(text);
+  }
+
+  std::string seal;
+  bool is_listed = false;
+  Span where;
+
+ private:
+  std::vector<std::string_view> in_order_;
+  std::set<std::string_view> others_;
+};
+
 namespace {
 
 // The four kinds of line, which sort in this order. Records have the key "key".
@@ -37,7 +75,7 @@ std::int64_t version_in(const Value& header) {
   return *version;
 }
 
-Row row_of(const Value& record) {
+Row row_in(const Value& record) {
   const std::vector<Value>& parts = record["key"].items();
   const bool is_key = !parts.empty() && parts.size() <= kKeyParts &&
                       std::all_of(parts.begin(), parts.end(), [](const Value& part) { return part.is_string(); });
@@ -48,105 +86,189 @@ Row row_of(const Value& record) {
   return {key[0], key[1], key[2], key[3], key[4], key[5], compact_json(record["value"])};
 }
 
-std::string key_of(const Row& row) {
-  std::vector<std::string> key{row.project, row.estate, row.dataset, row.kind, row.part, row.name};
-  while (!key.empty() && key.back().empty()) key.pop_back();
-  return compact_json(Value::strings(key));
+std::string key_of(const RowView& row) {
+  const std::array parts{row.project, row.estate, row.dataset, row.kind, row.part, row.name};
+  std::size_t count = parts.size();
+  while (count > 0 && parts.at(count - 1).empty()) --count;
+  std::string key = "[";
+  for (std::size_t at = 0; at < count; ++at) append_json_string(key += at > 0 ? "," : "", parts.at(at));
+  return key += ']';
 }
 
-// The records of one project, estate and dataset. A line at the top of the file lists it, and its seal stands among
-// its own lines, so a branch changes no line of a block that it does not touch.
-using BlockName = std::vector<std::string>;
-struct Block {
-  std::string digest() const { return digest16(join({keys.begin(), keys.end()}, "\n")); }
-
-  std::set<std::string> keys;  // not the values, so that changes to two of them still merge
-  std::string seal;
-  bool is_listed = false;
-  Span where;
+struct Record {
+  std::string_view key;  // as `key_of` spells it
+  RowView row;
 };
 
-class Reader {
+// Nearly all lines are as we wrote them, and have no escape in their keys. Whether the value is JSON is not asked.
+std::optional<Record> split_record(std::string_view line) {
+  constexpr std::string_view kBeforeKey = R"({"key":)";
+  constexpr std::string_view kBeforeValue = R"(],"value":)";
+  if (!line.starts_with(R"({"key":[")") || !line.ends_with('}')) return std::nullopt;
+  std::array<std::string_view, kKeyParts> parts;
+  std::size_t at = kBeforeKey.size();
+  for (std::string_view& part : parts) {
+    const std::size_t begin = at += 2;
+    while (at < line.size() && line[at] != '"' && line[at] != '\\' && !is_control(line[at])) ++at;
+    if (at == line.size() || line[at] != '"') break;
+    part = line.substr(begin, at++ - begin);
+    if (line.substr(at).starts_with(",\"")) continue;
+    if (part.empty() || !line.substr(at).starts_with(kBeforeValue)) break;
+    std::string_view value = line.substr(at + kBeforeValue.size());
+    value.remove_suffix(1);
+    return Record{line.substr(kBeforeKey.size(), at + 1 - kBeforeKey.size()),
+                  {parts[0], parts[1], parts[2], parts[3], parts[4], parts[5], value}};
+  }
+  return std::nullopt;
+}
+
+[[noreturn]] void refuse_text(Span where, std::string_view fault) {
+  throw InputError(where, fmt::format("The graph {}. {}", fault, kRestore));
+}
+
+[[noreturn]] void refuse_block(const BlockName& name, const SealedBlock& block) {
+  const auto last = std::find_if(name.rbegin(), name.rend(), [](std::string_view part) { return !part.empty(); });
+  refuse_text(block.where, last == name.rend() ? "has lost or gained lines of its projects"
+                                               : fmt::format("has lost or gained lines of '{}'", *last));
+}
+
+}  // namespace
+
+class TextForm::Reader {
  public:
-  Reader(const Source& source, const std::function<void(const Row&)>& visit) : source_(source), visit_(visit) {}
+  explicit Reader(TextForm& form) : form_(form), source_(*form.source_) {}
 
   void run() {
     const std::string_view text = source_.text();
     for (std::size_t begin = 0, end = 0; begin < text.size(); begin = end + 1) {
       end = std::min(text.find('\n', begin), text.size());
-      const std::string_view line = text.substr(begin, end - begin);
-      if (is_conflict_marker(line))
+      std::string_view line = text.substr(begin, end - begin);
+      if (line.ends_with('\r')) line.remove_suffix(1);
+      const bool may_be_plain = version_ > 1 || (version_ == 1 && line.find("://") == std::string_view::npos);
+      if (const auto record = may_be_plain ? split_record(line) : std::nullopt;
+          record && is_compact(record->row.value)) {
+        if (admit(*record, {&source_, begin})) add(record->row);
+      } else if (is_conflict_marker(line)) {
         throw InputError({&source_, begin}, fmt::format("The graph holds a merge conflict. {}", kRestore));
-      if (!trim(line).empty()) read_line(parse_stored_json(source_, begin, end));
+      } else if (!trim(line).empty()) {
+        read_line(parse_stored_json(source_, begin, end));
+      }
     }
     if (version_ == 1) return check_frames();
-    if (!has_trailer_) refuse({&source_, text.size()}, "is cut short");
+    if (!has_trailer_) refuse_text({&source_, text.size()}, "is cut short");
     for (const auto& [name, block] : blocks_) {
       if (!block.is_listed || block.seal != block.digest()) refuse_block(name, block);
     }
   }
 
  private:
+  // Most fields have one of a few definitions.
+  bool is_compact(std::string_view value) {
+    constexpr std::size_t kMostRemembered = 4096;
+    if (compact_.contains(value)) return true;
+    try {
+      if (compact_json(parse_stored_json(value)) != value) return false;
+    } catch (const InputError&) {
+      return false;  // reading the whole line tells where
+    }
+    if (compact_.size() == kMostRemembered) compact_.clear();
+    compact_.insert(value);
+    return true;
+  }
+
+  std::string_view keep(std::string text) { return form_.respelled_.emplace_back(std::move(text)); }
+
+  RowView keep(const Row& row) {
+    return {keep(row.project), keep(row.estate), keep(row.dataset), keep(row.kind),
+            keep(row.part),    keep(row.name),   keep(row.value)};
+  }
+
   void read_line(const Value& line) {
     if (version_ == 0) {
       version_ = version_in(line);
     } else if (line[kTrailer].is_true()) {
       has_trailer_ = true;
-    } else if (line[kListed].items().size() == 3) {
-      block_at(line[kListed].texts(), line.where).is_listed = true;
+    } else if (const std::vector<Value>& name = line[kListed].items(); name.size() == 3) {
+      block_at({keep(name[0].text()), keep(name[1].text()), keep(name[2].text())}, line.where).is_listed = true;
     } else {
-      read_record(line);
+      Row row = row_in(line);
+      const RowView kept = keep(row);
+      if (admit({keep(key_of(kept)), kept}, line.where)) add(version_ == 1 && migrate(row) ? keep(row) : kept);
     }
   }
 
-  void read_record(const Value& record) {
-    Row row = row_of(record);
-    Block& block = block_at({row.project, row.estate, row.dataset}, record.where);
-    const bool is_new = row.kind == kSeal ? std::exchange(block.seal, record["value"].text()).empty()
-                                          : block.keys.insert(key_of(row)).second;
-    if (!is_new) refuse(record.where, "has this key twice, as when both sides of a merge are kept");
-    if (row.kind == kSeal) return;
-    if (version_ == 1) migrate(row);
-    visit_(row);
+  // Counts the record to its block, and says whether it is a row of the graph.
+  bool admit(const Record& record, Span where) {
+    const RowView& row = record.row;
+    SealedBlock& block = block_at({row.project, row.estate, row.dataset}, where);
+    const bool is_seal = row.kind == kSeal;
+    const bool is_new =
+        is_seal ? std::exchange(block.seal, parse_stored_json(row.value).text()).empty() : block.add(record.key);
+    if (!is_new) refuse_text(where, "has this key twice, as when both sides of a merge are kept");
+    return !is_seal;
   }
 
-  Block& block_at(const BlockName& name, Span where) {
-    Block& block = blocks_[name];
-    if (block.keys.empty()) block.where = where;
-    return block;
+  void add(const RowView& row) {
+    const GroupName name{row.project, row.kind, row.estate, row.dataset};
+    if (group_ == nullptr || group_->first != name) group_ = &*form_.groups_.try_emplace(name).first;
+    group_->second.push_back({row.part, row.name, row.value});
+  }
+
+  SealedBlock& block_at(const BlockName& name, Span where) {
+    if (block_ == nullptr || block_->first != name) block_ = &*blocks_.try_emplace(name).first;
+    if (!block_->second.has_keys()) block_->second.where = where;
+    return block_->second;
   }
 
   // Version 1 has no seals, but the lines of each dataset stand between these two.
   void check_frames() const {
     for (const auto& [name, block] : blocks_) {
-      const auto has = [&](const char* kind) { return block.keys.contains(key_of({name[0], name[1], name[2], kind})); };
+      const auto has = [&](const char* kind) { return block.has(key_of({name[0], name[1], name[2], kind})); };
       const bool is_framed = has("dataset") && has("uid");
       if (!name[2].empty() && !is_framed && (has("dataset") || has("uid") || has("type"))) refuse_block(name, block);
     }
   }
 
-  [[noreturn]] static void refuse_block(const BlockName& name, const Block& block) {
-    const auto last = std::find_if(name.rbegin(), name.rend(), [](const std::string& part) { return !part.empty(); });
-    refuse(block.where,
-           fmt::format("has lost or gained lines of {}", last == name.rend() ? "its projects" : "'" + *last + "'"));
-  }
-
-  [[noreturn]] static void refuse(Span where, std::string_view fault) {
-    throw InputError(where, fmt::format("The graph {}. {}", fault, kRestore));
-  }
-
+  TextForm& form_;
   const Source& source_;
-  const std::function<void(const Row&)>& visit_;
   std::int64_t version_ = 0;
   bool has_trailer_ = false;
-  std::map<BlockName, Block> blocks_;
+  std::map<BlockName, SealedBlock> blocks_;
+  std::unordered_set<std::string_view> compact_;
+  // Those of the line before, which are mostly those of this one.
+  std::pair<const BlockName, SealedBlock>* block_ = nullptr;
+  std::pair<const GroupName, std::vector<Entry>>* group_ = nullptr;
 };
 
-}  // namespace
+TextForm::TextForm(std::unique_ptr<Source> source) : source_(std::move(source)) {
+  Reader(*this).run();
+  const auto key_within = [](const Entry& entry) { return std::tie(entry.part, entry.name); };
+  for (auto& [name, entries] : groups_) {
+    if (std::ranges::adjacent_find(entries, std::greater_equal(), key_within) == entries.end()) continue;
+    // Keys of version 1 may have differed in their passwords alone. The last one counts.
+    std::ranges::reverse(entries);
+    std::ranges::stable_sort(entries, {}, key_within);
+    entries.erase(std::ranges::unique(entries, {}, key_within).begin(), entries.end());
+  }
+}
+
+void TextForm::view(std::initializer_list<std::string_view> prefix, const VisitRow& visit) const {
+  GroupName first;
+  const std::span wanted(prefix);
+  const std::size_t known = std::min(wanted.size(), first.size());
+  std::ranges::copy(wanted.first(known), first.begin());
+  for (auto group = groups_.lower_bound(first); group != groups_.end(); ++group) {
+    const auto& [project, kind, estate, dataset] = group->first;
+    if (!std::ranges::equal(wanted.first(known), std::span(group->first).first(known))) break;
+    for (const Entry& entry : group->second) {
+      const std::array rest{entry.part, entry.name};
+      if (std::equal(prefix.begin() + known, prefix.end(), rest.begin()))
+        visit({project, estate, dataset, kind, entry.part, entry.name, entry.value});
+    }
+  }
+}
 
 bool is_text_form(const std::string& path) { return lower_case(path).ends_with(".jsonl"); }
-
-void read_text_form(const Source& source, const std::function<void(const Row&)>& visit) { Reader(source, visit).run(); }
 
 std::string text_form_of(const std::vector<Row>& rows) {
   std::vector<std::string> lines{compact_json(Value::object({{kHeader, "graph"}, {"version", kGraphVersion}})),
@@ -154,11 +276,14 @@ std::string text_form_of(const std::vector<Row>& rows) {
   const auto add_record = [&](const std::string& key, const std::string& value) {
     lines.push_back(fmt::format(R"({{"key":{},"value":{}}})", key, value));
   };
-  std::map<BlockName, Block> blocks;
-  for (const Row& row : rows)
-    add_record(*blocks[{row.project, row.estate, row.dataset}].keys.insert(key_of(row)).first, row.value);
+  std::deque<std::string> keys;
+  std::map<BlockName, SealedBlock> blocks;
+  for (const Row& row : rows) {
+    blocks[{row.project, row.estate, row.dataset}].add(keys.emplace_back(key_of(view_of(row))));
+    add_record(keys.back(), row.value);
+  }
   for (const auto& [name, block] : blocks) {
-    lines.push_back(compact_json(Value::object({{kListed, Value::strings(name)}})));
+    lines.push_back(compact_json(Value::object({{kListed, Value::array({name.begin(), name.end()})}})));
     add_record(key_of({name[0], name[1], name[2], kSeal}), compact_json(block.digest()));
   }
   std::sort(lines.begin(), lines.end());

@@ -5,6 +5,15 @@
 #include "core/text/strings.hpp"
 
 namespace coremodels {
+namespace {
+
+bool has_reference(const Element& element) {
+  bool is_found = false;
+  walk(element, [&](const Shape& shape) { is_found |= shape.is(Shape::Kind::Reference); });
+  return is_found;
+}
+
+}  // namespace
 
 std::string subject_part(std::string_view name) {
   const auto is_mark = [](char c) { return c == '.' || c == '"' || c == '\'' || c == '*'; };
@@ -70,7 +79,9 @@ void Graft::drain() {
   while (!unfinished_.empty()) {
     for (const TypeId id : std::exchange(unfinished_, {})) {
       Type& type = into_.types[id];
-      for (Element& element : type.elements) redirect(element, field_subject(type.path, element.name));
+      for (Element& element : type.elements) {
+        if (has_reference(element)) redirect(element, field_subject(type.path, element.name));
+      }
       for (Fact& fact : type.facts) redirect(fact, type.path + ".*");
       redirect(type.aliased, type.path);
     }

@@ -4,8 +4,10 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "core/text/error.hpp"
+#include "core/text/json.hpp"
 
 namespace coremodels {
 namespace {
@@ -13,48 +15,108 @@ namespace {
 constexpr std::array<std::string_view, 7> kShapeKinds{"any", "never", "scalar", "reference", "list", "map", "union"};
 constexpr std::array<std::string_view, 3> kTypeKinds{"record", "taxonomy", "alias"};
 
-void add_text(Value& object, const char* key, const std::string& text) {
-  if (!text.empty()) object.add(key, text);
-}
-
-void add_flag(Value& object, const char* key, bool flag) {
-  if (flag) object.add(key, true);
-}
-
+// Writes text and builds no tree, because an audit writes each field to see whether it is as stored.
 class Writer {
  public:
-  explicit Writer(const std::vector<std::string>& type_ids) : type_ids_(type_ids) {}
+  Writer(std::string& out, const std::vector<std::string>& type_ids) : out_(out), type_ids_(type_ids) {}
 
-  Value write(const Shape& shape) const {
-    Value object;
-    object.add("type", shape.is(Shape::Kind::Scalar)
-                           ? describe(shape.scalar)
-                           : std::string(kShapeKinds.at(static_cast<std::size_t>(shape.kind))));
-    if (shape.is(Shape::Kind::Reference)) object.add("to", type_ids_[shape.target]);
-    add_flag(object, "nullable", shape.nullable);
-    add_flag(object, "defines", shape.defines_target);
-    for (const Shape& member : shape.members) object.slot("of").push(write(member));
-    add_facts(shape.facts, object);
-    return object;
+  void open(const Type& type) {
+    add(R"({"form":)", kTypeKinds.at(static_cast<std::size_t>(type.kind)));
+    if (!type.scope.empty()) add(R"(,"scope":)", type.scope);
+    if (type.anonymous) out_ += R"(,"anonymous":true)";
+    if (type.is(Type::Kind::Alias)) {
+      out_ += R"(,"shape":)";
+      write(type.aliased);
+    }
+    add_list(R"(,"terms":[)", type.terms);
+    add_list(R"(,"choices":[)", type.choices);
+    add_facts(type.facts);
   }
 
-  void add_facts(const Facts& facts, Value& owner) const {
-    for (const Fact& fact : facts) {
-      if (fact.feature == Feature::Mixin) {
-        owner.slot("mixins").add(fact.key, fact.value);
-        continue;
-      }
-      Value object = Value::object({{"feature", describe(fact.feature).name}});
-      add_text(object, "key", fact.key);
-      if (!fact.value.is_null()) object.add("value", fact.value);
-      for (const Shape& shape : fact.shapes) object.slot("shapes").push(write(shape));
-      owner.slot("facts").push(std::move(object));
-    }
+  void open(const Element& element) {
+    out_ += R"({"shape":)";
+    write(element.shape);
+    if (element.required) out_ += R"(,"required":true)";
+    if (element.invented) out_ += R"(,"invented":true)";
+    if (!element.choice.empty()) add(R"(,"choice":)", element.choice);
+    add_facts(element.facts);
   }
 
  private:
+  void add(std::string_view lead, std::string_view text) { append_json_string(out_ += lead, text); }
+
+  void add_list(std::string_view lead, const auto& nodes) {
+    for (const auto& node : nodes) {
+      out_ += std::exchange(lead, ",");
+      write(node);
+    }
+    if (!nodes.empty()) out_ += ']';
+  }
+
+  void write(const Shape& shape) {
+    if (shape.is(Shape::Kind::Scalar)) {
+      add(R"({"type":)", describe(shape.scalar));
+    } else {
+      add(R"({"type":)", kShapeKinds.at(static_cast<std::size_t>(shape.kind)));
+    }
+    if (shape.is(Shape::Kind::Reference)) add(R"(,"to":)", type_ids_[shape.target]);
+    if (shape.nullable) out_ += R"(,"nullable":true)";
+    if (shape.defines_target) out_ += R"(,"defines":true)";
+    add_list(R"(,"of":[)", shape.members);
+    add_facts(shape.facts);
+    out_ += '}';
+  }
+
+  void write(const Term& term) {
+    add(R"({"name":)", term.name);
+    add_facts(term.facts);
+    out_ += '}';
+  }
+
+  void write(const Choice& choice) {
+    add(R"({"name":)", choice.name);
+    if (choice.required) out_ += R"(,"required":true)";
+    add_facts(choice.facts);
+    out_ += '}';
+  }
+
+  void write(const Fact& fact) {
+    if (fact.feature == Feature::Mixin) {
+      append_json_string(out_, fact.key);
+      (out_ += ':') += compact_json(fact.value);
+      return;
+    }
+    add(R"({"feature":)", describe(fact.feature).name);
+    if (!fact.key.empty()) add(R"(,"key":)", fact.key);
+    if (!fact.value.is_null()) (out_ += R"(,"value":)") += compact_json(fact.value);
+    add_list(R"(,"shapes":[)", fact.shapes);
+    out_ += '}';
+  }
+
+  // The mixins are an object, and the others a list. That of the first fact comes first.
+  void add_facts(const Facts& facts) {
+    if (facts.empty()) return;
+    const bool starts_with_mixin = facts.front().feature == Feature::Mixin;
+    for (const bool are_mixins : {starts_with_mixin, !starts_with_mixin}) {
+      std::string_view lead = are_mixins ? R"(,"mixins":{)" : R"(,"facts":[)";
+      for (const Fact& fact : facts) {
+        if ((fact.feature == Feature::Mixin) != are_mixins) continue;
+        out_ += std::exchange(lead, ",");
+        write(fact);
+      }
+      if (lead.size() == 1) out_ += are_mixins ? '}' : ']';
+    }
+  }
+
+  std::string& out_;
   const std::vector<std::string>& type_ids_;
 };
+
+Value tree_of(const auto& node, const std::vector<std::string>& type_ids) {
+  std::string text;
+  open_definition(text, node, type_ids);
+  return parse_stored_json(text += '}');
+}
 
 [[noreturn]] void unknown(std::string_view what, const Value& name) {
   throw InputError(fmt::format("It has an unknown {} '{}'.", what, name.text()));
@@ -122,36 +184,18 @@ class Reader {
 
 }  // namespace
 
-Value definition_of(const Type& type, const std::vector<std::string>& type_ids) {
-  const Writer writer(type_ids);
-  Value object = Value::object({{"form", kTypeKinds.at(static_cast<std::size_t>(type.kind))}});
-  add_text(object, "scope", type.scope);
-  add_flag(object, "anonymous", type.anonymous);
-  if (type.is(Type::Kind::Alias)) object.add("shape", writer.write(type.aliased));
-  for (const Term& term : type.terms) {
-    Value entry = Value::object({{"name", term.name}});
-    writer.add_facts(term.facts, entry);
-    object.slot("terms").push(std::move(entry));
-  }
-  for (const Choice& choice : type.choices) {
-    Value entry = Value::object({{"name", choice.name}});
-    add_flag(entry, "required", choice.required);
-    writer.add_facts(choice.facts, entry);
-    object.slot("choices").push(std::move(entry));
-  }
-  writer.add_facts(type.facts, object);
-  return object;
+void open_definition(std::string& out, const Type& type, const std::vector<std::string>& type_ids) {
+  Writer(out, type_ids).open(type);
 }
 
+void open_definition(std::string& out, const Element& element, const std::vector<std::string>& type_ids) {
+  Writer(out, type_ids).open(element);
+}
+
+Value definition_of(const Type& type, const std::vector<std::string>& type_ids) { return tree_of(type, type_ids); }
+
 Value definition_of(const Element& element, const std::vector<std::string>& type_ids) {
-  const Writer writer(type_ids);
-  Value object;
-  object.add("shape", writer.write(element.shape));
-  add_flag(object, "required", element.required);
-  add_flag(object, "invented", element.invented);
-  add_text(object, "choice", element.choice);
-  writer.add_facts(element.facts, object);
-  return object;
+  return tree_of(element, type_ids);
 }
 
 void read_definition(const Value& definition, const TypesById& types, Type& type) {

@@ -26,6 +26,10 @@ class TreeBuilder {
   TreeBuilder(std::string_view text, Span start, RepeatedKeys* repeated, const JsonSelection* is_wanted = nullptr)
       : text_(text), start_(start), repeated_(repeated), is_wanted_(is_wanted) {}
 
+  TreeBuilder(std::string_view text, Span start, const KnownObjects& known) : TreeBuilder(text, start, nullptr) {
+    known_ = &known;
+  }
+
   Value build(int most_levels = kMaxDepth) {
     depth_ = kMaxDepth - most_levels;
     // The library needs room after the text. Inside brackets, a root of any kind is read as other values are.
@@ -65,7 +69,16 @@ class TreeBuilder {
 
   Value read_container(ondemand::value& value, char bracket, Span where) {
     const DepthGuard guard(depth_, where);
+    if (const Value* known = bracket == '{' ? known_at(where) : nullptr) return *known;
     return bracket == '{' ? read_members(checked(value.get_object())) : read_items(checked(value.get_array()));
+  }
+
+  const Value* known_at(Span where) const {
+    constexpr std::size_t kLongest = 256;
+    if (known_ == nullptr) return nullptr;
+    const std::string_view ahead = text_.substr(where.offset - start_.offset, kLongest);
+    const auto found = known_->find(ahead.substr(0, ahead.find('}') + 1));
+    return found != known_->end() ? &found->second : nullptr;
   }
 
   Value read_scalar(ondemand::value& value, std::string_view token) const {
@@ -102,6 +115,7 @@ class TreeBuilder {
   Span start_;
   RepeatedKeys* repeated_;
   const JsonSelection* is_wanted_;
+  const KnownObjects* known_ = nullptr;
   std::string padded_;
   std::vector<std::string_view> keys_;
   std::vector<Value> items_;
@@ -121,6 +135,25 @@ Value parse_json(const Source& source, std::size_t begin, std::size_t end, Repea
 
 Value parse_json(const Source& source, const JsonSelection& is_wanted) {
   return TreeBuilder(source.text(), {&source, 0}, nullptr, &is_wanted).build();
+}
+
+std::size_t end_of_object(std::string_view text, std::size_t at) {
+  for (std::size_t depth = 0; at < text.size(); ++at) {
+    if (text[at] == '"') {
+      ++at;
+      while (at < text.size() && text[at] != '"') at += text[at] == '\\' ? 2U : 1U;
+    } else if (text[at] == '{') {
+      ++depth;
+    } else if (text[at] == '}' && --depth == 0) {
+      return at + 1;
+    }
+  }
+  return text.size();
+}
+
+Value parse_json_object(Span where, const KnownObjects& known) {
+  const std::string_view text = where.source->text();
+  return TreeBuilder(text.substr(0, end_of_object(text, where.offset)).substr(where.offset), where, known).build();
 }
 
 Value parse_stored_json(std::string_view text) { return TreeBuilder(text, {}, nullptr).build(kMaxStoredDepth); }

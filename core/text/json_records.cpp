@@ -5,6 +5,7 @@
 #include "core/text/error.hpp"
 #include "core/text/json.hpp"
 #include "core/text/json_fault.hpp"
+#include "core/text/json_selection.hpp"
 #include "core/text/limits.hpp"
 #include "core/text/strings.hpp"
 
@@ -14,21 +15,6 @@ namespace {
 bool is_log_entry(const Value& record) {
   return (record["level"].is_string() || record["levelname"].is_string()) &&
          (record["event"].is_string() || record["message"].is_string());
-}
-
-// Only brackets and strings are followed: whether the object is valid is the parser's to say.
-std::size_t end_of_object(std::string_view text, std::size_t at) {
-  for (std::size_t depth = 0; at < text.size(); ++at) {
-    if (text[at] == '"') {
-      ++at;
-      while (at < text.size() && text[at] != '"') at += text[at] == '\\' ? 2U : 1U;
-    } else if (text[at] == '{') {
-      ++depth;
-    } else if (text[at] == '}' && --depth == 0) {
-      return at + 1;
-    }
-  }
-  return text.size();
 }
 
 // Returns where the document that starts at `begin` ends.

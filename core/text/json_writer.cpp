@@ -36,15 +36,15 @@ class Writer {
   }
 
   void write_object(const Value& object) {
-    auto members = collect<const Member*>(object.members(), [](const Member& member) { return &member; });
-    if (layout_ == Layout::Canonical) {
-      std::sort(members.begin(), members.end(), [](const Member* a, const Member* b) { return a->key < b->key; });
-    }
-    write_list('{', members, '}', [&](const Member* member) {
-      append_json_string(out_, member->key);
+    const auto write_member = [&](const Member& member) {
+      append_json_string(out_, member.key);
       out_ += layout_ == Layout::Pretty ? ": " : ":";
-      write(member->value);
-    });
+      write(member.value);
+    };
+    if (layout_ != Layout::Canonical) return write_list('{', object.members(), '}', write_member);
+    auto members = collect<const Member*>(object.members(), [](const Member& member) { return &member; });
+    std::sort(members.begin(), members.end(), [](const Member* a, const Member* b) { return a->key < b->key; });
+    write_list('{', members, '}', [&](const Member* member) { write_member(*member); });
   }
 
   template <class Entries, class WriteEntry>

@@ -55,6 +55,25 @@ void add_required_names(const Member& required, Value names, Facts& facts) {
   if (!names.items().empty()) facts.emplace_back(Feature::RequiredNames, std::move(names), required.where);
 }
 
+// Schemas that share their members, as after `Value::share`, are one schema. If it is a bare scalar it is read once.
+class BareScalars {
+ public:
+  const Shape* find(const Value& schema) const {
+    const auto found = std::ranges::find(read_, &schema.members(), &Read::first);
+    return found != read_.end() ? &found->second : nullptr;
+  }
+
+  void note(const Value& schema, const Shape& shape) {
+    constexpr std::size_t kMost = 16;
+    if (shape.is(Shape::Kind::Scalar) && shape.facts.empty() && read_.size() < kMost)
+      read_.emplace_back(&schema.members(), shape);
+  }
+
+ private:
+  using Read = std::pair<const std::vector<Member>*, Shape>;
+  std::vector<Read> read_;
+};
+
 }  // namespace
 
 Shape Reader::read_skeleton(Site site) {
@@ -227,13 +246,21 @@ Shape Reader::read_record(const Value& properties, Site site) {
   const Names listed = required != nullptr ? required->value.texts() : Names{};
   std::unordered_set<std::string> unmet(listed.begin(), listed.end());
   record.elements.reserve(properties.members().size());
+  BareScalars bare;
   for (const Member& property : properties.members()) {
     Element element;
     element.name = property.key;
     element.where = property.where;
     element.required = unmet.erase(property.key) > 0;
-    element.shape =
-        read(property.value, {nested_type_name(record.name, property.key), record.path + "." + property.key});
+    if (const Shape* known = bare.find(property.value);
+        known != nullptr && references_.as_target(property.value) == nullptr) {
+      element.shape = *known;
+      element.shape.where = property.value.where;
+    } else {
+      element.shape =
+          read(property.value, {nested_type_name(record.name, property.key), record.path + "." + property.key});
+      bare.note(property.value, element.shape);
+    }
     element.facts = take_if(element.shape.facts, [](const Fact& fact) { return fact.role() == Role::Annotation; });
     record.elements.push_back(std::move(element));
   }

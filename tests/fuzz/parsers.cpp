@@ -86,7 +86,8 @@ Target target_named(std::string_view name) {
   if (name == "avro-idl") return read_avro_idl;
   if (name == "buf-yaml") return read_buf_yaml;
   if (name == "plan") return read_plan;
-  if (name == "graph") return [](const Source& source) { read_text_form(source, [](const Row&) {}); };
+  if (name == "graph")
+    return [](const Source& source) { TextForm(std::make_unique<Source>(source.name(), source.text())); };
   for (const Connector& connector : all_connectors()) {
     if (connector.name == name) return [&connector](const Source& source) { read_artifacts(connector, source); };
   }
