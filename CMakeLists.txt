@@ -38,12 +38,9 @@ find_package(nlohmann_json REQUIRED)
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 find_path(cjose_headers cjose/cjose.h REQUIRED)  # loaded as libcurl is
-find_library(simdjson_library simdjson REQUIRED)
-find_library(csv_library csv REQUIRED)
-find_library(md_library md REQUIRED)
-find_library(jemalloc_library jemalloc REQUIRED)  # large inputs take a third less time than with glibc's allocator
-pkg_check_modules(core_libraries REQUIRED IMPORTED_TARGET expat libpcre2-8 libutf8proc libxxhash sqlite3 yaml-0.1)
-pkg_check_modules(format_libraries REQUIRED IMPORTED_TARGET liburiparser serd-0)
+pkg_check_modules(core_libraries REQUIRED expat libpcre2-8 libutf8proc libxxhash sqlite3 yaml-0.1)
+pkg_check_modules(serd REQUIRED serd-0)
+include(packaging/libraries.cmake)  # the form in which each is linked
 
 # Parsing these again for each file would be a third of the build.
 set(common_headers <algorithm> <array> <charconv> <deque> <filesystem> <functional> <map> <memory> <optional> <set>
@@ -82,16 +79,20 @@ function(add_layer folder)
   compile_in_groups(coremodels_${folder})
 endfunction()
 
-add_layer(core fmt::fmt nlohmann_json::nlohmann_json PkgConfig::core_libraries ${simdjson_library} ${csv_library}
-          ${CMAKE_DL_LIBS})
+add_layer(core nlohmann_json::nlohmann_json ${libraries})
+target_compile_definitions(coremodels_core PUBLIC $<TARGET_PROPERTY:fmt::fmt,INTERFACE_COMPILE_DEFINITIONS>)
+target_compile_options(coremodels_core PUBLIC ${core_libraries_CFLAGS_OTHER})
+add_dependencies(coremodels_core charsets)
+set_source_files_properties(core/net/library.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)  # the archive has its own
 target_include_directories(coremodels_core SYSTEM PRIVATE ${CURL_INCLUDE_DIRS} ${cjose_headers})
-add_layer(formats coremodels_core PkgConfig::format_libraries)
-add_layer(connectors coremodels_formats ${md_library})
+add_layer(formats coremodels_core)
+target_include_directories(coremodels_formats SYSTEM PUBLIC ${serd_INCLUDE_DIRS})
+add_layer(connectors coremodels_formats)
 
 file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(coremodels ${cli_sources})
-target_link_libraries(coremodels PRIVATE coremodels_connectors Boost::headers CLI11::CLI11 Threads::Threads
-                      $<$<NOT:$<BOOL:${COREMODELS_SANITIZE}>>:${jemalloc_library}>)
+target_link_libraries(coremodels PRIVATE coremodels_connectors Boost::headers CLI11::CLI11 Threads::Threads ${allocator})
+target_link_options(coremodels PRIVATE ${quick_start_options} ${runtime_options})
 compile_in_groups(coremodels)
 target_compile_definitions(coremodels PRIVATE COREMODELS_VERSION="${PROJECT_VERSION}")
 
@@ -114,3 +115,4 @@ if(COREMODELS_TESTS)
 endif()
 
 include(packaging/install.cmake)
+include(packaging/static/program.cmake)

@@ -4,11 +4,13 @@
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
 build_packages=(g++ ccache cmake ninja-build pkgconf libcli11-dev nlohmann-json3-dev libfmt-dev libyaml-dev libsqlite3-dev
-  libutf8proc-dev libxxhash-dev liburiparser-dev libexpat1-dev libserd-dev libsimdjson-dev libmd-dev
-  libcurl4-openssl-dev libpcre2-dev libcsv-dev libjemalloc-dev libboost1.81-dev libcjose-dev)
+  libutf8proc-dev libxxhash-dev libboost-url1.81-dev libicu-dev libexpat1-dev libserd-dev libsimdjson-dev libmd-dev
+  libcurl4-openssl-dev libpcre2-dev libcsv-dev libjemalloc-dev libboost1.81-dev libcjose-dev dpkg-dev)
+archive_packages=(libssl-dev libjansson-dev zlib1g-dev)
+archive_libraries=(curl fmt serd-0 simdjson)
 test_packages=(doctest-dev git python3-pytest python3-pytest-xdist strace python3-jsonschema python3-avro python3-psycopg2
   python3-yaml python3-rdflib python3-pyld python3-jwt python3-cryptography raptor2-utils openssl postgresql
-  protobuf-compiler libprotobuf-dev dpkg-dev file groff-base zsh fish)
+  protobuf-compiler libprotobuf-dev curl file groff-base zsh fish)
 
 # Installs those of the Debian packages that are missing.
 install_packages() {
@@ -43,7 +45,14 @@ install_npm() {
   [[ -e $1/node_modules/$2 ]] || npm install --prefix "$1" --no-audit --no-fund --loglevel=error "${@:3}" >&2
 }
 
+# static_libraries NAME...
+static_libraries() {
+  "$root/packaging/static-libraries" "$root/build/static-libraries" "$@" </dev/null >&2
+}
+
 configure() {
+  static_libraries fmt serd-0 simdjson ||
+    echo "Going on with Debian's shared libraries, with which the program starts a little slower." >&2
   cmake -S "$root" -B "$root/build" -G Ninja --log-level=WARNING "$@" </dev/null >&2
 }
 

@@ -1,7 +1,6 @@
 #include "cli/http/routes.hpp"
 
 #include <fmt/core.h>
-#include <uriparser/Uri.h>
 
 #include <algorithm>
 
@@ -11,6 +10,7 @@
 #include "cli/mcp/tools/artifacts.hpp"
 #include "cli/operations/govern.hpp"
 #include "connectors/registry.hpp"
+#include "core/net/uri.hpp"
 #include "core/text/files.hpp"
 #include "core/text/json.hpp"
 #include "core/text/strings.hpp"
@@ -111,14 +111,12 @@ std::optional<RouteMatch> match_route(const Route& route, const std::vector<std:
 
 // Empty where the query has none. Any other parameter is refused: a misspelt name would else pick another estate.
 std::string estate_in_query(const std::string& query) {
-  UriQueryListA* first = nullptr;
-  if (uriDissectQueryMallocA(&first, nullptr, query.data(), query.data() + query.size()) != URI_SUCCESS)
-    throw InputError("The query is malformed.");
-  const std::unique_ptr<UriQueryListA, decltype(&uriFreeQueryListA)> owned(first, uriFreeQueryListA);
-  if (first == nullptr) return {};
-  if (first->next != nullptr || std::string_view(first->key) != "projectName")
+  const auto parameters = query_parameters(query);
+  if (!parameters) throw InputError("The query is malformed.");
+  if (parameters->empty()) return {};
+  if (parameters->size() > 1 || parameters->front().first != "projectName")
     throw InputError("The query takes projectName, and nothing else.");
-  return source_from_bytes("<query>", first->value != nullptr ? first->value : "")->text();
+  return source_from_bytes("<query>", parameters->front().second)->text();
 }
 
 void add_from_url(Value& arguments, const char* name, const std::string& value) {

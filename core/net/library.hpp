@@ -1,33 +1,28 @@
 #pragma once
 
-#include <dlfcn.h>
-
 #include <string>
-
-#include "core/text/error.hpp"
 
 namespace coremodels {
 
-// A shared library that is loaded when it is first needed, because linking it would slow every start.
+// A shared library that is loaded when it is first needed, because linking it would slow every start. The static
+// binary links it after all, and has packaging/static/library.cpp in place of library.cpp.
 class Library {
  public:
-  Library(const std::string& file, const std::string& package)
-      : handle_(dlopen(file.c_str(), RTLD_NOW)),
-        advice_(file + " could not be loaded. Install the package " + package + ".") {}
+  Library(const std::string& file, const std::string& package);
 
   template <class Function>
   Function* find(const char* name) const {
-    void* const address = handle_ != nullptr ? dlsym(handle_, name) : nullptr;
-    if (address == nullptr) throw InputError(advice_);
-    return reinterpret_cast<Function*>(address);
+    return reinterpret_cast<Function*>(address_of(name));
   }
 
  private:
+  void* address_of(const char* name) const;
+
   void* handle_;
   std::string advice_;
 };
 
 }  // namespace coremodels
 
-// The function of that name, with the type that its header gives it.
+// The function of that name, with the type that its header gives it. The static binary's table is made from the uses.
 #define COREMODELS_LOAD(library, name) (library).find<decltype(name)>(#name)

@@ -77,7 +77,7 @@ std::string with_gaps(const Utf8Converter& converter, std::string text, std::str
 }  // namespace
 
 void require_encoding(const std::string& encoding) {
-  // Behind a slash, iconv takes orders to skip or guess.
+  // Behind a comma, ICU takes options.
   const auto is_plain = [](char letter) { return is_word_character(letter) || letter == '-'; };
   if (!encoding.empty() && std::ranges::all_of(encoding, is_plain) && Utf8Converter(encoding.c_str()).knows_encoding())
     return;

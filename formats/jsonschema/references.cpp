@@ -1,10 +1,10 @@
 #include "formats/jsonschema/references.hpp"
 
 #include <fmt/core.h>
-#include <uriparser/Uri.h>
 
 #include <filesystem>
 
+#include "core/net/uri.hpp"
 #include "core/text/limits.hpp"
 #include "core/text/number.hpp"
 #include "core/text/strings.hpp"
@@ -14,42 +14,9 @@
 namespace coremodels::jsonschema {
 namespace {
 
-class Uri {
- public:
-  Uri() = default;
-  ~Uri() { uriFreeUriMembersA(&parts_); }
-  Uri(const Uri&) = delete;
-  Uri& operator=(const Uri&) = delete;
-
-  bool parse(const std::string& text) { return uriParseSingleUriA(&parts_, text.c_str(), nullptr) == URI_SUCCESS; }
-  bool resolve(const Uri& relative, const Uri& base) {
-    return uriAddBaseUriA(&parts_, &relative.parts_, &base.parts_) == URI_SUCCESS;
-  }
-  std::string text() const {
-    int size = 0;
-    uriToStringCharsRequiredA(&parts_, &size);
-    std::string result(static_cast<std::size_t>(size), '\0');
-    uriToStringA(result.data(), &parts_, size + 1, nullptr);
-    return result;
-  }
-
- private:
-  UriUriA parts_{};
-};
-
 // Text that is no URI still works as a name.
 std::string absolute(const std::string& address, const std::string& base) {
-  if (address.empty()) return base;
-  Uri relative;
-  Uri from;
-  Uri result;
-  return relative.parse(address) && from.parse(base) && result.resolve(relative, from) ? result.text() : address;
-}
-
-std::string percent_encoded(const std::string& text) {
-  std::string encoded(3 * text.size() + 1, '\0');
-  encoded.resize(static_cast<std::size_t>(uriEscapeA(text.c_str(), encoded.data(), 0, 0) - encoded.data()));
-  return encoded;
+  return address.empty() ? base : resolved_uri(address, base).value_or(address);
 }
 
 std::pair<std::string, std::string> split_fragment(const std::string& uri) {
@@ -59,7 +26,7 @@ std::pair<std::string, std::string> split_fragment(const std::string& uri) {
 
 std::string file_uri(const Source* source) {
   const std::string path = source != nullptr ? std::filesystem::absolute(source->name()).lexically_normal() : "/";
-  return "file://" + replace_all(percent_encoded(path), "%2F", "/");
+  return absolute("file://" + replace_all(percent_encoded(path), "%2F", "/"), "file:///");  // spelled as a resolved one
 }
 
 // The files that may hold what a URI names: by its whole path, then by ever shorter ends of it.
