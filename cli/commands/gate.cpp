@@ -4,6 +4,7 @@
 
 #include "cli/commands/submissions.hpp"
 #include "cli/commands/versions.hpp"
+#include "cli/repository/commands.hpp"
 #include "core/text/strings.hpp"
 
 namespace coremodels {
@@ -72,6 +73,8 @@ ExitCode run_diff(const Arguments& arguments, const Console& console) {
   const Console reporter = with_reports(console, arguments);
   const Workspace workspace = workspace_of(arguments);
   const Gate gate = gate_of(arguments, workspace);
+  if (arguments.has("--against") && !arguments.has("PATH"))
+    return reporter.write_report(diff_repository(arguments, workspace.configuration, gate));
   const VersionPairs versions(arguments);
   Submissions submissions(arguments, workspace.configuration);
   const std::vector<EstateVersions> estates = submissions.versions_of(versions.pairs());
@@ -88,11 +91,13 @@ Commands gate_commands() {
                               "For protobuf: buf's category of breaking changes (default: that of buf.yaml, or file)");
   const Option record = flag("--record", "Keep the verdict and the reading, for history, reaudit and badge");
   return {
+      init_command(),
       {"diff", "Compare two versions of a schema or of a vendor's artifact, and fail on a breaking change",
        "diff --against origin/main schemas/ --mode backward",
        with_gate_options(with_migration_options(
-           {required("PATH", "", "OLD... and NEW, files or folders; with --against, any files and folders",
-                     Option::Takes::Several),
+           {{"PATH", "",
+             "OLD... and NEW, files or folders; with --against, any (default: all that the configuration names)",
+             Option::Takes::Several},
             repeatable("--against", "GIT_REF", "Take the old versions from this commit"),
             flag("--staged", "With --against: take the new versions from git's index"),
             {"--from", "FORMAT", "The files' format or vendor, where extension and content leave it open"},

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <deque>
+#include <span>
 
 #include "cli/commands/program.hpp"
 #include "core/text/error.hpp"
@@ -79,7 +80,34 @@ void GitTree::open_submodule(const std::string& path) {
   }
 }
 
+void GitTree::prefetch(const fs::path& folder, const std::vector<std::string>& files) {
+  constexpr std::size_t kMostInOneCall = 1000;
+  std::vector<std::string> ids;
+  for (const std::string& file : files) {
+    const auto object = objects_.find(real_path(folder / file));
+    if (object != objects_.end() && *object->second.repository == top_ && !prefetched_.contains(object->second.id))
+      ids.push_back(object->second.id);
+  }
+  for (std::span<const std::string> rest = ids; !rest.empty();) {
+    const std::span<const std::string> some = rest.first(std::min(rest.size(), kMostInOneCall));
+    rest = rest.subspan(some.size());
+    std::vector<std::string> words{"sh", "-c", R"(printf '%s\n' "$@" | git cat-file --batch)", "sh"};
+    words.insert(words.end(), some.begin(), some.end());
+    const Finished finished = run_program(words, false);
+    // Each is `ID blob SIZE`, then its bytes. Whatever is not had here is asked for again, and fails then.
+    for (std::string_view reply = finished.output; finished.has_succeeded && !reply.empty();) {
+      const std::size_t end = reply.find('\n');
+      const std::vector<std::string> head = split(reply.substr(0, end), ' ');
+      if (head.size() != 3) break;
+      const std::size_t size = std::stoull(head.back());
+      prefetched_[head.front()] = reply.substr(end + 1, size);
+      reply.remove_prefix(std::min(end + size + 2, reply.size()));
+    }
+  }
+}
+
 std::string GitTree::content_of(const Object& blob) const {
+  if (const auto known = prefetched_.find(blob.id); known != prefetched_.end()) return known->second;
   std::optional<std::string> bytes =
       git({"cat-file", "blob", blob.id}, *blob.repository == top_ ? "" : *blob.repository);
   if (!bytes)

@@ -21,6 +21,8 @@ class GitTree : public FileTree {
   std::optional<std::string> read(const std::filesystem::path& path) override;
   // As `read`, or else from the disk if git ignores it, as it may a folder of dependencies.
   std::optional<std::string> read_import(const std::filesystem::path& path);
+  // Has git give these files of the folder at one go, since starting it takes longer than reading one.
+  void prefetch(const std::filesystem::path& folder, const std::vector<std::string>& files);
   bool tracks(const std::filesystem::path& path) const;
   // The submodules at, above or below the path whose files cannot be had, each with its commit.
   std::map<std::string, std::string> missing_submodules(const std::filesystem::path& path);
@@ -47,6 +49,7 @@ class GitTree : public FileTree {
   std::map<std::string, std::set<std::string>> folders_;  // likewise
   std::map<std::string, std::string> submodules_;         // those not opened, with their commits
   std::map<std::string, std::string> links_;
+  std::map<std::string, std::string> prefetched_;  // by id
 };
 
 }  // namespace coremodels

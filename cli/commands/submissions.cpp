@@ -36,15 +36,19 @@ std::vector<Option> with_artifact_options(bool is_estate_required, std::vector<O
   return with_graph_options(with_trust_options(with_migration_options(std::move(own))));
 }
 
+Configuration::Estate with_flags(Configuration::Estate estate, const Arguments& arguments) {
+  if (arguments.has("--map")) estate.maps = arguments.list("--map");
+  if (arguments.has("--include")) estate.includes = arguments.list("--include");
+  estate.protect = protect_of(estate, arguments);
+  estate.mode = arguments.text("--mode", estate.mode);
+  estate.format = arguments.text("--from", estate.format);
+  estate.source_vendor = arguments.text("--source-vendor", estate.source_vendor);
+  estate.migrations = migration_options_of(arguments, estate.migrations);
+  return estate;
+}
+
 Submission Submissions::open(Configuration::Estate estate) {
-  if (arguments_.has("--map")) estate.maps = arguments_.list("--map");
-  if (arguments_.has("--include")) estate.includes = arguments_.list("--include");
-  estate.protect = protect_of(estate, arguments_);
-  estate.mode = arguments_.text("--mode", estate.mode);
-  estate.format = arguments_.text("--from", estate.format);
-  estate.source_vendor = arguments_.text("--source-vendor", estate.source_vendor);
-  estate.migrations = migration_options_of(arguments_, estate.migrations);
-  Intake& intake = intakes_.emplace_back(access_, std::move(estate));
+  Intake& intake = intakes_.emplace_back(access_, with_flags(std::move(estate), arguments_));
   intake.add_listed();
   const std::vector<std::string>& problems = intake.submission().fetch_problems;
   if (!problems.empty()) throw InputError(problems.front());

@@ -11,6 +11,9 @@ namespace coremodels {
 // ESTATE and ARTIFACT, `own`, and the options that say how to read the artifacts and which graph to use.
 std::vector<Option> with_artifact_options(bool is_estate_required, std::vector<Option> own);
 
+// Flags win over the configuration.
+Configuration::Estate with_flags(Configuration::Estate estate, const Arguments& arguments);
+
 // Opens the artifacts that the arguments or the configuration name, and owns their text.
 class Submissions {
  public:

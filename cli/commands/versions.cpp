@@ -19,6 +19,13 @@ namespace coremodels {
 namespace fs = std::filesystem;
 using Entry = FileTree::Entry;
 
+std::vector<BaseCommit> base_commits_of(const Arguments& arguments) {
+  const std::vector<std::string> references = arguments.list("--against");
+  return collect(references, [&](const std::string& reference) {
+    return BaseCommit{reference, references.size() > 1 ? reference : "", std::make_shared<GitTree>(reference)};
+  });
+}
+
 VersionPairs::VersionPairs(const Arguments& arguments)
     : format_(arguments.text("--from")),
       vendor_(arguments.text("--source-vendor")),
@@ -33,14 +40,27 @@ VersionPairs::VersionPairs(const Arguments& arguments)
     return;
   }
   title_ = fmt::format("{} since {}", join(paths, ", "), join(references, ", "));
+  const auto index = arguments.has("--staged") ? std::make_shared<GitTree>(std::nullopt) : nullptr;
+  const auto unmoved = collect(paths, [](const std::string& path) { return Versions<std::string>{path, path}; });
+  for (const BaseCommit& commit : base_commits_of(arguments)) add_since(commit, index, unmoved);
+}
+
+VersionPairs::VersionPairs(const Configuration::Estate& estate)
+    : format_(estate.format),
+      vendor_(estate.source_vendor),
+      includes_(estate.includes),
+      migrations_(estate.migrations) {}
+
+void VersionPairs::add_since(const BaseCommit& commit, const std::shared_ptr<GitTree>& index,
+                             const std::vector<Versions<std::string>>& paths,
+                             const std::vector<std::string>& old_includes) {
+  baseline_ = commit.label;
+  Place& before = places_.emplace_back();
+  before.git = commit.tree;
+  before.further_includes = old_includes;
   Place& after = places_.emplace_back();
-  if (arguments.has("--staged")) after.git = std::make_unique<GitTree>(std::nullopt);
-  for (const std::string& reference : references) {
-    baseline_ = references.size() > 1 ? reference : "";
-    Place& before = places_.emplace_back();
-    before.git = std::make_unique<GitTree>(reference);
-    for (const std::string& path : paths) add_against(reference, path, before, after);
-  }
+  after.git = index;
+  for (const Versions<std::string>& path : paths) add_against(commit.reference, path, before, after);
   std::set<std::pair<std::string, std::string>> seen;
   std::erase_if(pairs_, [&](const FileVersions& pair) { return !seen.emplace(pair.name, pair.baseline).second; });
 }
@@ -48,8 +68,7 @@ VersionPairs::VersionPairs(const Arguments& arguments)
 const Format* VersionPairs::format() const { return format_.empty() ? nullptr : &source_format(format_); }
 
 void VersionPairs::add_versions(const std::vector<std::string>& paths) {
-  if (paths.size() < 2)
-    throw InputError("diff takes OLD and NEW, or --against GIT_REF and paths. See `coremodels diff --help`.");
+  if (paths.size() < 2) throw InputError("diff takes OLD and NEW, or --against GIT_REF. See `coremodels diff --help`.");
   const std::vector<std::string> earlier(paths.begin(), paths.end() - 1);
   title_ = fmt::format("{} → {}", join(earlier, ", "), paths.back());
   Place& after = places_.emplace_back();
@@ -68,20 +87,23 @@ void VersionPairs::add_versions(const std::vector<std::string>& paths) {
   }
 }
 
-void VersionPairs::add_against(const std::string& reference, const std::string& path, Place& before, Place& after) {
+void VersionPairs::add_against(const std::string& reference, const Versions<std::string>& paths, Place& before,
+                               Place& after) {
+  const std::string& path = paths.after;
   if (!before.git->tracks(path)) throw InputError::in_file(path, "The path is outside the git repository.");
   const std::vector<std::string> missing = report_missing_submodules(path, before, after);
   const auto is_around = [&](const std::string& submodule) { return is_within(real_path_of(path), submodule); };
   if (std::any_of(missing.begin(), missing.end(), is_around)) return;
-  const Entry was = before.files().entry_at(path);
+  const Entry was = before.files().entry_at(paths.before);
   const Entry now = after.files().entry_at(path);
   if (was == Entry::None && now == Entry::None)
     throw InputError::in_file(path, fmt::format("The path is neither here nor in {}.", reference));
   if (was == Entry::File || now == Entry::File) {
     protect(path, kInputRole);
-    pairs_.push_back({fs::path(path).lexically_normal(), open({before, ""}, path), open({after, ""}, path), baseline_});
+    pairs_.push_back(
+        {fs::path(path).lexically_normal(), open({before, ""}, paths.before), open({after, ""}, path), baseline_});
   }
-  if ((was == Entry::Folder || now == Entry::Folder) && !add_folders({before, path}, {after, path}, missing) &&
+  if ((was == Entry::Folder || now == Entry::Folder) && !add_folders({before, paths.before}, {after, path}, missing) &&
       missing.empty() && was != Entry::File && now != Entry::File)
     throw InputError::in_file(path, "The folder holds no schema file, and held none.");
 }
@@ -91,8 +113,8 @@ std::vector<std::string> VersionPairs::report_missing_submodules(const std::stri
   std::map<std::string, std::string> missing = before.git->missing_submodules(path);
   if (after.git) missing.merge(after.git->missing_submodules(path));
   std::vector<std::string> paths;
-  const std::unique_ptr<GitTree> index =
-      missing.empty() || after.git ? nullptr : std::make_unique<GitTree>(std::nullopt);
+  const std::shared_ptr<GitTree> index =
+      missing.empty() || after.git ? nullptr : std::make_shared<GitTree>(std::nullopt);
   for (const auto& [submodule, commit] : missing) {
     paths.push_back(submodule);
     const bool is_checked_out = !after.git && fs::exists(fs::path(submodule) / ".git");
@@ -110,6 +132,12 @@ std::vector<std::string> VersionPairs::report_missing_submodules(const std::stri
 bool VersionPairs::add_folders(const Side& before, const Side& after, const std::vector<std::string>& left_out) {
   Versions<std::vector<std::string>> files{before.place.files().files_in(before.root),
                                            after.place.files().files_in(after.root)};
+  const auto prefetch = [&](const Side& side, std::vector<std::string> names) {
+    std::erase_if(names, [&](const std::string& name) { return !has_source_extension(name, format()); });
+    if (side.place.git) side.place.git->prefetch(side.root, names);
+  };
+  prefetch(before, files.before);
+  prefetch(after, files.after);
   const std::size_t known = pairs_.size();
   add_migrations(before, after, files);
   std::set<std::string> names(files.before.begin(), files.before.end());
@@ -172,6 +200,8 @@ Artifact* VersionPairs::keep(const Side& side, std::unique_ptr<Source> source) {
   context.vendor = vendor_;
   context.imports = side.place.imports;
   context.folders = import_folders(includes_, side.root, source->name());
+  context.folders.insert(context.folders.begin(), side.place.further_includes.begin(),
+                         side.place.further_includes.end());
   if (GitTree* git = side.place.git.get())
     context.read_file = [git](const fs::path& file) { return git->read_import(file); };
   return &artifacts_.emplace_back(

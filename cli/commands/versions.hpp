@@ -7,17 +7,30 @@
 
 #include "cli/commands/command.hpp"
 #include "cli/commands/git.hpp"
-#include "cli/operations/gate.hpp"
-#include "cli/operations/migrations.hpp"
+#include "cli/operations/configuration.hpp"
 #include "core/compare/change.hpp"
 #include "core/transform/format.hpp"
 
 namespace coremodels {
 
+// A commit that old versions are taken from.
+struct BaseCommit {
+  std::string reference;
+  std::string label;  // for findings; empty unless there are several
+  std::shared_ptr<GitTree> tree;
+};
+std::vector<BaseCommit> base_commits_of(const Arguments& arguments);
+
 // Finds and opens the files that `diff` is to compare: files, folders, or paths here and in commits.
 class VersionPairs {
  public:
   explicit VersionPairs(const Arguments& arguments);
+  // With no pairs yet, and files read as the estate's are.
+  explicit VersionPairs(const Configuration::Estate& estate);
+
+  // The new versions are from `index`, or else from the disk. The old ones also look for imports in `old_includes`.
+  void add_since(const BaseCommit& commit, const std::shared_ptr<GitTree>& index,
+                 const std::vector<Versions<std::string>>& paths, const std::vector<std::string>& old_includes = {});
 
   const std::string& title() const { return title_; }
   const std::vector<FileVersions>& pairs() const { return pairs_; }
@@ -27,7 +40,8 @@ class VersionPairs {
   struct Place {
     FileTree& files() { return git ? *git : disk; }
 
-    std::unique_ptr<GitTree> git;
+    std::shared_ptr<GitTree> git;
+    std::vector<std::string> further_includes;
     FileTree disk;
     std::shared_ptr<Imports> imports = std::make_shared<Imports>();
   };
@@ -38,7 +52,7 @@ class VersionPairs {
 
   const Format* format() const;
   void add_versions(const std::vector<std::string>& paths);
-  void add_against(const std::string& reference, const std::string& path, Place& before, Place& after);
+  void add_against(const std::string& reference, const Versions<std::string>& paths, Place& before, Place& after);
   // False if none of them holds a schema.
   bool add_folders(const Side& before, const Side& after, const std::vector<std::string>& left_out = {});
   // Takes the files of those that either side has out of `files`.

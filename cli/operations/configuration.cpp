@@ -216,16 +216,20 @@ Configuration::Estate Configuration::estate_named(const std::string& name, bool 
 }
 
 Configuration read_configuration(const std::optional<std::string>& path) {
-  Configuration configuration{path ? *path : nearest_file()};
-  if (!path && configuration.file.empty()) return configuration;
-  protect(configuration.file, "the configuration");
-  const std::unique_ptr<Source> source = read_source(configuration.file);
-  const std::vector<std::string> lines = lines_of(source->text());
+  const std::string file = path ? *path : nearest_file();
+  if (!path && file.empty()) return {};
+  protect(file, "the configuration");
+  return parse_configuration(*read_source(file));
+}
+
+Configuration parse_configuration(const Source& source) {
+  Configuration configuration{source.name()};
+  const std::vector<std::string> lines = lines_of(source.text());
   if (std::all_of(lines.begin(), lines.end(),
                   [](const std::string& line) { return trim(line).empty() || trim(line).starts_with('#'); }))
     return configuration;
   RepeatedKeys repeated;
-  const Value top = parse_yaml(*source, &repeated);
+  const Value top = parse_yaml(source, &repeated);
   if (!repeated.empty())
     throw InputError(repeated.front().where, fmt::format("The key '{}' is given twice.", repeated.front().key));
   Reader(configuration.file).read({top, "$"}, configuration);

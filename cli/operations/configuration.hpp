@@ -52,5 +52,6 @@ struct Workspace {
 
 // From `path`, or else from the nearest `coremodels.yaml` in the working directory or above.
 Configuration read_configuration(const std::optional<std::string>& path);
+Configuration parse_configuration(const Source& source);
 
 }  // namespace coremodels

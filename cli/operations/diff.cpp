@@ -1,5 +1,6 @@
+#include "cli/operations/diff.hpp"
+
 #include "cli/operations/file_verdicts.hpp"
-#include "cli/operations/gate.hpp"
 #include "core/audit/verdicts.hpp"
 #include "core/text/calendar.hpp"
 #include "core/text/digest.hpp"
@@ -7,10 +8,9 @@
 
 namespace coremodels {
 
-Report diff_schemas(const std::string& title, const std::vector<FileVersions>& files, Compatibility mode,
-                    const Gate& gate, const std::string& rules) {
-  std::vector<Audit> verdict{{std::string(kDiffVendor), title}};
-  Audit& result = verdict.front();
+Audit compare_schemas(const std::string& title, const std::vector<FileVersions>& files, Compatibility mode,
+                      const std::string& rules) {
+  Audit result{std::string(kDiffVendor), title};
   std::vector<Finding> of_imports;
   std::size_t types_before = 0;
   std::size_t types_after = 0;
@@ -40,9 +40,31 @@ Report diff_schemas(const std::string& title, const std::vector<FileVersions>& f
                     {"Files compared", std::to_string(files.size())},
                     {"Types (old)", std::to_string(types_before)},
                     {"Types (new)", std::to_string(types_after)}};
+  return result;
+}
+
+Report diff_schemas(const std::string& title, const std::vector<FileVersions>& files, Compatibility mode,
+                    const Gate& gate, const std::string& rules) {
+  return report_on_diffs({compare_schemas(title, files, mode, rules)}, gate, true);
+}
+
+Report report_on_diffs(std::vector<Audit> diffs, Gate gate, bool is_one_estate) {
+  // A waiver of a vendor, or of one of its estates, holds in each diff of that.
+  std::vector<Waiver> waivers;
+  for (Waiver& waiver : gate.policy.waivers) {
+    const std::string estate = waiver.estate;
+    const auto names = [&](const std::string& name) { return name == estate || name.starts_with(estate + ":"); };
+    waivers.push_back(waiver);
+    for (const Audit& diff : diffs) {
+      if (estate.empty() || (!names(diff.drawn_as) && (is_one_estate || !names(diff.estate)))) continue;
+      waiver.estate = diff.vendor + ":" + diff.estate;
+      waivers.push_back(waiver);
+    }
+  }
+  gate.policy.waivers = std::move(waivers);
   const std::string now = current_timestamp();
-  gate.policy.apply(verdict, now.substr(0, now.find('T')), false);
-  return gate.report_on(std::move(verdict), true);
+  gate.policy.apply(diffs, now.substr(0, now.find('T')), false);
+  return gate.report_on(std::move(diffs), is_one_estate);
 }
 
 }  // namespace coremodels

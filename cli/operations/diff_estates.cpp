@@ -1,10 +1,9 @@
 #include <filesystem>
 #include <future>
 
-#include "cli/operations/gate.hpp"
+#include "cli/operations/diff.hpp"
 #include "connectors/registry.hpp"
 #include "core/model/walk.hpp"
-#include "core/text/calendar.hpp"
 #include "core/text/strings.hpp"
 #include "formats/registry.hpp"
 
@@ -83,23 +82,20 @@ const Connector* vendor_of(const FileVersions& file) {
   return nullptr;
 }
 
-Report diff_estates(const std::string& title, const std::vector<EstateVersions>& estates, Gate gate) {
-  std::vector<Audit> verdict{compare(estates.front())};
-  Audit& result = verdict.front();
+Audit compare_estates(const std::string& title, const std::vector<EstateVersions>& estates) {
+  Audit result = compare(estates.front());
   for (const EstateVersions& versions : std::span(estates).subspan(1)) {
     for (Finding& finding : compare(versions).findings) result.findings.push_back(std::move(finding));
-  }
-  for (Waiver& waiver : gate.policy.waivers) {
-    if (waiver.estate == result.vendor || waiver.estate == result.vendor + ":" + result.estate)
-      waiver.estate = kDiffVendor;
   }
   result.drawn_as = result.vendor + ":" + result.estate;
   result.vendor = kDiffVendor;
   result.estate = title;
   result.file = estates.front().after.artifacts.front().source->name();
-  const std::string now = current_timestamp();
-  gate.policy.apply(verdict, now.substr(0, now.find('T')), false);
-  return gate.report_on(std::move(verdict), true);
+  return result;
+}
+
+Report diff_estates(const std::string& title, const std::vector<EstateVersions>& estates, Gate gate) {
+  return report_on_diffs({compare_estates(title, estates)}, std::move(gate), true);
 }
 
 }  // namespace coremodels

@@ -59,7 +59,8 @@ std::size_t find_outside(std::string_view text, std::string_view wanted, std::si
   return std::string_view::npos;
 }
 
-// The function, if the expression is one call.
+}  // namespace
+
 std::string_view function_of(std::string_view expression) {
   const std::size_t open = expression.find('(');
   const bool is_call =
@@ -67,7 +68,18 @@ std::string_view function_of(std::string_view expression) {
   return is_call ? trim(expression.substr(0, open)) : "";
 }
 
-}  // namespace
+std::vector<std::string_view> arguments_of(std::string_view call) {
+  const std::size_t open = call.find('(') + 1;
+  const std::string_view list = call.substr(0, find_outside(call, ")", open));
+  std::vector<std::string_view> arguments;
+  for (std::size_t at = open; at < list.size();) {
+    const std::size_t end = std::min(find_outside(list, ",", at), list.size());
+    if (const std::string_view argument = trim(list.substr(at, end - at)); !argument.empty())
+      arguments.push_back(argument);
+    at = end + 1;
+  }
+  return arguments;
+}
 
 bool is_plain_call(std::string_view expression) {
   if (!is_one_of(function_of(expression), {"ref", "source"})) return false;
@@ -75,44 +87,65 @@ bool is_plain_call(std::string_view expression) {
   return inside.find_first_of("(~+[|") == std::string_view::npos;
 }
 
-Rendered render(std::string_view jinja, const Expand& expand) {
-  Rendered result;
+std::optional<std::vector<Tag>> tags_of(std::string_view jinja) {
+  std::vector<Tag> tags;
   std::size_t done = 0;
   for (std::size_t open = jinja.find('{'); open < jinja.size() - 1; open = jinja.find('{', std::max(open + 1, done))) {
     const char mark = jinja[open + 1];
     if (!is_among(mark, "{#%")) continue;
     const std::size_t close =
         mark == '#' ? jinja.find("#}", open + 2) : find_outside(jinja, mark == '{' ? "}}" : "%}", open + 2);
-    if (close == std::string_view::npos) return {std::string(jinja), false};
-    std::string_view inside = jinja.substr(open + 2, close - open - 2);
-    result.text += jinja.substr(done, open - done);
+    if (close == std::string_view::npos) return std::nullopt;
     done = close + 2;
-    if (inside.starts_with('-')) {
-      inside.remove_prefix(1);
-      while (!result.text.empty() && is_space(result.text.back())) result.text.pop_back();
-    }
-    if (inside.ends_with('-')) {
-      inside.remove_suffix(1);
-      while (done < jinja.size() && is_space(jinja[done])) ++done;
-    }
-    if (mark == '#' || (mark == '{' && function_of(trim(inside)) == "config")) continue;
-    const std::optional<std::string> text = mark == '{' ? expand(trim(inside)) : std::nullopt;
+    Tag& tag = tags.emplace_back(Tag{mark, jinja.substr(open + 2, close - open - 2), open, done});
+    tag.strips_before = tag.inside.starts_with('-');
+    if (tag.strips_before) tag.inside.remove_prefix(1);
+    tag.strips_after = tag.inside.ends_with('-');
+    if (tag.strips_after) tag.inside.remove_suffix(1);
+    tag.inside = trim(tag.inside);
+  }
+  return tags;
+}
+
+Rendered render(std::string_view jinja, const Expand& expand) {
+  const std::optional<std::vector<Tag>> tags = tags_of(jinja);
+  if (!tags) return {std::string(jinja), false};
+  Rendered result;
+  std::size_t done = 0;
+  for (const Tag& tag : *tags) {
+    result.text += jinja.substr(done, tag.begin - done);
+    done = tag.end;
+    while (tag.strips_before && !result.text.empty() && is_space(result.text.back())) result.text.pop_back();
+    while (tag.strips_after && done < jinja.size() && is_space(jinja[done])) ++done;
+    if (tag.mark == '#' || (tag.mark == '{' && function_of(tag.inside) == "config")) continue;
+    const std::optional<std::string> text = tag.mark == '{' ? expand(tag.inside) : std::nullopt;
     result.is_whole &= text.has_value();
-    result.text += text ? *text : jinja.substr(open, close + 2 - open);
+    result.text += text ? *text : jinja.substr(tag.begin, tag.end - tag.begin);
   }
   result.text += jinja.substr(done);
   return result;
 }
 
-std::optional<Call> find_call(std::string_view jinja) {
+std::vector<std::string_view> calls_in(std::string_view jinja) {
+  std::vector<std::string_view> calls;
   for (std::size_t open = jinja.find('('); open != std::string_view::npos; open = jinja.find('(', open + 1)) {
-    const std::string_view before = trim(jinja.substr(0, open));
-    std::size_t start = before.size();
-    while (start > 0 && is_word_character(before[start - 1])) --start;
-    const std::string_view function = before.substr(start);
+    std::size_t end = open;
+    while (end > 0 && is_space(jinja[end - 1])) --end;
+    std::size_t start = end;
+    while (start > 0 && is_word_character(jinja[start - 1])) --start;
+    if (start < end) calls.push_back(jinja.substr(start));
+  }
+  return calls;
+}
+
+std::string_view callee_of(std::string_view call) { return trim(call.substr(0, call.find('('))); }
+
+std::optional<Call> find_call(std::string_view jinja) {
+  for (const std::string_view text : calls_in(jinja)) {
+    const std::string_view function = callee_of(text);
     if (function != "ref" && function != "source") continue;
     Call call;
-    for (Argument& argument : read_arguments(jinja.substr(open + 1))) {
+    for (Argument& argument : read_arguments(text.substr(text.find('(') + 1))) {
       if (is_one_of(argument.keyword, {"v", "version"})) {
         call.version = std::move(argument.value);
       } else if (!argument.value.empty()) {

@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace coremodels::dbt {
 
@@ -17,6 +18,26 @@ struct Call {
 
 std::optional<Call> find_call(std::string_view jinja);
 std::string to_jinja(const Call& call);
+
+// Each call by name, as the text from that name on.
+std::vector<std::string_view> calls_in(std::string_view jinja);
+std::string_view callee_of(std::string_view call);
+// As they are written, each with its keyword.
+std::vector<std::string_view> arguments_of(std::string_view call);
+// The function, if the expression is one call.
+std::string_view function_of(std::string_view expression);
+
+// A `{{ … }}`, a `{% … %}` or a `{# … #}`.
+struct Tag {
+  char mark;  // its second character
+  std::string_view inside;
+  std::size_t begin;
+  std::size_t end;
+  bool strips_before = false;
+  bool strips_after = false;
+};
+// None if one is never closed.
+std::optional<std::vector<Tag>> tags_of(std::string_view jinja);
 
 // What a `{{ … }}` stands for, given the text inside it; none to leave it as it is.
 using Expand = std::function<std::optional<std::string>(std::string_view expression)>;

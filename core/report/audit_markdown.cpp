@@ -21,7 +21,9 @@ constexpr std::size_t kMostDrawn = 30;
 
 std::string cell(std::string_view text) { return abbreviate(text, kLongestCell); }
 
-std::string name_of(const Audit& audit) { return cell(audit.vendor + ":" + audit.estate); }
+std::string name_of(const Audit& audit) {
+  return cell(audit.vendor == kDiffVendor ? audit.estate : audit.vendor + ":" + audit.estate);
+}
 
 // The findings of one estate or of several, the gravest first, for as long as there is room.
 class Writer {
@@ -44,7 +46,8 @@ class Writer {
 
  private:
   std::string subject_of(const Audit& audit, const Finding& finding) const {
-    return cell(audits_.size() > 1 ? fmt::format("{} ({})", finding.subject(), audit.vendor) : finding.subject());
+    const bool names_vendor = audits_.size() > 1 && audit.vendor != kDiffVendor;
+    return cell(names_vendor ? fmt::format("{} ({})", finding.subject(), audit.vendor) : finding.subject());
   }
 
   // `rows(add)` calls `add` with a maker of each row.
@@ -193,7 +196,7 @@ std::string to_markdown(const std::vector<Audit>& audits) {
   using enum Severity;
   constexpr std::size_t kMostListed = 50;
   std::string opening =
-      fmt::format("# Schema Audit\n\n{}\n\n{}",
+      fmt::format("# Schema {}\n\n{}\n\n{}", !audits.empty() && audits.front().vendor == kDiffVendor ? "Diff" : "Audit",
                   headline(count_all(audits, Error), count_all(audits, Warning), count_all(audits, Info)),
                   markdown::table_head({"Estate", "Errors", "Warnings", "Info"}));
   for (const Audit& audit : std::span(audits).first(std::min(audits.size(), kMostListed))) {
