@@ -1,5 +1,5 @@
-# Goes in .github/workflows/ of a dbt project whose requirements.txt has its adapter, and whose profiles.yml takes its
-# credentials from the environment. The repository variable COREMODELS_REPOSITORY names where coremodels is kept.
+# For a dbt project whose models use macros, so that only dbt can tell their columns. Its requirements.txt has its
+# adapter, and its profiles.yml takes its credentials from the environment. The variables are as in github-actions.yml.
 name: dbt
 on: pull_request
 
@@ -9,22 +9,22 @@ permissions:
 jobs:
   gate:
     runs-on: ubuntu-latest
-    container: debian:12
     steps:
-      - run: apt-get update -qq && apt-get install -y -qq ca-certificates git python3-venv
       - uses: actions/checkout@v4
         with:
           fetch-depth: 0 # the base commit is compiled too
       - uses: actions/checkout@v4
         with:
           repository: ${{ vars.COREMODELS_REPOSITORY }}
+          ref: ${{ vars.COREMODELS_REF }}
           path: .coremodels
-      - name: Build coremodels and install dbt
+      - uses: ./.coremodels
+        with:
+          diff: false
+      - name: Install dbt
         run: |
-          git config --global --add safe.directory "$GITHUB_WORKSPACE"
-          .coremodels/scripts/run --version
-          python3 -m venv /opt/dbt && /opt/dbt/bin/pip install -q -r requirements.txt
-          printf '%s\n' "$PWD/.coremodels/build" /opt/dbt/bin >> "$GITHUB_PATH"
+          python3 -m venv "$RUNNER_TEMP/dbt" && "$RUNNER_TEMP/dbt/bin/pip" install -q -r requirements.txt
+          echo "$RUNNER_TEMP/dbt/bin" >> "$GITHUB_PATH"
       - name: Compare the models with the base branch
         env:
           BASE: ${{ github.event.pull_request.base.sha }}

@@ -1,6 +1,6 @@
-# Goes in .github/workflows/. The repository variable COREMODELS_REPOSITORY names where coremodels is kept.
-name: schemas
-on: pull_request
+# Fails a pull request that breaks what coremodels.yaml names.
+name: coremodels
+on: [pull_request, merge_group]
 
 permissions:
   contents: read
@@ -8,26 +8,13 @@ permissions:
 jobs:
   gate:
     runs-on: ubuntu-latest
-    container: debian:12
     steps:
-      - run: apt-get update -qq && apt-get install -y -qq ca-certificates git
       - uses: actions/checkout@v4
-        with:
-          fetch-depth: 0 # diff reads the base commit
+      - if: ${{ !vars.COREMODELS_REPOSITORY }}
+        run: echo "::error::Set the variable COREMODELS_REPOSITORY to the OWNER/NAME of coremodels." && exit 2
       - uses: actions/checkout@v4
         with:
           repository: ${{ vars.COREMODELS_REPOSITORY }}
+          ref: ${{ vars.COREMODELS_REF }} # the tag of a release is downloaded, and any other commit is built
           path: .coremodels
-      - name: Build coremodels
-        id: build
-        run: |
-          git config --global --add safe.directory "$GITHUB_WORKSPACE"
-          .coremodels/scripts/run --version
-          echo "$PWD/.coremodels/build" >> "$GITHUB_PATH"
-      - name: Audit the estates of coremodels.yaml
-        run: coremodels audit --format github --report "markdown=$GITHUB_STEP_SUMMARY"
-      - name: Compare the schemas with the base branch
-        if: ${{ !cancelled() && steps.build.outcome == 'success' }}
-        env:
-          BASE: ${{ github.event.pull_request.base.sha }}
-        run: coremodels diff --against "$BASE" schemas --format github --report "markdown=$GITHUB_STEP_SUMMARY"
+      - uses: ./.coremodels

@@ -1,0 +1,1 @@
+select coupon, count(*) as uses from {{ ref('orders') }} group by coupon

@@ -1,0 +1,1 @@
+select id, quantity, coupon from {{ source('app', 'orders') }}
