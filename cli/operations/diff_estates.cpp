@@ -35,7 +35,8 @@ void reword(Finding& finding) {
     finding.code = is_dataset ? "dataset-added" : "field-added";
     finding.message = is_dataset ? "The dataset is new." : "The field is new.";
   }
-  if (finding.message.starts_with("The governed ")) finding.message = replace_all(finding.message, "governed ", "");
+  if (finding.message.starts_with("The governed ") || finding.message.starts_with("A governed "))
+    finding.message = replace_all(finding.message, "governed ", "");
 }
 
 Audit compare(const EstateVersions& versions) {

@@ -258,18 +258,18 @@ class RepositoryDiff {
     };
     const auto add_from = [&](FileTree& tree, const NamedPath& named, Submission& side) {
       const std::optional<std::string> bytes = tree.read(named.path);
-      if (bytes) add(named, source_from_bytes(named.path, *bytes), side);
+      if (bytes) add(named, source_from_bytes(named.path, *bytes, estate.migrations.encoding), side);
       return bytes.has_value();
     };
     const bool is_given = estate.name == given_estate_;
     for (const NamedPath& old : is_given ? paths_named(vendor, arguments_.list("--old")) : paths_listed(was)) {
-      if (is_given) add(old, read_source(old.path), versions.before);
+      if (is_given) add(old, read_source(old.path, estate.migrations.encoding), versions.before);
       if (!is_given && !is_beyond_git(base, old.path)) add_from(*base.commit.tree, old, versions.before);
     }
     for (const NamedPath& named : paths_listed(estate)) {
       const bool has_old = std::ranges::count(versions.before.artifacts, named.name, &Artifact::name) > 0;
       if (is_given && has_old) {
-        add(named, read_source(named.path), versions.after);
+        add(named, read_source(named.path, estate.migrations.encoding), versions.after);
       } else if (is_given || is_beyond_git(base, named.path)) {
         if (!is_project) report_beyond_git(base, named, audit);
       } else if (!add_from(fresh(), named, versions.after) && !is_project) {

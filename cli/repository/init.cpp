@@ -4,8 +4,8 @@
 
 #include "cli/commands/program.hpp"
 #include "cli/repository/commands.hpp"
+#include "cli/repository/inventory.hpp"
 #include "cli/repository/pipelines.hpp"
-#include "cli/repository/survey.hpp"
 #include "core/report/markdown.hpp"
 #include "core/text/files.hpp"
 #include "core/text/strings.hpp"
@@ -36,14 +36,14 @@ std::vector<std::string> enter_repository() {
 }
 
 // One for each estate, and none of those `taken`.
-std::vector<std::string> names_for(const std::vector<Survey::Estate>& estates, std::set<std::string> taken) {
-  return collect(estates, [&](const Survey::Estate& estate) {
+std::vector<std::string> names_for(const std::vector<Inventory::Estate>& estates, std::set<std::string> taken) {
+  return collect(estates, [&](const Inventory::Estate& estate) {
     const fs::path place = estate.place;
     std::string words = fs::is_directory(place) ? place : place.parent_path() / stem_of(place);
     if (estate.place == ".") words = "top";
     std::ranges::replace_if(
         words, [](char letter) { return is_ascii(letter) && !is_word_character(letter); }, '-');
-    const bool is_alone = std::ranges::count(estates, estate.vendor, &Survey::Estate::vendor) == 1;
+    const bool is_alone = std::ranges::count(estates, estate.vendor, &Inventory::Estate::vendor) == 1;
     const std::string wanted = is_alone && estate.vendor != "schema" ? estate.vendor : estate.vendor + ":" + words;
     std::string name = wanted;
     for (int number = 2; !taken.insert(name).second; ++number)
@@ -52,13 +52,13 @@ std::vector<std::string> names_for(const std::vector<Survey::Estate>& estates, s
   });
 }
 
-std::string estates_as_yaml(const std::vector<Survey::Estate>& estates, const std::vector<std::string>& names) {
+std::string estates_as_yaml(const std::vector<Inventory::Estate>& estates, const std::vector<std::string>& names) {
   const auto one_or_list = [](const std::vector<std::string>& all) {
     return all.size() == 1 ? all.front() : Value::strings(all);
   };
   Value all;
   for (std::size_t at = 0; at < estates.size(); ++at) {
-    const Survey::Estate& estate = estates[at];
+    const Inventory::Estate& estate = estates[at];
     Value& entry = all.slot("estates").slot(names[at]);
     entry.slot("artifacts").add(estate.artifact, one_or_list(estate.paths));
     if (!estate.format.empty()) entry.add("from", estate.format);
@@ -84,7 +84,7 @@ std::string service_of(const Arguments& arguments) {
 
 class Setup {
  public:
-  explicit Setup(Survey found) : found_(std::move(found)) {}
+  explicit Setup(Inventory found) : found_(std::move(found)) {}
 
   void add_configuration() {
     const std::string file =
@@ -94,8 +94,8 @@ class Setup {
       const Configuration configuration = read_configuration(file);
       for (const Configuration::Estate& estate : configuration.estates) taken.insert(estate.name);
       const auto is_named = [&](const std::string& path) { return names_path(configuration, path); };
-      for (Survey::Estate& estate : found_.estates) std::erase_if(estate.paths, is_named);
-      std::erase_if(found_.estates, [](const Survey::Estate& estate) { return estate.paths.empty(); });
+      for (Inventory::Estate& estate : found_.estates) std::erase_if(estate.paths, is_named);
+      std::erase_if(found_.estates, [](const Inventory::Estate& estate) { return estate.paths.empty(); });
     } else if (found_.estates.empty()) {
       throw InputError(fmt::format(
           "The repository has no schema, migration, API description or dbt project that can be read.{}",
@@ -136,7 +136,7 @@ class Setup {
     std::string text = "# Init\n\n";
     if (!found_.estates.empty()) text += markdown::table_head({"Estate", "Holds", "Where"});
     for (std::size_t at = 0; at < names_.size(); ++at) {
-      const Survey::Estate& estate = found_.estates[at];
+      const Inventory::Estate& estate = found_.estates[at];
       estates.push(
           Value::object({{"name", names_[at]}, {"kind", estate.kind}, {"paths", Value::strings(estate.paths)}}));
       text +=
@@ -173,7 +173,7 @@ class Setup {
     return true;
   }
 
-  Survey found_;
+  Inventory found_;
   std::vector<std::string> names_;
   Files files_;
   std::vector<std::string> kept_;
@@ -192,7 +192,7 @@ ExitCode run_init(const Arguments& arguments, const Console& console) {
   if (arguments.has("--action")) require_action(arguments.text("--action"));
   Console reporter = console;
   if (console.has_output_file()) reporter.output = fs::absolute(console.output);
-  Setup setup(survey(enter_repository()));
+  Setup setup(take_inventory(enter_repository()));
   const std::string service = service_of(arguments);
   if (arguments.has("--action") && service != "github") throw InputError("--action goes with --ci github.");
   setup.add_configuration();

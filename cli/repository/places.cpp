@@ -29,7 +29,7 @@ class Placer {
     }
   }
 
-  std::vector<Survey::Estate> run() {
+  std::vector<Inventory::Estate> run() {
     std::set<Scope> chosen;
     for (const auto& [file, schema] : found_.schemas) {
       Scope scope{widest_folder(file, ""), ""};
@@ -48,7 +48,7 @@ class Placer {
       }
       groups[group].push_back(file);
     }
-    std::vector<Survey::Estate> estates;
+    std::vector<Inventory::Estate> estates;
     estates.reserve(groups.size());
     for (const auto& [group, files] : groups) estates.push_back(estate_for(group.first, group.second, files));
     return estates;
@@ -60,7 +60,7 @@ class Placer {
     std::size_t others = 0;
   };
 
-  Survey::Estate estate_for(const Scope& scope, bool is_whole, const std::vector<std::string>& files) const {
+  Inventory::Estate estate_for(const Scope& scope, bool is_whole, const std::vector<std::string>& files) const {
     const std::string folder = scope.first.empty() ? "." : scope.first;
     std::set<std::string> titles;
     std::set<std::string> includes;
@@ -117,7 +117,7 @@ class Placer {
 
 }  // namespace
 
-std::vector<Survey::Estate> estates_of(const SchemaFiles& found, const std::vector<std::string>& all) {
+std::vector<Inventory::Estate> estates_of(const SchemaFiles& found, const std::vector<std::string>& all) {
   return Placer(found, all).run();
 }
 

@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "cli/repository/survey.hpp"
+#include "cli/repository/inventory.hpp"
 
 namespace coremodels {
 
@@ -19,6 +19,6 @@ struct SchemaFiles {
 
 // Names a folder where it can, so that the files to come are checked too, and else the files. `all` are the
 // repository's, sorted.
-std::vector<Survey::Estate> estates_of(const SchemaFiles& found, const std::vector<std::string>& all);
+std::vector<Inventory::Estate> estates_of(const SchemaFiles& found, const std::vector<std::string>& all);
 
 }  // namespace coremodels

@@ -7,7 +7,7 @@
 namespace coremodels {
 
 // What a repository holds that the gate can check.
-struct Survey {
+struct Inventory {
   struct Estate {
     std::string vendor;
     std::string artifact;  // its name
@@ -23,6 +23,6 @@ struct Survey {
 };
 
 // `files` are those of the working directory and below, sorted.
-Survey survey(std::vector<std::string> files);
+Inventory take_inventory(std::vector<std::string> files);
 
 }  // namespace coremodels

@@ -1,4 +1,4 @@
-#include "cli/repository/survey.hpp"
+#include "cli/repository/inventory.hpp"
 
 #include <fmt/core.h>
 
@@ -37,15 +37,15 @@ std::string foreign_folder_of(const fs::path& file) {
   return "";
 }
 
-class Surveyor {
+class Stocktaker {
  public:
-  explicit Surveyor(std::vector<std::string> files) : all_(files), files_(std::move(files)) {
+  explicit Stocktaker(std::vector<std::string> files) : all_(files), files_(std::move(files)) {
     for (const fs::path file : all_) {
       if (file.extension() == ".proto") protos_.emplace(file.filename(), file);
     }
   }
 
-  Survey run() {
+  Inventory run() {
     leave_out_foreign_files();
     take_dbt_projects();
     take_migrations();
@@ -62,7 +62,7 @@ class Surveyor {
     }
     std::erase_if(result_.notes, [&](const auto& note) { return found.parts.contains(note.first); });
     std::ranges::move(estates_of(found, all_), std::back_inserter(result_.estates));
-    std::ranges::stable_sort(result_.estates, {}, &Survey::Estate::place);
+    std::ranges::stable_sort(result_.estates, {}, &Inventory::Estate::place);
     return std::move(result_);
   }
 
@@ -236,11 +236,11 @@ class Surveyor {
   std::set<std::string> recognised_;
   std::map<std::string, Found> schemas_;
   schema_files::Parts parts_;
-  Survey result_;
+  Inventory result_;
 };
 
 }  // namespace
 
-Survey survey(std::vector<std::string> files) { return Surveyor(std::move(files)).run(); }
+Inventory take_inventory(std::vector<std::string> files) { return Stocktaker(std::move(files)).run(); }
 
 }  // namespace coremodels
