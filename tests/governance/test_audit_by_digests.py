@@ -146,6 +146,13 @@ def test_a_field_that_is_retyped_by_hand_is_drift_of_an_unchanged_catalog(cli: C
     assert changes(audit(cli, both, "--graph", "graph.jsonl")) == [("field-type-drift", "a.note")]
 
 
+def test_a_stored_field_may_refer_to_a_dataset_that_is_unchanged(cli: Cli) -> None:
+    govern(cli, catalog(stream("a", note=STRING), stream("b")), "--graph", "graph.jsonl")
+    text = (cli.folder / "graph.jsonl").read_text()
+    cli.write("graph.jsonl", text.replace('"string"', '"reference","to":"dataset:b"', 1))
+    assert checked_audit(cli, "graph.jsonl", "airbyte", "baseline.json")["errorCount"] == 1
+
+
 def test_a_map_that_gives_two_streams_one_subject_hides_neither(cli: Cli) -> None:
     govern(cli, catalog(stream("a", note=STRING)), "--graph", "graph.db")
     fresh = cli.write("fresh.json", catalog(stream("b"), stream("a", note=STRING)))
