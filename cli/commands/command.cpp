@@ -23,6 +23,8 @@ Option required(std::string names, std::string value, std::string help, Option::
 
 Option quiet_option() { return flag("-q,--quiet", "Print only the result and errors"); }
 
+Option verbose_option() { return flag("--verbose", "List every record of the ledger"); }
+
 std::vector<Option> all_options(const Command& command) {
   std::vector<Option> options = command.options;
   options.push_back(quiet_option());

@@ -37,6 +37,7 @@ Option choice(std::string names, std::vector<std::string> choices, std::string h
 Option repeatable(std::string names, std::string value, std::string help);
 Option required(std::string names, std::string value, std::string help, Option::Takes takes = Option::Takes::One);
 Option quiet_option();
+Option verbose_option();
 
 // What was given, by option.
 class Arguments {

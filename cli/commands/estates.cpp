@@ -83,7 +83,7 @@ ExitCode run_generate(const Arguments& arguments, const Console& console) {
   }
   write_outputs(files);
   console.wants_json() ? print(pretty_json(to_json(generated, arguments.text("VENDOR"))))
-                       : console.inform(ledger_summary(generated.lossiness));
+                       : console.inform(ledger_summary(generated.lossiness, arguments.has("--verbose")));
   return kGateHeld;
 }
 
@@ -126,7 +126,8 @@ Commands estate_commands() {
        "generate dbt --from snowflake -o models",
        with_graph_options(
            {required("VENDOR", "", "dbt or snowflake"),
-            {"--from", "ESTATE", "The estate to describe (default: the vendor's own, else the only one)"}}),
+            {"--from", "ESTATE", "The estate to describe (default: the vendor's own, else the only one)"},
+            verbose_option()}),
        run_generate,
        {"text", "json"}},
   };

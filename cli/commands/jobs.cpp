@@ -10,6 +10,8 @@
 #include "cli/operations/folders.hpp"
 #include "core/text/error.hpp"
 #include "core/text/files.hpp"
+#include "core/text/strings.hpp"
+#include "formats/registry.hpp"
 
 namespace coremodels {
 namespace {
@@ -21,10 +23,12 @@ bool is_folder(const std::string& path) {
   return fs::is_directory(path, ignored);
 }
 
-std::vector<MigrationFolder> migrations_in(const std::string& folder, const Format* source,
+std::vector<MigrationFolder> migrations_in(const std::string& folder, const Format* source, const std::string& output,
                                            const MigrationOptions& options) {
   FileTree disk;
-  return migration_folders(disk, folder, disk.files_in(folder), source, options);
+  std::vector<std::string> files = disk.files_in(folder);
+  std::erase(files, real_path_of(output).lexically_relative(real_path_of(folder)).string());
+  return migration_folders(disk, folder, files, source, options);
 }
 
 // No job may write over an input, or over another job's output.
@@ -57,22 +61,11 @@ std::vector<std::string> orphans_in(const std::string& folder, std::string_view 
   return orphans;
 }
 
-}  // namespace
-
-bool is_batch(const std::vector<std::string>& inputs, const std::string& output, const Format* source,
-              const MigrationOptions& options) {
-  if (inputs.size() > 1 || is_folder(output) || output.ends_with('/')) return true;
-  if (!is_folder(inputs.front())) return false;
-  const std::vector<MigrationFolder> folders = migrations_in(inputs.front(), source, options);
-  return folders.size() != 1 || (!folders.front().path.empty() && !output.empty() && output != "-");
-}
-
-Batch batch_jobs(const std::vector<std::string>& inputs, const std::string& output, const Format* source,
-                 std::string_view extension, const MigrationOptions& options) {
-  if (output.empty() || output == "-")
-    throw InputError("Several inputs, or a folder, need -o with a folder to write to.");
+// Each job's output is a path within the output folder, with no extension.
+Batch find_jobs(const std::vector<std::string>& inputs, const std::string& output, const Format* source,
+                const MigrationOptions& options) {
   const auto output_for = [&](const fs::path& relative) {
-    return (output / relative.parent_path() / (stem_of(relative.string()) + std::string(extension))).string();
+    return (relative.parent_path() / stem_of(relative.string())).string();
   };
   Batch batch;
   std::vector<Job>& jobs = batch.jobs;
@@ -82,21 +75,65 @@ Batch batch_jobs(const std::vector<std::string>& inputs, const std::string& outp
       continue;
     }
     std::set<std::string> steps;
-    for (const MigrationFolder& folder : migrations_in(input, source, options)) {
+    for (const MigrationFolder& folder : migrations_in(input, source, output, options)) {
       const fs::path place = (fs::path(input) / folder.path).lexically_normal();
-      if (is_within(real_path_of(place), real_path_of(output)) && !folder.path.empty()) continue;
+      if (is_folder(output) && is_within(real_path_of(place), real_path_of(output)) && !folder.path.empty()) continue;
       jobs.push_back({place, output_for(folder.path.empty() ? real_path_of(input).filename() : fs::path(folder.path)),
                       input, folder});
       steps.insert(folder.files.begin(), folder.files.end());
     }
-    for (const std::string& file : schema_files_in(input, source, output, &batch.passed_over)) {
+    for (const std::string& file : schema_files_in(input, source, output, &batch.passed_over, options.encoding)) {
       const fs::path inside = fs::path(file).lexically_relative(input);
       if (!steps.contains(inside)) jobs.push_back({file, output_for(inside), input});
     }
   }
-  refuse_overwrites(jobs);
+  return batch;
+}
+
+}  // namespace
+
+Plurality plurality_of(const std::vector<std::string>& inputs, const std::string& output,
+                       std::span<const std::string_view> extensions, const Format* source,
+                       const MigrationOptions& options) {
+  if (is_folder(output) || output.ends_with('/')) return Plurality::Batch;
+  const bool is_stream = output.empty() || output == "-" || output.starts_with("/dev/");
+  if (inputs.size() == 1) {
+    if (!is_folder(inputs.front())) return Plurality::One;
+    const std::vector<MigrationFolder> folders = migrations_in(inputs.front(), source, output, options);
+    if (folders.size() == 1 && (folders.front().path.empty() || is_stream)) return Plurality::One;
+  }
+  const auto names_it = [&](std::string_view extension) { return lower_case(output).ends_with(extension); };
+  return is_stream || std::ranges::any_of(extensions, names_it) ? Plurality::OneModel : Plurality::Batch;
+}
+
+Batch model_jobs(const std::vector<std::string>& inputs, const std::string& output, const Format* source,
+                 const MigrationOptions& options) {
+  Batch batch = find_jobs(inputs, output, source, options);
+  std::set<fs::path> seen;
+  std::erase_if(batch.jobs, [&](const Job& job) { return !seen.insert(real_path_of(job.input)).second; });
+  return batch;
+}
+
+Batch batch_jobs(const std::vector<std::string>& inputs, const std::string& output, const Format* source,
+                 std::string_view extension, const MigrationOptions& options) {
+  Batch batch = find_jobs(inputs, output, source, options);
+  for (Job& job : batch.jobs) job.output = (fs::path(output) / job.output).string().append(extension);
+  refuse_overwrites(batch.jobs);
   if (std::any_of(inputs.begin(), inputs.end(), is_folder)) batch.orphans = orphans_in(output, extension, batch);
   return batch;
+}
+
+std::string hint_for(const Job& job, const std::string& output, const std::string& hints, const Format& target) {
+  const fs::path place = fs::path(job.output).lexically_relative(output);
+  const std::string start = fs::path(hints) / place.parent_path() / stem_of(place);
+  std::vector<std::string_view> extensions(target.extensions.begin(), target.extensions.end());
+  for (const Format& format : all_formats())
+    extensions.insert(extensions.end(), format.extensions.begin(), format.extensions.end());
+  for (const std::string_view extension : extensions) {
+    std::string file = start + std::string(extension);
+    if (std::error_code ignored; fs::is_regular_file(file, ignored)) return file;
+  }
+  return "";
 }
 
 }  // namespace coremodels

@@ -40,13 +40,13 @@ ExitCode run_export(const Arguments& arguments, const Console& console) {
   const Conversion conversion = export_schema({workspace.graph, arguments.text("--estate")}, arguments.list("--node"),
                                               target_of(arguments, workspace.configuration));
   console.write_result(console.wants_json() ? pretty_json(to_json(conversion, "")) : conversion.text());
-  if (!console.wants_json()) console.inform(ledger_summary(conversion.ledger));
+  if (!console.wants_json()) console.inform(ledger_summary(conversion.ledger, arguments.has("--verbose")));
   return kGateHeld;
 }
 
 ExitCode run_validate(const Arguments& arguments, const Console& console) {
-  return console.write_report(
-      validate_document(scope_of(arguments), arguments.text("--type"), *read_source(arguments.text("DOCUMENT"))));
+  return console.write_report(validate_document(scope_of(arguments), arguments.text("--type"),
+                                                *read_source(arguments.text("DOCUMENT"), encoding_of(arguments))));
 }
 
 ExitCode run_annotate(const Arguments& arguments, const Console& console) {
@@ -78,8 +78,8 @@ Commands meaning_commands() {
        run_export,
        {"text", "json"}},
       {"validate", "Check JSON, or JSON Lines, against a governed type", "validate rows.jsonl --type public.users",
-       with_scope_options(
-           {required("DOCUMENT", "", "A file, or - for standard input"), required("--type", "SUBJECT", subject.help)}),
+       with_scope_options({required("DOCUMENT", "", "A file, or - for standard input"),
+                           required("--type", "SUBJECT", subject.help), encoding_option()}),
        run_validate},
       {"annotate", "Describe, map or assign a subject; an empty text takes that away",
        "annotate public.users.email --maps-to https://schema.org/email",

@@ -2,6 +2,7 @@
 
 #include "cli/commands/command.hpp"
 #include "cli/commands/setting.hpp"
+#include "cli/commands/target_options.hpp"
 #include "cli/operations/folders.hpp"
 #include "cli/operations/write_migration.hpp"
 #include "core/text/output.hpp"
@@ -15,6 +16,7 @@ struct Input {
       : source(read_schema(arguments.text(name), migration_options_of(arguments))), format(arguments.text("--from")) {
     protect(arguments.text(name), kInputRole);
     context.vendor = arguments.text("--source-vendor");
+    context.encoding = encoding_of(arguments);
     context.folders = import_folders(arguments.list("--include"), "", source->name());
   }
 
@@ -26,9 +28,17 @@ struct Input {
 };
 
 // The script alone has no place for these.
-void tell_the_rest(const Report& report, const Console& console) {
-  for (const Value& loss : report.json["lossiness"].items())
+void tell_the_rest(const Report& report, const Console& console, bool is_verbose) {
+  constexpr std::size_t kMostListed = 50;
+  std::size_t listed = 0;
+  const std::vector<Value>& losses = report.json["lossiness"].items();
+  for (const Value& loss : losses) {
+    if (!is_verbose && (listed == kMostListed || loss["code"].is_text(describe(Cause::EdgeRelaxed).code))) continue;
+    ++listed;
     console.inform(printable(fmt::format("{}: {}", loss["path"].text(), loss["explanation"].text())) + "\n");
+  }
+  if (listed < losses.size())
+    console.inform(fmt::format("{} record(s) are left out here. --verbose lists all.\n", losses.size() - listed));
   for (const Value& entry : report.json["destructive"].items()) {
     const std::string line = printable(fmt::format("The script destroys data in {}.", entry["subject"].text())) + "\n";
     report.gate_held ? console.inform(line) : print_to_stderr(line);
@@ -43,10 +53,13 @@ ExitCode run_migration(const Arguments& arguments, const Console& console) {
   const Report report = write_migration({.schemas = {before.artifact(), after.artifact()},
                                          .vendor = arguments.text("--vendor"),
                                          .renames = arguments.list("--rename"),
-                                         .allows_destructive = arguments.has("--allow-destructive")});
+                                         .allows_destructive = arguments.has("--allow-destructive"),
+                                         .package = arguments.text("--package"),
+                                         .naming = arguments.text("--naming"),
+                                         .nested = arguments.text("--nested")});
   if (!console.format.empty() && console.format != "text") return console.write_report(report);
   console.write_result(report.json["script"].text());
-  tell_the_rest(report, console);
+  tell_the_rest(report, console, arguments.has("--verbose"));
   return report.gate_held ? kGateHeld : kGateFailed;
 }
 
@@ -56,7 +69,7 @@ Command migration_command() {
   return {"migration",
           "Write the SQL that takes a database from one schema to another",
           "migration db/migrations schema.sql --vendor postgres --rename orders.buyer=customer",
-          with_migration_options({
+          with_shaping_options(with_migration_options({
               required("OLD", "", "The schema that the database was made from: a file, or a folder of migrations"),
               required("NEW", "", "The schema that it is to have"),
               required("--vendor", "VENDOR", "The database's dialect"),
@@ -65,7 +78,8 @@ Command migration_command() {
               repeatable("--rename", "OLD_SUBJECT=NEW_NAME", "A table or column that keeps its data under a new name"),
               flag("--allow-destructive", "Do not fail on a statement that destroys data"),
               repeatable("-I,--include", "DIR", "A folder to look for imports in"),
-          }),
+              verbose_option(),
+          })),
           run_migration,
           {"text", "json", "markdown"}};
 }

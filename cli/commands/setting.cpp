@@ -3,6 +3,7 @@
 #include <cstdlib>
 #include <filesystem>
 
+#include "core/text/files.hpp"
 #include "core/text/output.hpp"
 
 namespace coremodels {
@@ -36,7 +37,17 @@ Workspace workspace_of(const Arguments& arguments) {
   return {std::move(configuration), std::move(graph)};
 }
 
+Option encoding_option() {
+  return {"--encoding", "NAME", "Of files with no byte-order mark, such as latin1 or windows-1252 (default: UTF-8)"};
+}
+
+std::string encoding_of(const Arguments& arguments) {
+  if (arguments.has("--encoding")) require_encoding(arguments.text("--encoding"));
+  return arguments.text("--encoding");
+}
+
 std::vector<Option> with_migration_options(std::vector<Option> own) {
+  own.push_back(encoding_option());
   own.push_back(flag("--migrations", "Apply a folder's SQL files in order, where its layout leaves that open"));
   own.push_back(flag("--no-migrations", "Read each SQL file of a folder by itself"));
   own.push_back(repeatable("--placeholder", "NAME=VALUE", "What ${NAME} stands for in migrations"));
@@ -48,6 +59,7 @@ MigrationOptions migration_options_of(const Arguments& arguments, MigrationOptio
     throw InputError("Give either --migrations or --no-migrations, not both.");
   if (arguments.has("--migrations") || arguments.has("--no-migrations"))
     configured.is_migrations = arguments.has("--migrations");
+  if (arguments.has("--encoding")) configured.encoding = encoding_of(arguments);
   const std::vector<std::string> given = arguments.list("--placeholder");
   configured.placeholders.insert(configured.placeholders.begin(), given.begin(), given.end());
   return configured;

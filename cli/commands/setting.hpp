@@ -17,7 +17,11 @@ void protect_graph(const std::string& path);
 // What the flags, the environment and the configuration say together. Flags win.
 Workspace workspace_of(const Arguments& arguments);
 
-// `own`, and the options on a folder of migrations.
+Option encoding_option();
+// Empty for UTF-8.
+std::string encoding_of(const Arguments& arguments);
+
+// `own`, and the options on how files and folders of migrations are read.
 std::vector<Option> with_migration_options(std::vector<Option> own);
 MigrationOptions migration_options_of(const Arguments& arguments, MigrationOptions configured = {});
 

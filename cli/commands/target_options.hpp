@@ -10,6 +10,8 @@
 namespace coremodels {
 
 std::vector<Option> with_target_options(std::vector<Option> own);
+// Of those, the ones on names and nesting, which `migration` takes too.
+std::vector<Option> with_shaping_options(std::vector<Option> own);
 TransformRequest target_of(const Arguments& arguments, const Configuration& configuration);
 
 }  // namespace coremodels

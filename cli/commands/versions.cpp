@@ -192,12 +192,13 @@ void VersionPairs::add_file(const Side& before, const Side& after, const std::st
 
 Artifact* VersionPairs::open(const Side& side, const std::string& path) {
   const std::optional<std::string> bytes = side.place.files().read(path);
-  return bytes ? keep(side, source_from_bytes(path, *bytes)) : nullptr;
+  return bytes ? keep(side, source_from_bytes(path, *bytes, migrations_.encoding)) : nullptr;
 }
 
 Artifact* VersionPairs::keep(const Side& side, std::unique_ptr<Source> source) {
   DecodeContext& context = contexts_.emplace_back();
   context.vendor = vendor_;
+  context.encoding = migrations_.encoding;
   context.imports = side.place.imports;
   context.folders = import_folders(includes_, side.root, source->name());
   context.folders.insert(context.folders.begin(), side.place.further_includes.begin(),

@@ -47,16 +47,16 @@ void Access::require(const std::string& path) const {
                   join({folders_->begin(), folders_->end()}, ", ")));
 }
 
-std::unique_ptr<Source> Access::read(const std::string& path) const {
-  if (!folders_) return read_source(path);
+std::unique_ptr<Source> Access::read(const std::string& path, const std::string& encoding) const {
+  if (!folders_) return read_source(path, encoding);
   require(path);
   const std::optional<std::string> bytes = read_plain_file(path);
   if (!bytes) throw InputError(fmt::format("There is no file at '{}'.", path));
-  return source_from_bytes(path, *bytes);
+  return source_from_bytes(path, *bytes, encoding);
 }
 
-std::unique_ptr<Source> Access::peek(const std::string& path) const {
-  return folders_ ? read(path) : peek_source(path);
+std::unique_ptr<Source> Access::peek(const std::string& path, const std::string& encoding) const {
+  return folders_ ? read(path, encoding) : peek_source(path, encoding);
 }
 
 DecodeContext::ReadFile Access::import_reader() const {

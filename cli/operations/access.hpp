@@ -21,8 +21,9 @@ class Access {
 
   const http::Trust& trust() const { return trust_; }
   void require(const std::string& path) const;
-  std::unique_ptr<Source> read(const std::string& path) const;
-  std::unique_ptr<Source> peek(const std::string& path) const;  // of a file that may yet be an output
+  std::unique_ptr<Source> read(const std::string& path, const std::string& encoding = "") const;
+  std::unique_ptr<Source> peek(const std::string& path,
+                               const std::string& encoding = "") const;  // of a file that may yet be an output
   // To it, an import that is out of reach is not there.
   DecodeContext::ReadFile import_reader() const;
 

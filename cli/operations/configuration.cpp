@@ -116,8 +116,8 @@ class Reader {
 
   Configuration::Estate read_estate(const Member& member, const Entry& entry) const {
     const Connector& connector = estate_named(member.key, entry, member.where).connector;
-    entry.allow_only(
-        {"artifacts", "mode", "map", "from", "include", "source-vendor", "migrations", "placeholders", "protect"});
+    entry.allow_only({"artifacts", "mode", "map", "from", "include", "source-vendor", "encoding", "migrations",
+                      "placeholders", "protect"});
     std::vector<std::string> names;
     for (const ArtifactKind& kind : connector.artifacts) {
       names.emplace_back(kind.name);
@@ -130,6 +130,12 @@ class Reader {
     if (const Value& choice = entry["migrations"].value; !choice.is_null()) {
       if (!choice.is_boolean()) entry["migrations"].refuse("It must be true or false.");
       estate.migrations.is_migrations = choice.is_true();
+    }
+    estate.migrations.encoding = entry["encoding"].text();
+    try {
+      if (!estate.migrations.encoding.empty()) require_encoding(estate.migrations.encoding);
+    } catch (const InputError& error) {
+      entry["encoding"].refuse(error.what());
     }
     for (const Member& placeholder : entry["placeholders"].members())
       estate.migrations.placeholders.push_back(placeholder.key + "=" + entry["placeholders"][placeholder.key].text());

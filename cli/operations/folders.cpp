@@ -85,11 +85,12 @@ FileRole role_in_folder(const Source& source, const Format* only) {
 }
 
 std::vector<std::string> schema_files_in(const std::string& folder, const Format* only, const std::string& except,
-                                         std::vector<std::string>* passed_over) {
+                                         std::vector<std::string>* passed_over, const std::string& encoding) {
   std::vector<std::string> files = files_with_source_extension(folder, only, except);
   std::erase_if(files, [&](const std::string& file) {
     try {
-      if (!may_be_unrelated(file, only) || role_in_folder(*peek_source(file), only) == FileRole::Schema) return false;
+      if (!may_be_unrelated(file, only) || role_in_folder(*peek_source(file, encoding), only) == FileRole::Schema)
+        return false;
     } catch (const InputError&) {
       return false;  // it is reported where it is read
     }

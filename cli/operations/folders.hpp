@@ -19,7 +19,8 @@ enum class FileRole : std::uint8_t {
 FileRole role_in_folder(const Source& source, const Format* only);
 // Sorted. It refuses a folder with none.
 std::vector<std::string> schema_files_in(const std::string& folder, const Format* only, const std::string& except = "",
-                                         std::vector<std::string>* passed_over = nullptr);
+                                         std::vector<std::string>* passed_over = nullptr,
+                                         const std::string& encoding = "");
 
 // Where a file's imports are looked for: in those of -I, in the folder that it was found in if any, and beside it.
 std::vector<std::filesystem::path> import_folders(const std::vector<std::string>& includes, const std::string& found_in,

@@ -60,7 +60,7 @@ void Intake::add_path(std::string_view name, const std::string& path) {
   access_.require(path);
   // Only a vendor whose artifacts are plain schemas takes a folder of them.
   if (submission_.estate.connector.judge == nullptr || !std::filesystem::is_directory(path))
-    return add(name, access_.read(path), import_folders(estate_.includes, "", path));
+    return add(name, access_.read(path, estate_.migrations.encoding), import_folders(estate_.includes, "", path));
   const Format* format = estate_.format.empty() ? nullptr : &source_format(estate_.format);
   const std::size_t known = submission_.artifacts.size();
   FileTree disk;
@@ -73,7 +73,7 @@ void Intake::add_path(std::string_view name, const std::string& path) {
   for (const std::string& inside : files) {
     if (!is_worth_a_look(inside, format)) continue;
     const std::string file = std::filesystem::path(path) / inside;
-    std::unique_ptr<Source> source = access_.peek(file);
+    std::unique_ptr<Source> source = access_.peek(file, estate_.migrations.encoding);
     const FileRole role = role_in_folder(*source, format);
     if (role == FileRole::Unrelated) continue;
     protect(file, kInputRole);
@@ -100,7 +100,7 @@ void Intake::add_url(std::string_view name, const std::string& url) {
   const bool is_taken = std::any_of(sources_.begin(), sources_.end(),
                                     [&](const auto& source) { return source->name() == fetched.shown_url; });
   if (is_taken) fetched.shown_url = fmt::format("({}) {}", sources_.size() + 1, fetched.shown_url);
-  add(name, source_from_bytes(fetched.shown_url, fetched.bytes), {});
+  add(name, source_from_bytes(fetched.shown_url, fetched.bytes, estate_.migrations.encoding), {});
 }
 
 std::string_view Intake::known_name(std::string_view name) const {
@@ -116,6 +116,7 @@ void Intake::add(std::string_view name, std::unique_ptr<Source> source,
   DecodeContext& context = contexts_.emplace_back();
   context.imports = contexts_.front().imports;
   context.vendor = estate_.source_vendor;
+  context.encoding = estate_.migrations.encoding;
   context.folders = std::move(import_folders);
   context.read_file = access_.import_reader();
   submission_.artifacts.push_back({name, sources_.emplace_back(std::move(source)).get(), &context, estate_.format});

@@ -18,7 +18,7 @@ std::vector<MigrationFolder> migration_folders(FileTree& tree, const std::string
   return sql::migrations::find_folders(
       root, files,
       [&](const std::string& file) {
-        return source_from_bytes(file, tree.read(fs::path(root) / file).value_or(""))->bytes();
+        return source_from_bytes(file, tree.read(fs::path(root) / file).value_or(""), options.encoding)->bytes();
       },
       options);
 }
@@ -30,7 +30,7 @@ void leave_out(const std::vector<MigrationFolder>& folders, std::vector<std::str
 
 std::unique_ptr<Source> read_schema(const std::string& path, const MigrationOptions& options) {
   std::error_code ignored;
-  if (!fs::is_directory(path, ignored)) return read_source(path);
+  if (!fs::is_directory(path, ignored)) return read_source(path, options.encoding);
   FileTree disk;
   const std::vector<MigrationFolder> folders = migration_folders(disk, path, disk.files_in(path), nullptr, options);
   if (folders.size() == 1) return sql::migrations::manifest_of(path, folders.front(), options);
@@ -45,7 +45,7 @@ std::unique_ptr<Source> read_schema(const Access& access, const std::string& pat
   access.require(path);
   std::error_code ignored;
   const bool has_scripts = fs::is_directory(path, ignored) && require_scripts(access, path, FileTree().files_in(path));
-  return has_scripts ? read_schema(path, options) : access.read(path);
+  return has_scripts ? read_schema(path, options) : access.read(path, options.encoding);
 }
 
 bool require_scripts(const Access& access, const std::string& root, const std::vector<std::string>& files) {

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "cli/operations/one_script.hpp"
+#include "core/model/naming.hpp"
 #include "core/report/ledger_report.hpp"
 #include "core/report/markdown.hpp"
 #include "core/report/plan_report.hpp"
@@ -12,6 +14,8 @@
 #include "core/text/json.hpp"
 #include "core/text/strings.hpp"
 #include "core/text/suggestions.hpp"
+#include "core/transform/lowering/renaming.hpp"
+#include "core/transform/one_model.hpp"
 #include "formats/registry.hpp"
 
 namespace coremodels {
@@ -53,14 +57,39 @@ std::unique_ptr<Source> source_of(const std::optional<Text>& text) {
   return text ? source_from_bytes(text->name, text->content) : nullptr;
 }
 
+// The position of `given` among the choices, counted from 1; 0 if nothing is given.
+std::size_t choice_among(const std::string& given, const std::vector<std::string>& choices, std::string_view noun) {
+  if (given.empty()) return 0;
+  const auto found = std::ranges::find(choices, lower_case(given));
+  if (found != choices.end()) return static_cast<std::size_t>(found - choices.begin()) + 1;
+  throw InputError(
+      fmt::format("Unknown {} '{}'. Use: {}.{}", noun, given, join(choices, " | "), did_you_mean(given, choices)));
+}
+
 }  // namespace
+
+EncodeOptions encode_options(const TransformRequest& request, const Format& target) {
+  constexpr std::array kNamings{Naming::Source, Naming::Source, Naming::Snake, Naming::Idiomatic};
+  constexpr std::array kNestings{Nested::Native, Nested::Tables, Nested::Flatten, Nested::Json};
+  if (!request.package.empty() && !std::ranges::all_of(split(request.package, '.'), is_identifier)) {
+    throw InputError(fmt::format(
+        "A package is words of letters, digits and `_` with dots between them, such as shop.v1, and not '{}'.",
+        request.package));
+  }
+  return {.style = request.style == "portable" ? Style::Portable : Style::Exact,
+          .vendor = checked_vendor(target, request.vendor),
+          .version = checked_version(target, request.target_version),
+          .registration = request.registration,
+          .package = request.package,
+          .naming = kNamings.at(choice_among(request.naming, {"source", "snake", "idiomatic"}, "naming")),
+          .nested = kNestings.at(choice_among(request.nested, {"tables", "flatten", "json"}, "nesting"))};
+}
 
 Transformer::Transformer(TransformRequest request)
     : request_(std::move(request)),
       source_(request_.from.empty() ? nullptr : &source_format(request_.from)),
       target_(target_format(request_.to)),
-      options_{request_.style == "portable" ? Style::Portable : Style::Exact, checked_vendor(target_, request_.vendor),
-               checked_version(target_, request_.target_version), request_.registration},
+      options_(encode_options(request_, target_)),
       kind_(mapping_kind_of(request_)),
       ai_(calls_out() ? ai_settings(request_) : anthropic::Settings{}) {
   std::vector<std::string> codes;
@@ -71,27 +100,62 @@ Transformer::Transformer(TransformRequest request)
   }
 }
 
+DecodeContext Transformer::context_for(const Format& format, std::vector<std::filesystem::path> folders,
+                                       std::shared_ptr<Imports> imports) const {
+  DecodeContext context;
+  context.style = options_.style;
+  context.encoding = request_.encoding;
+  context.vendor = request_.source_vendor.empty() ? "" : checked_vendor(format, request_.source_vendor);
+  context.folders = std::move(folders);
+  context.imports = std::move(imports);
+  context.read_file = request_.read_import;
+  return context;
+}
+
 Conversion Transformer::run(const Source& source, std::vector<std::filesystem::path> folders,
                             std::shared_ptr<Imports> imports) const {
   const Format& format = source_ != nullptr ? *source_ : detect_format(source);
-  DecodeContext context;
-  context.style = options_.style;
-  context.vendor = request_.source_vendor.empty() ? "" : checked_vendor(format, request_.source_vendor);
-  context.folders = folders;
-  context.imports = std::move(imports);
-  context.read_file = request_.read_import;
-  Schema schema = decode(format, source, context);
+  DecodeContext context = context_for(format, folders, std::move(imports));
+  return map_and_convert(decode(format, source, context), &format, &source, std::move(folders));
+}
 
+Conversion Transformer::run(const std::vector<ModelFile>& files, const std::string& name) const {
+  if (const std::optional<ModelFile> script = as_one_script(files, request_))
+    return run(*script->source, script->folders);
+  const auto imports = std::make_shared<Imports>();
+  Schema whole = one_model(collect(files,
+                                   [&](const ModelFile& file) {
+                                     const Format& format = source_ != nullptr ? *source_ : detect_format(*file.source);
+                                     DecodeContext context = context_for(format, file.folders, imports);
+                                     return decode(format, *file.source, context);
+                                   }),
+                           name);
+  const Format* origin = whole.format.empty() ? nullptr : &source_format(whole.format);
+  lowering::detach(whole, target_);  // no one file's layout is that of the whole
+  return map_and_convert(std::move(whole), origin, nullptr, files.front().folders);
+}
+
+Conversion Transformer::map_and_convert(Schema schema, const Format* origin, const Source* source,
+                                        std::vector<std::filesystem::path> folders) const {
   const std::unique_ptr<Source> instructions = source_of(request_.plan ? request_.plan : request_.guide);
   Mapping mapping{kind_, request_.roots, {}, instructions.get(), request_.case_sensitive, request_.saves_plan, ai_};
   mapping.is_shown = request_.shows_plan;
   const std::unique_ptr<Source> hint = source_of(request_.hint);
   DecodeContext hint_context;
   hint_context.style = options_.style;
+  hint_context.encoding = request_.encoding;
   hint_context.folders = std::move(folders);
   hint_context.read_file = request_.read_import;
-  if (hint) mapping.hint = decode_hint(*hint, hint->bytes() == source.bytes() ? &format : nullptr, hint_context);
-  return convert(std::move(schema), target_, options_, std::move(mapping), &format);
+  if (!request_.hint_folder.empty()) {
+    hint_context.folders.insert(hint_context.folders.begin(), request_.hint_folder);
+    hint_context.read_file = [](const std::filesystem::path& file) {
+      std::error_code ignored;
+      return std::filesystem::is_regular_file(file, ignored) ? read_bytes_if_present(file) : std::nullopt;
+    };
+  }
+  const bool is_own_hint = hint && source != nullptr && hint->bytes() == source->bytes();
+  if (hint) mapping.hint = decode_hint(*hint, is_own_hint ? origin : nullptr, hint_context);
+  return convert(std::move(schema), target_, options_, std::move(mapping), origin);
 }
 
 Schema Transformer::decode_hint(const Source& hint, const Format* known, DecodeContext& context) const {
@@ -111,7 +175,7 @@ Ledger Transformer::forbidden_losses(const Conversion& conversion) const {
   const std::vector<std::string>& allowed = request_.allowed_losses;
   std::copy_if(ledger.begin(), ledger.end(), std::back_inserter(forbidden), [&](const Loss& loss) {
     const CauseInfo& cause = describe(loss.cause);
-    const bool trips = request_.fail_on_loss == "any" || (request_.fail_on_loss == "data" && changes_data(cause.kind));
+    const bool trips = request_.fail_on_loss == "any" || (request_.fail_on_loss == "data" && changes_data(loss.cause));
     return trips && conversion.was_asked_for(loss) &&
            std::find(allowed.begin(), allowed.end(), cause.code) == allowed.end();
   });
@@ -127,8 +191,8 @@ Value to_json(const Conversion& conversion, std::string_view source_name) {
   return result;
 }
 
-std::string to_markdown(const Conversion& conversion, const Source& source, const Format& target) {
-  return fmt::format("# {} as {}\n\n{}\n## Schema\n\n{}\n## Plan\n\n{}", markdown::text(source.name()), target.title,
+std::string to_markdown(const Conversion& conversion, std::string_view source_name, const Format& target) {
+  return fmt::format("# {} as {}\n\n{}\n## Schema\n\n{}\n## Plan\n\n{}", markdown::text(source_name), target.title,
                      ledger_sections(conversion.ledger),
                      markdown::code_block(conversion.text(), target.is_json ? "json" : target.name),
                      plan_table(conversion.plan));

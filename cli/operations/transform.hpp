@@ -22,6 +22,7 @@ struct TransformRequest {
   std::string to;
   std::string vendor;
   std::string source_vendor;
+  std::string encoding;  // of imports
   std::string style = "exact";
   std::string target_version;
   std::string package;
@@ -32,6 +33,7 @@ struct TransformRequest {
   std::string mapping;  // empty: whichever the other arguments imply
   std::optional<Text> hint;
   std::string hint_format;
+  std::string hint_folder;  // that the hint was found in, where its imports may be outputs too
   std::optional<Text> guide;
   std::optional<Text> plan;
   bool case_sensitive = false;
@@ -43,6 +45,15 @@ struct TransformRequest {
   DecodeContext::ReadFile read_import;  // null: from the disk
 };
 
+// One of several files that are converted as one model.
+struct ModelFile {
+  std::unique_ptr<Source> source;
+  std::vector<std::filesystem::path> folders;  // of its imports
+};
+
+// What a request says of the output, checked.
+EncodeOptions encode_options(const TransformRequest& request, const Format& target);
+
 // A checked request, ready for any number of sources on any number of threads.
 class Transformer {
  public:
@@ -51,6 +62,7 @@ class Transformer {
   // Imports are looked for in `folders`, the last of which is the source's own.
   Conversion run(const Source& source, std::vector<std::filesystem::path> folders,
                  std::shared_ptr<Imports> imports = std::make_shared<Imports>()) const;
+  Conversion run(const std::vector<ModelFile>& files, const std::string& name) const;
   Conversion run(Schema schema) const { return convert(std::move(schema), target_, options_); }
   // The records that trip --fail-on-loss.
   Ledger forbidden_losses(const Conversion& conversion) const;
@@ -60,6 +72,10 @@ class Transformer {
   bool calls_out() const { return kind_ == Mapping::Kind::Ai; }
 
  private:
+  DecodeContext context_for(const Format& format, std::vector<std::filesystem::path> folders,
+                            std::shared_ptr<Imports> imports) const;
+  Conversion map_and_convert(Schema schema, const Format* origin, const Source* source,
+                             std::vector<std::filesystem::path> folders) const;
   Schema decode_hint(const Source& hint, const Format* known, DecodeContext& context) const;
 
   TransformRequest request_;
@@ -71,6 +87,6 @@ class Transformer {
 };
 
 Value to_json(const Conversion& conversion, std::string_view source_name);
-std::string to_markdown(const Conversion& conversion, const Source& source, const Format& target);
+std::string to_markdown(const Conversion& conversion, std::string_view source_name, const Format& target);
 
 }  // namespace coremodels

@@ -42,7 +42,7 @@ Report validate_document(const Scope& scope, const std::string& subject, const S
   Conversion conversion = convert(schema_of(scope, {subject}), jsonschema::kFormat, {.version = "2020-12"});
   const jsonschema::Validator validator(std::move(conversion.schema));
   Ledger& inexact = conversion.ledger;
-  std::erase_if(inexact, [](const Loss& loss) { return !changes_data(describe(loss.cause).kind); });
+  std::erase_if(inexact, [](const Loss& loss) { return !changes_data(loss.cause); });
   std::size_t documents = 0;
   std::size_t count = 0;
   Value errors = Value::array();

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "cli/operations/transform.hpp"
 #include "core/audit/evolution.hpp"
 #include "core/compare/compare.hpp"
 #include "core/model/facts/keys.hpp"
@@ -27,11 +28,11 @@ bool has_fact(const Schema& schema, Feature feature) {
 // The database that `transform` would make of a schema.
 class MadeDatabase {
  public:
-  MadeDatabase(const Schema& schema, const std::string& vendor) {
-    Conversion conversion = convert(schema, sql::format(), {.vendor = vendor});
+  MadeDatabase(const Schema& schema, const EncodeOptions& options) {
+    Conversion conversion = convert(schema, sql::format(), options);
     ledger = std::move(conversion.ledger);
     script_ = std::make_unique<Source>("", conversion.text());
-    context_.vendor = vendor;
+    context_.vendor = options.vendor;
     database.emplace(*script_, context_);
   }
 
@@ -46,8 +47,9 @@ class MadeDatabase {
 // One side, as a database of the target's dialect.
 class Side {
  public:
-  Side(const Artifact& file, const std::string& vendor)
+  Side(const Artifact& file, const EncodeOptions& options)
       : format(file.format.empty() ? detect_format(*file.source) : source_format(file.format)) {
+    const std::string& vendor = options.vendor;
     DecodeContext& context = *file.context;
     if (!context.vendor.empty()) context.vendor = checked_vendor(format, context.vendor);
     if (format.name == sql::kName && (context.vendor == vendor || (context.vendor.empty() && is_of(file, vendor)))) {
@@ -57,7 +59,7 @@ class Side {
       return;
     }
     schema = decode(format, *file.source, context);
-    made.emplace(*schema, vendor);
+    made.emplace(*schema, options);
   }
 
   sql::Catalog& catalog() { return (own_ ? *own_ : *made->database).catalog(); }
@@ -203,12 +205,14 @@ void add_new_losses(const Side& before, const Side& after, Ledger& ledger) {
 }  // namespace
 
 Report write_migration(const ScriptRequest& request) {
-  const std::string vendor = checked_vendor(sql::format(), request.vendor);
+  const EncodeOptions options = encode_options(
+      {.vendor = request.vendor, .package = request.package, .naming = request.naming, .nested = request.nested},
+      sql::format());
   std::vector<sql::Rename> renames = collect(request.renames, rename_of);
-  Side before(request.schemas.before, vendor);
-  Side after(request.schemas.after, vendor);
+  Side before(request.schemas.before, options);
+  Side after(request.schemas.after, options);
   if (const std::optional<Schema> renamed = as_renamed(before, after)) {
-    MadeDatabase other(*renamed, vendor);
+    MadeDatabase other(*renamed, options);
     for (sql::Rename& rename : sql::renames_between(before.catalog(), other.database->catalog()))
       renames.push_back(std::move(rename));
   }

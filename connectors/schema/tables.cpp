@@ -218,7 +218,7 @@ void bring_to(const sql::Dialect& dialect, const Schema& present, Reading& readi
   reading.estate = estate_of(std::move(asked));
   mark_as_complete(reading.estate);
   for (const Loss& loss : conversion.ledger) {
-    if (changes_data(describe(loss.cause).kind)) reading.lossiness.push_back(loss);
+    if (changes_data(loss.cause)) reading.lossiness.push_back(loss);
   }
 }
 

@@ -6,9 +6,9 @@
 
 namespace coremodels {
 
-// Both group the records by cause, with what changes the data first.
-// For a terminal: a few records of each cause, and how many more there are.
-std::string ledger_summary(const Ledger& ledger);
+// These group the records by cause, with what changes the data first. Edge values are only counted.
+// For a terminal: a counted line for each code, and as many records as fit on a screen, or else all.
+std::string ledger_summary(const Ledger& ledger, bool lists_all = false);
 std::string ledger_table(const Ledger& ledger);
 // Two sections, of which the first is what changes the data.
 std::string ledger_sections(const Ledger& ledger);

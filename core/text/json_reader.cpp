@@ -2,10 +2,13 @@
 
 #include <iterator>
 
+#include "core/text/error.hpp"
 #include "core/text/json.hpp"
+#include "core/text/json_comments.hpp"
 #include "core/text/json_fault.hpp"
 #include "core/text/json_selection.hpp"
 #include "core/text/limits.hpp"
+#include "core/text/strings.hpp"
 
 namespace coremodels {
 namespace {
@@ -123,7 +126,28 @@ class TreeBuilder {
   int depth_ = 0;
 };
 
+// With blanks in their place, so that every offset stays.
+std::string without_json_comments(const Source& source) {
+  std::string text = source.text();
+  bool is_in_string = false;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    if (text[at] == '"') is_in_string = !is_in_string;
+    if (is_in_string && text[at] == '\\') ++at;
+    if (is_in_string || text[at] != '/' || !is_among(text[at + 1], "/*")) continue;
+    const bool is_block = text[at + 1] == '*';
+    const std::size_t end = is_block ? text.find("*/", at + 2) : end_of_line(text, at);
+    if (end == std::string::npos) throw InputError({&source, at}, "The comment is never closed.");
+    const std::size_t size = end + (is_block ? 2 : 0) - at;
+    text.replace(at, size, size, ' ');
+  }
+  return text;
+}
+
 }  // namespace
+
+Value parse_commented_json(const Source& source, RepeatedKeys* repeated) {
+  return TreeBuilder(without_json_comments(source), {&source, 0}, repeated).build();
+}
 
 Value parse_json(const Source& source, RepeatedKeys* repeated) {
   return parse_json(source, 0, source.text().size(), repeated);

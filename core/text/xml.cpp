@@ -3,7 +3,9 @@
 #include <expat.h>
 #include <fmt/core.h>
 
+#include <map>
 #include <memory>
+#include <optional>
 #include <utility>
 
 #include "core/text/encoding.hpp"
@@ -68,6 +70,7 @@ class XmlReader {
                                                       const char* /*system*/, const char* /*public*/) {
       return static_cast<int>(of(XML_GetUserData(parser)).skipped_depth_ > 0);
     });
+    watch_entities();
   }
 
   XmlElement read() {
@@ -78,10 +81,11 @@ class XmlReader {
     if (XML_Parse(parser_.get(), text.data(), static_cast<int>(text.size()), 1) == XML_STATUS_OK) {
       return std::move(open_.front().children.front());
     }
+    if (undeclared_) throw InputError(*undeclared_);
     if (open_.size() > kMaxDepth) refuse_nesting(open_.back().where);
     const XML_Error error = XML_GetErrorCode(parser_.get());
     const bool is_encoding_wrong = error == XML_ERROR_UNKNOWN_ENCODING || error == XML_ERROR_INCORRECT_ENCODING ||
-                                   !is_ascii(source_.bytes()[here().offset]);
+                                   !is_ascii(source_.bytes()[here().offset]) || source_.bytes()[here().offset] == '\0';
     if (source_.fault() && is_encoding_wrong) std::rethrow_exception(source_.fault());
     if (error == XML_ERROR_EXTERNAL_ENTITY_HANDLING) {
       throw InputError(here(), "An external entity is never opened. Put its text in the document.");
@@ -91,6 +95,51 @@ class XmlReader {
 
  private:
   static XmlReader& of(void* self) { return *static_cast<XmlReader*>(self); }
+
+  // Where a DTD is left unread, the parser passes over an entity that it does not know. In text it says so; in an
+  // attribute it does not, so each tag is then looked at as it was written.
+  void watch_entities() {
+    XML_SetNotStandaloneHandler(parser_.get(),
+                                [](void* self) { return static_cast<int>(of(self).has_unread_dtd_ = true); });
+    XML_SetSkippedEntityHandler(parser_.get(), [](void* self, const char* name, int is_parameter) {
+      if (is_parameter == 0 && of(self).skipped_depth_ == 0) of(self).refuse_entity(name);
+    });
+    XML_SetEntityDeclHandler(parser_.get(), [](void* self, const char* name, int is_parameter, const char* text,
+                                               int size, const char* /*base*/, const char* /*system*/,
+                                               const char* /*public*/, const char* /*notation*/) {
+      if (is_parameter == 0 && text != nullptr)
+        of(self).entities_.try_emplace(name, text, static_cast<std::size_t>(size));
+    });
+  }
+
+  void check_entities_in_tag() {
+    const Span tag = here();
+    XML_SetDefaultHandlerExpand(parser_.get(), [](void* self, const char* text, int size) {
+      of(self).tag_.append(text, static_cast<std::size_t>(size));
+    });
+    XML_DefaultCurrent(parser_.get());
+    XML_SetDefaultHandlerExpand(parser_.get(), nullptr);
+    for (std::vector<std::string> texts{std::exchange(tag_, {})}; !texts.empty();) {
+      const std::vector<std::string> pieces = split(texts.back(), '&');
+      texts.pop_back();
+      for (std::size_t at = 1; at < pieces.size(); ++at) {
+        const std::string name = pieces[at].substr(0, pieces[at].find(';'));
+        if (name.starts_with('#') || is_one_of(name, {"amp", "lt", "gt", "quot", "apos"})) continue;
+        const auto declared = entities_.find(name);
+        if (declared == entities_.end()) return refuse_entity(name, tag);
+        texts.push_back(std::exchange(declared->second, {}));  // once is enough
+      }
+    }
+  }
+
+  void refuse_entity(const std::string& name, std::optional<Span> where = std::nullopt) {
+    if (undeclared_) return;
+    undeclared_.emplace(where.value_or(here()),
+                        fmt::format("The entity '&{};' is not declared in the document, and an external DTD is never "
+                                    "opened. Declare it in the DOCTYPE.",
+                                    name));
+    XML_StopParser(parser_.get(), XML_FALSE);
+  }
 
   Span here() const {
     const XML_Index offset = XML_GetCurrentByteIndex(parser_.get());
@@ -111,6 +160,7 @@ class XmlReader {
       set_name(element.attributes.emplace_back(), pairs[0]);
       element.attributes.back().value = pairs[1];
     }
+    if (has_unread_dtd_) check_entities_in_tag();
     const bool is_too_deep = open_.size() > kMaxDepth;
     if (is_too_deep) XML_StopParser(parser_.get(), XML_FALSE);
     if (is_skipped_ && is_skipped_(element)) skipped_depth_ = 1;
@@ -134,6 +184,10 @@ class XmlReader {
   std::unique_ptr<XML_ParserStruct, void (*)(XML_Parser)> parser_;
   std::vector<XmlElement> open_{1};  // the first holds the document's element
   std::vector<XmlAttribute> prefixes_;
+  bool has_unread_dtd_ = false;
+  std::map<std::string, std::string> entities_;
+  std::string tag_;
+  std::optional<InputError> undeclared_;
   std::size_t start_ = 0;
   std::size_t skipped_depth_ = 0;
 };

@@ -7,6 +7,7 @@
 #include "core/text/error.hpp"
 #include "core/text/json.hpp"
 #include "core/transform/domains.hpp"
+#include "core/transform/lowering/renaming.hpp"
 #include "core/transform/plan/catalogue.hpp"
 #include "core/transform/tally.hpp"
 
@@ -67,7 +68,10 @@ Conversion convert(Schema source, const Format& target, EncodeOptions options, M
   Mapped mapped = map_schema(source, target, std::move(mapping), tally);
   verify_after("the plan", mapped.schema);
   if (mapped.previous) options.previous = &*mapped.previous;
+  lowering::respell(mapped.schema, target, options, tally);
+  verify_after("renaming", mapped.schema);
   if (target.lower != nullptr) target.lower(mapped.schema, options, tally);
+  lowering::respell(mapped.schema, target, options, tally);
   verify_after("lowering", mapped.schema);
 
   Conversion result;

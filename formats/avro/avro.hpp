@@ -12,6 +12,7 @@ Schema decode(const Source& source, DecodeContext& context);
 Schema decode_tree(const Value& root, DecodeContext& context);
 void lower(Schema& schema, const EncodeOptions& options, Tally& tally);
 Value encode(const Schema& schema, const EncodeOptions& options, Tally& tally);
+void follow_names(Schema& schema, const Renaming& renaming);
 extern const Evolution kEvolution;
 
 inline constexpr auto kExtensions = std::to_array<std::string_view>({".avsc", ".avdl", ".avpr", ".json"});
@@ -26,7 +27,7 @@ inline constexpr Format kFormat{
     .encode = encode,
     .is_json = true,
     .evolution = &kEvolution,
-    .idiom = {.has_packages = true},
+    .idiom = {.has_packages = true, .follow = follow_names},
 };
 
 }  // namespace coremodels::avro

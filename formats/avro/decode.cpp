@@ -7,6 +7,7 @@
 
 #include "core/text/error.hpp"
 #include "core/text/json.hpp"
+#include "core/text/json_comments.hpp"
 #include "core/text/limits.hpp"
 #include "core/text/strings.hpp"
 #include "core/text/suggestions.hpp"
@@ -97,7 +98,7 @@ class Decoder {
 
   Schema decode(const Source& source) {
     if (lower_case(source.name()).ends_with(".avdl") || is_idl(source)) return decode_protocol(parse_idl(source));
-    Value root = parse_json(source, &repeated_);
+    Value root = parse_commented_json(source, &repeated_);
     return is_protocol(root) ? decode_protocol(std::move(root)) : decode(root);
   }
 
@@ -222,7 +223,7 @@ class Decoder {
       const Source* source = context_.open_import(stem + ".avsc", &user);
       if (source == nullptr || source == &user || !siblings_.insert(source).second) continue;
       const DepthGuard inside(import_depth_, {source, 0});
-      read(parse_json(*source, &repeated_), "");
+      read(parse_commented_json(*source, &repeated_), "");
       return;
     }
   }
@@ -378,10 +379,20 @@ class Decoder {
   int import_depth_ = 0;
 };
 
+bool is_commented_schema(const Source& source) {
+  if (!trim(source.text()).starts_with('/')) return false;
+  try {
+    const Value tree = parse_commented_json(source);
+    return !tree.is_null() && recognises(source, tree);
+  } catch (const InputError&) {
+    return false;
+  }
+}
+
 }  // namespace
 
 bool recognises(const Source& source, const Value& tree) {
-  if (tree.is_null()) return is_idl(source);
+  if (tree.is_null()) return is_idl(source) || is_commented_schema(source);
   if (is_protocol(tree)) return true;
   // A list of columns has names beside types that Avro gives none.
   const auto is_branch = [](const Value& first) {

@@ -52,6 +52,14 @@ Names::Names(const Schema& schema, Style style)
   for (const std::string& name : scope_.claim_all(requests)) types_.push_back(split_name(name));
 }
 
+// A default is written from its value, which has the new names, unless it has a spelling of its own.
+void follow_names(Schema& schema, const Renaming& /*renaming*/) {
+  erase_facts(schema, [](const Fact& fact) {
+    return fact.feature == Feature::Spelling && fact.key == "default" &&
+           (fact.value.is_object() || fact.value.is_array());
+  });
+}
+
 FullName Names::claim(std::string_view name) {
   return split_name(scope_.claim(FullName{home_, replace_all(name, ".", "_")}.text()));
 }

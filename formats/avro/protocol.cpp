@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "core/text/error.hpp"
-#include "core/text/json.hpp"
+#include "core/text/json_comments.hpp"
 #include "core/text/limits.hpp"
 #include "core/text/strings.hpp"
 #include "formats/avro/idl.hpp"
@@ -51,8 +51,8 @@ void Protocol::add_import(const Value& import) {
   if (source == nullptr)
     throw InputError(path.where, fmt::format("The import \"{}\" was not found. Give its folder with -I.", path.text()));
   if (!opened_.insert(source).second) return;
-  const Value& file =
-      files.emplace_back(import["kind"].is_text("idl") ? parse_idl(*source) : parse_json(*source, &repeated_));
+  const Value& file = files.emplace_back(import["kind"].is_text("idl") ? parse_idl(*source)
+                                                                       : parse_commented_json(*source, &repeated_));
   import["kind"].is_text("schema") ? add_type(file, "", true) : add_file(file);
 }
 

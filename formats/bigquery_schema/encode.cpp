@@ -16,7 +16,7 @@ using sql::Table;
 using Kind = sql::ColumnType::Kind;
 
 sql::Target target_for(const EncodeOptions& options) {
-  return {.dialect = sql::kBigQuery, .style = options.style, .is_script = false};
+  return {.dialect = sql::kBigQuery, .style = options.style, .is_script = false, .nested = options.nested};
 }
 
 // In the names that `bq show` prints.
@@ -212,6 +212,7 @@ class Encoder {
 }  // namespace
 
 void lower(Schema& schema, const EncodeOptions& options, Tally& tally) {
+  if (schema.format == kName && options.nested != Nested::Native) forget_format(schema);
   if (schema.format != kName) sql::lower(schema, target_for(options), tally);
 }
 

@@ -14,6 +14,7 @@ bool recognises(const Source& source, const Value& tree);
 Schema decode(const Source& source, DecodeContext& context);
 void lower(Schema& schema, const EncodeOptions& options, Tally& tally);
 Value encode(const Schema& schema, const EncodeOptions& options, Tally& tally);
+void follow_names(Schema& schema, const Renaming& renaming);
 extern const Evolution kEvolution;
 
 inline constexpr auto kExtensions = std::to_array<std::string_view>({".schema.json", ".json", ".yaml", ".yml"});
@@ -30,6 +31,7 @@ inline constexpr Format kFormat{
     .encode = encode,
     .is_json = true,
     .evolution = &kEvolution,
+    .idiom = {.follow = follow_names},
 };
 
 }  // namespace coremodels::jsonschema

@@ -21,7 +21,7 @@ bool is_xml(const Source& source) {
 
 bool recognises(const Source& source, const Value& tree) {
   if (!tree.is_null()) return false;
-  return is_xml(source) ? is_cdisc(source) : is_mach(source);
+  return is_xml(source) ? is_cdisc(source) : !source.fault() && is_mach(source);
 }
 
 Schema decode(const Source& source, DecodeContext& /*context*/) {

@@ -12,6 +12,7 @@
 #include "core/text/unicode.hpp"
 #include "core/text/yaml.hpp"
 #include "core/transform/accounting.hpp"
+#include "core/transform/lowering/nested.hpp"
 #include "core/transform/lowering/passes.hpp"
 #include "formats/common/keyed/writer.hpp"
 #include "formats/osi/osi.hpp"
@@ -308,9 +309,10 @@ class Encoder {
 
 }  // namespace
 
-void lower(Schema& schema, const EncodeOptions& /*options*/, Tally& tally) {
+void lower(Schema& schema, const EncodeOptions& options, Tally& tally) {
   if (is_native(schema)) return;
   lowering::reduce_to_records(schema, tally);
+  lowering::arrange_nested(schema, tally, options.nested);
   lowering::make_tables(schema, tally);
 }
 

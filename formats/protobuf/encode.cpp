@@ -7,6 +7,8 @@
 #include "core/text/strings.hpp"
 #include "core/transform/accounting.hpp"
 #include "core/transform/lowering/passes.hpp"
+#include "core/transform/lowering/renaming.hpp"
+#include "formats/protobuf/detached.hpp"
 #include "formats/protobuf/features.hpp"
 #include "formats/protobuf/lexer.hpp"
 #include "formats/protobuf/names.hpp"
@@ -23,9 +25,13 @@ using Spacing = Block::Spacing;
 // A proto source keeps its names, numbers, nesting and order. Any other gets `Names`.
 class Encoder {
  public:
-  Encoder(const Schema& schema, Tally& tally)
-      : schema_(schema), tally_(tally), is_native_(schema.format == kName), nested_(schema.types.size()) {
-    if (!is_native_) names_.emplace(schema);
+  Encoder(const Schema& schema, const EncodeOptions& options, Tally& tally)
+      : schema_(schema),
+        tally_(tally),
+        is_native_(schema.format == kName),
+        is_detached_(is_detached(schema)),
+        nested_(schema.types.size()) {
+    if (!is_native_) names_.emplace(schema, options);
     if (const Fact* declared = is_native_ ? find(schema.facts, Feature::Spelling, kSyntax) : nullptr)
       syntax_ = Syntax(*declared);
   }
@@ -44,13 +50,14 @@ class Encoder {
     if (is_native_) add_statements(schema_.facts, phrasing_among(top_level), body, tally_);
     for (const TypeId id : top_level) add_type(id, body);
     if (is_native_) return native_file(std::move(body));
+    if (is_detached_) add_services(body);
 
     std::string text = take_comments(schema_.facts, "", tally_).leading + "syntax = \"proto3\";\n";
     if (!names_->package.empty()) text += fmt::format("\npackage {};\n", names_->package);
     if (!imports_.empty()) text += '\n';
     for (const std::string& path : imports_) text += fmt::format("import {};\n", string_literal(path));
     keep_namespace(schema_.facts);
-    return top_level.empty() ? text : text + "\n" + body.text();
+    return top_level.empty() && names_->services.empty() ? text : text + "\n" + body.text();
   }
 
  private:
@@ -75,9 +82,32 @@ class Encoder {
     return file.text();
   }
 
+  void add_services(Block& body) {
+    auto name = names_->services.begin();
+    for (const Fact& fact : schema_.facts) {
+      if (fact.feature != Feature::Service) continue;
+      const auto messages = collect(fact.shapes, [&](const Shape& message) {
+        return message.is(Shape::Kind::Reference) ? names_->types[message.target].name : well_known("Empty");
+      });
+      tally_.keep_named(fact, fact.key, *name, false);
+      body.add({}, service_text(fact, *name++, messages), Spacing::Apart);
+    }
+  }
+
   void keep_namespace(const Facts& facts) {
-    const Fact* space = find(facts, Feature::Namespace);
-    if (space != nullptr && (is_native_ || space->value.is_text(names_->package))) tally_.keep(*space);
+    for (const Fact& space : facts) {
+      if (space.feature == Feature::Namespace && (is_native_ || space.value.is_text(names_->package)))
+        tally_.keep(space);
+    }
+  }
+
+  // What the labels and options of a detached source said.
+  void account_for_spelling(const Element& field) {
+    if (const Fact* json_name = find(field.facts, Feature::NativeNote, "json_name")) tally_.keep(*json_name);
+    if (find(field.facts, Feature::Spelling, kRequiredLabel) != nullptr)
+      tally_.note(field, Cause::RequiredNotEnforced, "proto3 has no required fields.");
+    if (find(field.facts, Feature::Spelling, kGroup) != nullptr)
+      tally_.note(field, Cause::TypeApproximated, "proto3 has no groups, and a message has other bytes.");
   }
 
   // The message of a group is among the types of the scope that it stands in.
@@ -185,6 +215,7 @@ class Encoder {
     const Element& field = schema_.types[id].elements[at];
     const std::string& name = names_ ? names_->types[id].members[at] : field.name;
     tally_.keep_named(field, field.name, name, field.invented);
+    if (is_detached_) account_for_spelling(field);
     std::vector<std::string> options;
     if (names_ && !names_->types[id].json_names[at].empty()) {
       options.push_back("json_name = " + string_literal(names_->types[id].json_names[at]));
@@ -242,10 +273,14 @@ class Encoder {
   }
 
   std::string type_name(const Shape& shape, TypeId owner) {
-    if (const Fact* spelled = is_native_ ? find(shape.facts, Feature::Spelling, kTypeName) : nullptr) {
-      if (const Fact* file = find(shape.facts, Feature::Spelling, kImport)) imports_.insert(file->value.text());
+    const bool is_standard =
+        is_detached_ && !shape.is(Shape::Kind::Reference) && !has(shape.facts, Feature::Unresolved);
+    if (const Fact* spelled = is_native_ || is_standard ? find(shape.facts, Feature::Spelling, kTypeName) : nullptr) {
+      const std::string& name = spelled->value.text();
+      const Fact* file = find(shape.facts, Feature::Spelling, kImport);
+      if (file != nullptr) imports_.insert(file->value.text());
       tally_.keep_all(shape);
-      return spelled->value.text();
+      return is_standard && file != nullptr ? well_known(name.substr(name.rfind('.') + 1)) : name;
     }
     tally_.keep(shape);
     switch (shape.kind) {
@@ -285,6 +320,7 @@ class Encoder {
   const Schema& schema_;
   Tally& tally_;
   bool is_native_;
+  bool is_detached_;
   Syntax syntax_;
   std::optional<Names> names_;
   std::set<TypeId> written_;
@@ -311,12 +347,20 @@ void reshape(Schema& schema, Tally& tally) {
 }  // namespace
 
 void lower(Schema& schema, const EncodeOptions& options, Tally& tally) {
-  if (schema.format != kName) reshape(schema, tally);
-  if (schema.format != kName || options.previous != nullptr) assign_numbers(schema, options.previous, tally);
+  const bool is_styled = options.naming == Naming::Idiomatic;
+  if (is_styled && schema.format == kName) detach(schema);
+  if (is_detached(schema)) {
+    trim_services(schema, tally);
+    if (is_styled) respell_services(schema, tally);
+  } else if (schema.format != kName) {
+    reshape(schema, tally);
+    lowering::respell(schema, kFormat, options, tally);  // numbers are matched by the final names
+  }
+  if (schema.format != kName || options.previous != nullptr) assign_numbers(schema, options, tally);
 }
 
-Value encode(const Schema& schema, const EncodeOptions& /*options*/, Tally& tally) {
-  return Encoder(schema, tally).encode();
+Value encode(const Schema& schema, const EncodeOptions& options, Tally& tally) {
+  return Encoder(schema, options, tally).encode();
 }
 
 }  // namespace coremodels::protobuf

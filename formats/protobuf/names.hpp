@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "core/model/naming.hpp"
+#include "core/transform/context.hpp"
 
 namespace coremodels::protobuf {
 
@@ -25,12 +26,16 @@ struct TypeNames {
 // Whether an enum value of this name can be the zero that an unset field reads as.
 bool stands_for_unset(std::string_view name);
 
+// What the style guide puts before each value of an enum: `ORDER_STATE_`.
+std::string value_prefix(std::string_view enum_name);
+
 // The names in a file for a schema of another format: one package, with every type at its top level.
 struct Names {
-  explicit Names(const Schema& schema);
+  Names(const Schema& schema, const EncodeOptions& options);
 
   std::string package;
   std::vector<TypeNames> types;
+  std::vector<std::string> services;  // of a detached source
   bool shadows_google = false;
 };
 

@@ -9,6 +9,7 @@
 #include "core/transform/plan/matching.hpp"
 #include "formats/protobuf/features.hpp"
 #include "formats/protobuf/names.hpp"
+#include "formats/protobuf/previous_names.hpp"
 #include "formats/protobuf/protobuf.hpp"
 #include "formats/protobuf/reserved.hpp"
 #include "formats/protobuf/types.hpp"
@@ -107,18 +108,21 @@ class NumberAllocator {
 
 class Numberer {
  public:
-  Numberer(Schema& schema, const Schema* previous, Tally& tally) : schema_(schema), previous_(previous), tally_(tally) {
-    if (schema.format != kName && previous != nullptr) names_.emplace(schema);
+  Numberer(Schema& schema, const EncodeOptions& options, Tally& tally)
+      : schema_(schema), options_(options), tally_(tally) {
+    if (schema.format != kName && previous_ != nullptr) names_.emplace(schema, options);
   }
 
   void run() {
     const std::vector<const Type*> before = previous_types();
+    if (previous_ != nullptr) follow_previous_names(schema_, before, options_, tally_);
+    if (names_) names_.emplace(schema_, options_);
     for (TypeId id = 0; id < schema_.types.size(); ++id) {
       Type& type = schema_.types[id];
       const Type& was = before[id] != nullptr && before[id]->kind == type.kind ? *before[id] : none_;
       type.is(Type::Kind::Taxonomy) ? number(id, type.terms, was, was.terms)
                                     : number(id, type.elements, was, was.elements);
-      if (Features(type.facts)[kEnumType] == "CLOSED") continue;
+      if (schema_.format == kName && Features(type.facts)[kEnumType] == "CLOSED") continue;
       // The first value is the default, and must be 0.
       std::stable_partition(type.terms.begin(), type.terms.end(),
                             [](const Term& term) { return number_in(term.facts) == 0; });
@@ -183,8 +187,12 @@ class Numberer {
       if (number == 0) continue;  // an enum always has a value with it
       taken.reserve(number, member.name);
     }
-    for (std::size_t at = 0; at < members.size() && !then.empty(); ++at)
-      now.push_back({name_of(at), &members[at].facts});
+    std::set<std::string_view> old_names;
+    for (const Member& member : old_members) old_names.insert(member.name);
+    for (std::size_t at = 0; at < members.size() && !then.empty(); ++at) {
+      const bool has_old_spelling = kIsEnum && old_names.contains(members[at].name) && !old_names.contains(name_of(at));
+      now.push_back({has_old_spelling ? members[at].name : name_of(at), &members[at].facts});
+    }
     taken.reserve_all(type.facts);
     tally_.settle_all(take(type.facts, Feature::Reserved));
 
@@ -215,7 +223,8 @@ class Numberer {
   }
 
   Schema& schema_;
-  const Schema* previous_;
+  const EncodeOptions& options_;
+  const Schema* previous_ = options_.previous;
   Tally& tally_;
   std::optional<Names> names_;
   const Type none_;
@@ -223,6 +232,8 @@ class Numberer {
 
 }  // namespace
 
-void assign_numbers(Schema& schema, const Schema* previous, Tally& tally) { Numberer(schema, previous, tally).run(); }
+void assign_numbers(Schema& schema, const EncodeOptions& options, Tally& tally) {
+  Numberer(schema, options, tally).run();
+}
 
 }  // namespace coremodels::protobuf

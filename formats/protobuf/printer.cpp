@@ -141,6 +141,17 @@ std::string bracketed(const std::vector<std::string>& options) {
   return options.empty() ? "" : " [" + join(options, ", ") + "]";
 }
 
+std::string service_text(const Fact& service, const std::string& name, const std::vector<std::string>& messages) {
+  Block body;
+  auto message = messages.begin();
+  for (Value method : service.value["body"].items()) {
+    for (const char* side : {"request", "response"}) method.slot(side) = *message++;
+    const std::string& about = method["about"].text();
+    body.add({}, (about.empty() ? "" : comment_lines(about)) + method_text(method));
+  }
+  return stored_block(service.value["comments"]).text() + body.braced("service " + name);
+}
+
 void add_statements(const Facts& facts, const Phrasing& phrasing, Block& block, Tally& tally) {
   const bool is_native = phrasing.is_native;
   using Spacing = Block::Spacing;

@@ -49,6 +49,8 @@ Comments take_comments(const Facts& facts, std::string_view name, Tally& tally);
 // `name = value` for each option among the facts.
 std::vector<std::string> take_options(const Facts& facts, bool is_native, Tally& tally);
 std::string bracketed(const std::vector<std::string>& options);
+// A service that `trim_services` has left, with these names for its messages.
+std::string service_text(const Fact& service, const std::string& name, const std::vector<std::string>& messages);
 // Adds the options, reservations, services, extensions and loose comments among the facts.
 void add_statements(const Facts& facts, const Phrasing& phrasing, Block& block, Tally& tally);
 

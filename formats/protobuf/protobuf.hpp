@@ -10,6 +10,8 @@ bool recognises(const Source& source, const Value& tree);
 Schema decode(const Source& source, DecodeContext& context);
 void lower(Schema& schema, const EncodeOptions& options, Tally& tally);
 Value encode(const Schema& schema, const EncodeOptions& options, Tally& tally);
+void follow_names(Schema& schema, const Renaming& renaming);
+void detach(Schema& schema);
 extern const Evolution kEvolution;
 
 inline constexpr auto kExtensions = std::to_array<std::string_view>({".proto"});
@@ -25,7 +27,7 @@ inline constexpr Format kFormat{
     .encode = encode,
     .follows_previous = true,
     .evolution = &kEvolution,
-    .idiom = {.fields = Case::Snake, .has_packages = true},
+    .idiom = {.fields = Case::Snake, .has_packages = true, .follow = follow_names, .detach = detach},
 };
 
 }  // namespace coremodels::protobuf

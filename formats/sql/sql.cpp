@@ -3,6 +3,16 @@
 #include "formats/sql/write/script.hpp"
 
 namespace coremodels::sql {
+namespace {
+
+Target target_for(const EncodeOptions& options) {
+  return {.dialect = dialect_of(options.vendor),
+          .style = options.style,
+          .nested = options.nested,
+          .has_package = !options.package.empty()};
+}
+
+}  // namespace
 
 const Format& format() {
   static constexpr auto kExtensions = std::to_array<std::string_view>({".sql", ".ddl"});
@@ -21,17 +31,13 @@ const Format& format() {
           "descriptions, mappings",
       .recognises = recognises,
       .decode = decode,
-      .lower =
-          [](Schema& schema, const EncodeOptions& options, Tally& tally) {
-            lower(schema, {dialect_of(options.vendor), options.style}, tally);
-          },
-      .encode =
-          [](const Schema& schema, const EncodeOptions& options, Tally& tally) {
-            return Value(encode(schema, {dialect_of(options.vendor), options.style}, tally));
-          },
+      .lower = [](Schema& schema, const EncodeOptions& options,
+                  Tally& tally) { lower(schema, target_for(options), tally); },
+      .encode = [](const Schema& schema, const EncodeOptions& options,
+                   Tally& tally) { return Value(encode(schema, target_for(options), tally)); },
       .reads_bytes = true,
       .evolution = &kEvolution,
-      .idiom = {.types = Case::Snake, .fields = Case::Snake, .has_packages = true},
+      .idiom = {.types = Case::Snake, .fields = Case::Snake, .has_packages = true, .follow = follow_names},
   };
   return kFormat;
 }

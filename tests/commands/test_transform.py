@@ -10,7 +10,8 @@ ORDER = proto("message Order { Line line = 1; State state = 2; }\nmessage Line {
 def test_the_schema_goes_to_stdout_and_the_ledger_to_stderr(cli):
     run = cli("transform", cli.write("o.proto", ORDER), "--to", "avro")
     assert run.status == 0 and run.json[0]["name"] == "Order"
-    assert "number-dropped (SemanticNarrowing): 5\n  - Order.line: " in run.stderr
+    assert "number-dropped (SemanticNarrowing): 5\n" in run.stderr
+    assert "number-dropped (SemanticNarrowing): 5\n  - Order.line: " in cli("transform", "o.proto", "--to", "avro", "--verbose").stderr
     assert cli("transform", "o.proto", "--to", "avro", "--quiet").stderr == ""
 
 

@@ -38,7 +38,19 @@ def test_what_is_gone_stays_reserved_from_version_to_version(cli):
     second = regenerate(cli, proto("message T { reserved 4 to 6; int32 a = 1; bool gone = 3; }"), avro_record("T", b="long", a="int")).schema
     assert members(second) == ["reserved 3, 4 to 6;", 'reserved "gone";', "int64 b = 7;", "int32 a = 1;"]
     third = regenerate(cli, second, avro_record("T", gone="string", a="int")).schema
-    assert members(third) == ["reserved 3, 4 to 6, 7;", 'reserved "b";', "string gone = 8;", "int32 a = 1;"]
+    assert members(third) == ["reserved 3, 4 to 6, 7;", 'reserved "b", "gone";', "string gone_2 = 8;", "int32 a = 1;"]
+    fourth = regenerate(cli, third, avro_record("T", gone="string", a="int"))
+    assert fourth.schema == third and fourth.paths("name-changed") == ["T.gone"]
+
+
+def test_an_enum_value_is_matched_without_prefix_or_case(cli):
+    previous = proto("message T { Colour c = 1; } enum Colour { COLOUR_UNSPECIFIED = 0; COLOUR_RED = 1; COLOUR_DARK_BLUE = 2; }")
+    source = avro_record("T", c=colour("green", "darkBlue", "RED"))
+    values = ["COLOUR_UNSPECIFIED = 0;", "COLOUR_GREEN = 3;", "COLOUR_DARK_BLUE = 2;", "COLOUR_RED = 1;"]
+    for options in [], ["--naming", "idiomatic"]:
+        second = regenerate(cli, previous, source, "avro", *options).schema
+        assert members(second)[1:] == values
+        assert regenerate(cli, second, source, "avro", *options).schema == second
 
 
 def test_a_field_keeps_its_encoding_or_leaves_its_number(cli):

@@ -15,6 +15,7 @@ constexpr auto kProofs = std::to_array<Clue>({
     {"pragma foreign_keys"},
     {"table sqlite_sequence"},
     {"create virtual table"},
+    {"new|old . rowid ;"},
 });
 constexpr std::array kMeanings{near("any", Family::Any)};
 

@@ -8,6 +8,7 @@
 #include "core/text/error.hpp"
 #include "core/text/strings.hpp"
 #include "formats/sql/migrations/history.hpp"
+#include "formats/sql/read/binary_rows.hpp"
 #include "formats/sql/read/script.hpp"
 
 namespace coremodels::sql::migrations {
@@ -76,6 +77,7 @@ std::vector<const Source*> Run::open_steps(const Source& manifest) {
     const std::filesystem::path folder = manifest.name();
     const Source* source = context_.open_import(folder.filename() / step.file, &manifest);
     if (source == nullptr) throw InputError::in_file(folder / step.file, "The migration cannot be read.");
+    if (is_sql(step)) source = &as_text(*source, context_);
     if (manifest_.placeholders.empty() || !is_sql(step)) return source;
     std::string text = source->text();
     for (const auto& [name, value] : manifest_.placeholders)

@@ -6,6 +6,7 @@
 
 #include "core/text/error.hpp"
 #include "core/text/strings.hpp"
+#include "formats/sql/read/binary_rows.hpp"
 #include "formats/sql/read/script.hpp"
 #include "formats/sql/sql.hpp"
 
@@ -180,6 +181,7 @@ Grammar detect_grammar(const Source& source) { return Detector(source).detect();
 
 bool recognises(const Source& source, const Value& tree) {
   if (!tree.is_null()) return false;
+  if (source.fault()) return recognises(Source(source.name(), with_bytes_spelled_out(source)), tree);
   try {
     Lexer lexer(source, nullptr);
     Token token = lexer.next();

@@ -6,6 +6,7 @@
 #include "core/text/limits.hpp"
 #include "core/text/strings.hpp"
 #include "core/text/suggestions.hpp"
+#include "formats/sql/read/binary_rows.hpp"
 #include "formats/sql/read/pieces.hpp"
 #include "formats/sql/read/plain_form.hpp"
 #include "formats/sql/read/unread.hpp"
@@ -116,7 +117,8 @@ class Runner {
       throw InputError(command.where, "Too many files are included.");
     inclusion_.open.push_back(&source_);
     const std::size_t step = std::exchange(catalog_.journal.step, std::max<std::size_t>(catalog_.journal.step, 1));
-    Runner(*file, catalog_, inclusion_, false, is_migration_).run(file->text());
+    const Source& text = as_text(*file, inclusion_.context);
+    Runner(text, catalog_, inclusion_, false, is_migration_).run(text.text());
     catalog_.journal.step = step;
     inclusion_.open.pop_back();
     return true;

@@ -138,6 +138,7 @@ Layout::Layout(const Schema& written, const Target& target, Tally& account)
       declares_members(target.declares_members),
       tables(schema.types.size()),
       is_declared(schema.types.size()),
+      has_package_(target.has_package),
       has_server_names_(is_from_sql && native::find(schema.facts, native::kServerNames) != nullptr),
       has_nested_records_(is_from_sql && is_of_nesting_dialect(schema)) {
   place_tables(target);
@@ -208,7 +209,7 @@ std::string Layout::spell_name(const std::string& wanted, const std::string& pla
 // Only a database's schemas are schemas again: a package or a namespace IRI is no place for tables.
 std::string Layout::scope_of(const Type& type) const {
   const bool has_schemas =
-      is_native ? !dialect.ddl.create_schema.empty() : is_from_sql && dialect.has(Ability::Schemas);
+      is_native || has_package_ ? !dialect.ddl.create_schema.empty() : is_from_sql && dialect.has(Ability::Schemas);
   const Fact* stated = has_schemas ? find(type.facts, Feature::Namespace) : nullptr;
   // A nested record that becomes a table stays beside its owner.
   const bool was_nested = has_schemas && !type.scope.empty() && type.anonymous && has_nested_records_;

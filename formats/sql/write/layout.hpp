@@ -96,6 +96,7 @@ class Layout {
   std::optional<std::string> own_type_of(const Shape& shape, const Facts& facts) const;
   void give_references_the_type_of_their_key();
 
+  bool has_package_;
   bool has_server_names_;
   bool has_nested_records_;  // in the source's dialect
   std::map<std::string, NameScope> names_in_scope_;

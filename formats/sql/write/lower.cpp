@@ -5,6 +5,7 @@
 
 #include "core/model/ancestry.hpp"
 #include "core/model/facts/keys.hpp"
+#include "core/transform/lowering/nested.hpp"
 #include "core/transform/lowering/passes.hpp"
 #include "formats/sql/sql.hpp"
 #include "formats/sql/write/layout.hpp"
@@ -34,6 +35,13 @@ void make_unknown_types_text(Schema& schema) {
     if (!shape.is(Shape::Kind::Any) || !has(shape.facts, Feature::Unresolved)) return;
     shape.kind = Shape::Kind::Scalar;
     shape.nullable = false;
+  });
+}
+
+// The script is then written as another server's would be.
+void leave_own_spelling(Schema& schema) {
+  erase_facts(schema, [](const Fact& fact) {
+    return native::is(fact, native::kDialect) || native::is(fact, native::kMembers);
   });
 }
 
@@ -111,6 +119,8 @@ class KeyTyper {
 }  // namespace
 
 void lower(Schema& schema, const Target& target, Tally& tally) {
+  const bool rearranges = target.nested != Nested::Native;
+  if (rearranges && schema.format == kName && lowering::has_nested_records(schema)) leave_own_spelling(schema);
   if (stays_native(schema, target)) return;
   const Dialect& dialect = target.dialect;
   const bool has_keys = target.style == Style::Exact && target.declares_members;
@@ -122,7 +132,9 @@ void lower(Schema& schema, const Target& target, Tally& tally) {
   } else if (has_keys) {
     KeyTyper(schema, tally).run();
   }
+  if (rearranges) lowering::arrange_nested(schema, tally, target.nested);
   if (dialect.nests()) {
+    if (rearranges && target.nested != Nested::Json) lowering::make_tables(schema, tally);
     if (target.declares_members) {
       nest_records(schema, dialect, tally);
     } else {

@@ -21,6 +21,8 @@ struct Target {
   bool declares_members = true;  // otherwise what is nested is semi-structured, as loaders make it
   bool is_script = true;         // otherwise nothing is written as a source's SQL spelled it
   std::string_view if_empty = "-- The source defines no types.\n";
+  Nested nested = Nested::Native;
+  bool has_package = false;  // the user named the schema that the tables go in
 };
 
 // For a dialect with nested types: decides which records are tables, and where a column stops declaring its members.
