@@ -1,5 +1,6 @@
 #include "cli/operations/one_script.hpp"
 
+#include <map>
 #include <set>
 
 #include "core/text/error.hpp"
@@ -7,6 +8,7 @@
 #include "core/text/strings.hpp"
 #include "formats/registry.hpp"
 #include "formats/sql/migrations/folder.hpp"
+#include "formats/sql/read/lexer.hpp"
 #include "formats/sql/read/script.hpp"
 #include "formats/sql/sql.hpp"
 
@@ -42,6 +44,70 @@ bool are_parts_of_one_script(const std::vector<ModelFile>& files, const Transfor
   return dialects.size() <= 1;
 }
 
+// In lower case, and without their schemas.
+struct ScriptNames {
+  std::set<std::string> made;
+  std::set<std::string> used;
+};
+
+ScriptNames names_in_script(const Source& source) {
+  std::vector<sql::Token> tokens;
+  try {
+    sql::Lexer lexer(source, nullptr);
+    for (sql::Token token = lexer.next(); !token.is(sql::Token::Kind::End); token = lexer.next())
+      tokens.push_back(token);
+  } catch (const InputError&) {
+    tokens.emplace_back();  // a dump's rows end the look at it
+  }
+  ScriptNames names;
+  std::string verb;
+  bool is_awaited = false;  // the name of what a CREATE makes
+  for (std::size_t at = 0; at < tokens.size(); ++at) {
+    const sql::Token& token = tokens[at];
+    if (token.is("create|alter|drop|;")) verb = lower_case(token.text);
+    if (verb == "create" && token.is("table|type|domain|sequence|view|function")) {
+      is_awaited = true;
+      verb.clear();
+      continue;
+    }
+    const bool is_qualifier = at + 1 < tokens.size() && tokens[at + 1].is(".");
+    const bool names_something = token.is_name() || token.is(sql::Token::Kind::Text);  // as in nextval('counter')
+    if (verb == "drop" || !names_something || is_qualifier || token.is("if|not|exists")) continue;
+    std::string name = lower_case(token.text.substr(token.text.rfind('.') + 1));
+    std::erase_if(name, [](char letter) { return std::string_view("\"'`[]").find(letter) != std::string_view::npos; });
+    (std::exchange(is_awaited, false) ? names.made : names.used).insert(std::move(name));
+  }
+  return names;
+}
+
+// As they were given, except that each comes after those that make what it names.
+std::vector<std::size_t> order_to_run(const std::vector<ModelFile>& files) {
+  std::vector<ScriptNames> names = collect(files, [](const ModelFile& file) { return names_in_script(*file.source); });
+  std::map<std::string, std::size_t> makers;
+  for (std::size_t at = 0; at < files.size(); ++at) {
+    for (const std::string& name : names[at].made) makers.try_emplace(name, at);
+  }
+  std::vector<std::size_t> order;
+  std::vector<bool> is_seen(files.size());
+  for (std::size_t first = 0; first < files.size(); ++first) {
+    std::vector<std::size_t> open;
+    const auto visit = [&](std::size_t file) {
+      if (!is_seen[file]) open.push_back(file);
+      is_seen[file] = true;
+    };
+    for (visit(first); !open.empty();) {
+      std::set<std::string>& used = names[open.back()].used;
+      if (used.empty()) {
+        order.push_back(open.back());
+        open.pop_back();
+      } else if (const auto maker = makers.find(used.extract(used.begin()).value()); maker != makers.end()) {
+        visit(maker->second);
+      }
+    }
+  }
+  return order;
+}
+
 // The nearest folder that holds them all, as short as it can be said from the working directory.
 fs::path folder_of_all(const std::vector<ModelFile>& files) {
   fs::path folder = real_path_of(files.front().source->name()).parent_path();
@@ -61,8 +127,8 @@ std::optional<ModelFile> as_one_script(const std::vector<ModelFile>& files, cons
     return std::nullopt;
   const fs::path root = folder_of_all(files);
   sql::migrations::Folder scripts{.path = "", .has_history = false};
-  for (const ModelFile& file : files)
-    scripts.steps.push_back({real_path_of(file.source->name()).lexically_relative(real_path_of(root)), ""});
+  for (const std::size_t at : order_to_run(files))
+    scripts.steps.push_back({real_path_of(files[at].source->name()).lexically_relative(real_path_of(root)), ""});
   return ModelFile{sql::migrations::manifest_of(root, scripts, {}), files.front().folders};
 }
 

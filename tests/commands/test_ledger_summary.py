@@ -12,7 +12,11 @@ FLAGS = proto(
 
 
 def bounded(count):
-    return record("Wide", **{f"n{number}": {"type": "number", "minimum": 1} for number in range(count)}, code={"type": "string", "pattern": "^a"})
+    return record(
+        "Wide",
+        **{f"n{number}": {"type": "number", "minimum": 1} for number in range(count)},
+        code={"type": "string", "pattern": "^a"},
+    )
 
 
 def test_what_changes_data_leads_and_the_rest_is_counted(cli):
@@ -32,7 +36,9 @@ def test_verbose_lists_every_record(cli):
 def test_a_long_ledger_fits_a_screen_and_keeps_the_rare_code(cli):
     told = cli("transform", cli.write("wide.json", bounded(300)), "--to", "avro").stderr
     assert len(told.splitlines()) <= 60 and "  - Wide.code" in told
-    whole, left_out = (int(re.search(pattern, told)[1]) for pattern in (r"Ledger: (\d+)", r"(\d+) record\(s\) are left out"))
+    whole, left_out = (
+        int(re.search(pattern, told)[1]) for pattern in (r"Ledger: (\d+)", r"(\d+) record\(s\) are left out")
+    )
     assert told.count("\n  - ") + left_out == whole
 
 

@@ -3,6 +3,7 @@
 import subprocess
 
 import pytest
+
 from support import outside
 from support.oracles import compile_proto, parse_avro, validator
 from support.product import avro_record, proto, record
@@ -29,8 +30,10 @@ message book {
 }
 service Shelf { rpc get(google.protobuf.Empty) returns (old.v1.book); rpc Put(book) returns (stream book); }""")
 PRISMA = """CREATE TYPE "Role" AS ENUM ('USER', 'ADMIN');
-CREATE TABLE "AppUser" ("userId" serial PRIMARY KEY, "eMail" text NOT NULL, "userRole" "Role" NOT NULL DEFAULT 'USER'::"Role",
-  "minAge" int CHECK ("minAge" > 0), "maxAge" int, "ageSpan" int GENERATED ALWAYS AS ("maxAge" - "minAge") STORED, CHECK ("minAge" < "maxAge"));
+CREATE TABLE "AppUser" ("userId" serial PRIMARY KEY, "eMail" text NOT NULL,
+  "userRole" "Role" NOT NULL DEFAULT 'USER'::"Role",
+  "minAge" int CHECK ("minAge" > 0), "maxAge" int,
+  "ageSpan" int GENERATED ALWAYS AS ("maxAge" - "minAge") STORED, CHECK ("minAge" < "maxAge"));
 CREATE UNIQUE INDEX "byMail" ON "AppUser" (lower("eMail")) WHERE "minAge" IS NOT NULL;
 CREATE TABLE "BlogPost" ("authorId" int REFERENCES "AppUser" ("userId") ON DELETE CASCADE);
 CREATE INDEX "byAuthor" ON "BlogPost" ("authorId");"""
@@ -39,23 +42,40 @@ CREATE INDEX "byAuthor" ON "BlogPost" ("authorId");"""
 def lint(cli, text):
     cli.write("module/shop/v1/a.proto", text)
     cli.write("module/buf.yaml", "{version: v2, lint: {use: [STANDARD]}}")
-    done = subprocess.run([outside.folder("COREMODELS_TOOLS_BIN") / "buf", "lint", "module"], cwd=cli.folder, capture_output=True, text=True)
+    done = subprocess.run(
+        [outside.folder("COREMODELS_TOOLS_BIN") / "buf", "lint", "module"],
+        cwd=cli.folder,
+        capture_output=True,
+        text=True,
+    )
     assert done.returncode == 0, done.stdout + done.stderr
 
 
 def test_an_idiomatic_proto_passes_buf_and_keeps_its_json_names(cli):
     result = cli.convert("jsonschema", ORDER, "protobuf", "--package", "shop.v1", "--naming", "idiomatic")
     lint(cli, result.schema)
-    for line in ["message PurchaseOrder {", "order_id = 2", "user_ids = 3", 'post_code = 1 [json_name = "PostCode"]', "_STATE_IN_TRANSIT = 2"]:
+    for line in [
+        "message PurchaseOrder {",
+        "order_id = 2",
+        "user_ids = 3",
+        'post_code = 1 [json_name = "PostCode"]',
+        "_STATE_IN_TRANSIT = 2",
+    ]:
         assert line in result.schema
-    assert {"purchase_order", "purchase_order.orderId", "purchase_order.state.in-transit"} <= set(result.paths("name-changed"))
+    assert {"purchase_order", "purchase_order.orderId", "purchase_order.state.in-transit"} <= set(
+        result.paths("name-changed")
+    )
     assert "purchase_order.order_id" not in result.paths("name-changed")
 
 
 def test_a_respelled_proto_keeps_its_bytes_and_its_services(cli):
     text = cli.convert("protobuf", LIBRARY, "protobuf", "--package", "shop.v1", "--naming", "idiomatic").schema
     lint(cli, text)
-    for line in ['sint32 page_count = 3 [json_name = "pages"];', "google.protobuf.StringValue note = 7;", "COVER_HARD = 4;"]:
+    for line in [
+        'sint32 page_count = 3 [json_name = "pages"];',
+        "google.protobuf.StringValue note = 7;",
+        "COVER_HARD = 4;",
+    ]:
         assert line in text
     assert "rpc Put(PutRequest) returns (stream PutResponse);" in text
 
@@ -85,14 +105,18 @@ def test_they_follow_to_another_server(cli, mysql):
 
 
 def test_names_that_a_conversion_makes_up_are_in_that_case_too(cli):
-    source = avro_record("Order", lineItems={"type": "array", "items": avro_record("Line", unitPrice="double")}, lastLine="Line")
+    source = avro_record(
+        "Order", lineItems={"type": "array", "items": avro_record("Line", unitPrice="double")}, lastLine="Line"
+    )
     text = cli.convert("avro", source, "postgres", "--naming", "snake").schema
     assert '"order_line_items"' in text and '"last_line_id"' in text
     assert all(name == name.lower() for name in text.split('"')[1::2])
 
 
 def test_the_conditions_and_samples_of_a_json_schema_follow(cli):
-    source = record("Card", cardKind=TEXT, pinCode=TEXT, homeTown=record("Town", zipCode=TEXT) | {"default": {"zipCode": "1"}}) | {
+    source = record(
+        "Card", cardKind=TEXT, pinCode=TEXT, homeTown=record("Town", zipCode=TEXT) | {"default": {"zipCode": "1"}}
+    ) | {
         "if": {"properties": {"cardKind": {"const": "debit"}}, "required": ["cardKind"]},
         "then": {"required": ["pinCode"]},
         "dependentRequired": {"homeTown": ["cardKind"]},
@@ -107,7 +131,10 @@ def test_the_conditions_and_samples_of_a_json_schema_follow(cli):
 
 
 def test_an_avro_schema_keeps_its_defaults_in_its_new_namespace(cli):
-    source = avro_record("blog_post", home_town=avro_record("town", zip_code="string")) | {"namespace": "old", "owner": "press"}
+    source = avro_record("blog_post", home_town=avro_record("town", zip_code="string")) | {
+        "namespace": "old",
+        "owner": "press",
+    }
     source["fields"][0]["default"] = {"zip_code": "1"}
     result = cli.convert("avro", source, "avro", "--naming", "idiomatic", "--package", "shop.v1")
     parse_avro(result.schema)
@@ -122,7 +149,13 @@ def test_a_package_is_a_dotted_name(cli):
 
 
 def test_export_and_migration_take_the_options(cli):
-    old, new = (cli.write(name, avro_record("BlogPost", **fields)) for name, fields in [("a.avsc", {"postId": "int"}), ("b.avsc", {"postId": "int", "subTitle": ["null", "string"]})])
+    old, new = (
+        cli.write(name, avro_record("BlogPost", **fields))
+        for name, fields in [
+            ("a.avsc", {"postId": "int"}),
+            ("b.avsc", {"postId": "int", "subTitle": ["null", "string"]}),
+        ]
+    )
     script = cli("migration", old, new, "--vendor", "postgres", "--naming", "snake").stdout
     assert "blog_post" in script and "sub_title" in script
     assert cli("import", "schema", new).status == 0

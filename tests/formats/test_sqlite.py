@@ -87,7 +87,11 @@ def test_columns_are_read_by_affinity_and_keys_take_null_where_sqlite_lets_them(
     [
         ("CREATE TABLE t (id INTEGER PRIMARY KEY AUTOINCREMENT, `n` TINYINT);", "sqlite"),
         ("CREATE TABLE t (n INT) STRICT;", "sqlite"),
-        ("CREATE TABLE t (n BLOB SUB_TYPE TEXT); CREATE TRIGGER g AFTER INSERT ON t BEGIN UPDATE t SET n = 1 WHERE rowid = new.rowid; END;", "sqlite"),
+        (
+            "CREATE TABLE t (n BLOB SUB_TYPE TEXT); "
+            "CREATE TRIGGER g AFTER INSERT ON t BEGIN UPDATE t SET n = 1 WHERE rowid = new.rowid; END;",
+            "sqlite",
+        ),
         ("CREATE TABLE t (`n` TINYINT, pragma INT, strict INT);", "mysql"),
     ],
 )
