@@ -23,6 +23,9 @@ install(FILES ${made}/_coremodels DESTINATION ${CMAKE_INSTALL_DATADIR}/zsh/vendo
 install(FILES ${made}/coremodels.fish DESTINATION ${CMAKE_INSTALL_DATADIR}/fish/vendor_completions.d)
 install(FILES README.md LICENSE TYPE DOC)
 install(FILES LICENSE TYPE DOC RENAME copyright)
+install(CODE "execute_process(COMMAND \"${PROJECT_SOURCE_DIR}/packaging/licences\" \"${made}/licences\"
+                              COMMAND_ERROR_IS_FATAL ANY)")
+install(DIRECTORY ${made}/licences TYPE DOC)
 install(DIRECTORY docs ci-examples TYPE DOC USE_SOURCE_PERMISSIONS)
 
 set(CPACK_GENERATOR DEB)

@@ -194,6 +194,9 @@ class Stocktaker {
                                  file,
                                  fmt::format("{} {}", vendor->title, vendor->artifacts.front().name),
                                  {file}});
+      const auto others = collect<std::string>(vendor->artifacts.subspan(1), &ArtifactKind::name);
+      if (!others.empty())
+        result_.notes[file] = fmt::format("To check more, add the artifacts: {}.", join(others, ", "));
     } catch (const InputError& error) {
       if (!may_be_unrelated(file, nullptr) || is_named_as_api(file) || recognised_.contains(file))
         leave_out(file, error);
@@ -219,8 +222,8 @@ class Stocktaker {
     parts_.add_those_of(reading.estate.schema);
     schemas_.emplace(source.name(), Found{std::move(file), schema_files::is_description(reading.estate.schema)});
     if (reading.lossiness.empty()) return;
-    result_.notes[source.name()] =
-        fmt::format("The gate fails until `include` names a folder that has {}.", reading.lossiness.front().path);
+    result_.notes[source.name()] = fmt::format(
+        "It uses '{}', which was not found. Add the folder that has it to `include`.", reading.lossiness.front().path);
   }
 
   // What the .proto files of one folder share.

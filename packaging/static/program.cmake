@@ -22,5 +22,5 @@ target_link_options(static_program PRIVATE -static-pie -s ${quick_start_options}
 set(archive ${PROJECT_BINARY_DIR}/coremodels-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR})
 add_custom_command(OUTPUT ${archive}.tar.gz ${archive}.tar.gz.sha256
                    COMMAND ${CMAKE_CURRENT_LIST_DIR}/archive $<TARGET_FILE:static_program> ${archive}
-                   DEPENDS static_program ${CMAKE_CURRENT_LIST_DIR}/archive)
+                   DEPENDS static_program ${CMAKE_CURRENT_LIST_DIR}/archive packaging/licences)
 add_custom_target(archive ALL DEPENDS ${archive}.tar.gz)

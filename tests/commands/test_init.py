@@ -102,6 +102,15 @@ def test_it_says_what_it_leaves_out(cli):
     assert all(f"\n# {path}: It is left out" in (cli.folder / "coremodels.yaml").read_text() for path in notes)
 
 
+def test_a_vendor_s_artifacts(cli):
+    files = {name: (ROOT / "ci-examples/estate" / name).read_text() for name in ("catalog.json", "dags.json")}
+    assert initialised(cli, files) == {
+        "airbyte": {"artifacts": {"catalog": "catalog.json"}},
+        "airflow": {"artifacts": {"dags": "dags.json"}},
+    }
+    assert "# dags.json: To check more, add the artifacts: tasks" in (cli.folder / "coremodels.yaml").read_text()
+
+
 def test_it_overwrites_nothing_and_tells_what_is_new(cli):
     initialised(cli, {"a/a.proto": MESSAGE})
     kept = {"coremodels.yaml": "estates: {schema: {artifacts: {schema: a}}}\n", WORKFLOW: "mine\n"}

@@ -88,6 +88,7 @@ OTHER_BREAKS = [
     ("macros/money.sql", "unused", "generate_schema_name", "not-compared macro.shop.generate_schema_name"),
     ("macros/money.sql", "{{ times", "{{ config(alias='x') }}{{ times", "not-compared model.shop.taxed"),
     ("models/notes.sql", "select", "{{ config(**var('x')) }} select", "not-compared model.shop.notes"),
+    (YAML, "unique]", "{unique: {enabled: '{{ target.name == 1 }}'}}]", "not-compared model.shop.orders"),
     ("packages.yml", "1.0.0", "2.0.0", "not-compared packages.yml:a/b"),
 ]
 HARMLESS = [

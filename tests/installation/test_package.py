@@ -41,7 +41,11 @@ def test_it_depends_on_each_library_that_it_links_or_loads(package, usr):
     linked = re.findall(r"NEEDED +(\S+)", output("objdump", "--private-headers", usr / "bin/coremodels"))
     loaded = [name for source in (ROOT / "core").rglob("*.cpp") for name in re.findall(r'"(lib\w+\.so\.\d+)"', source.read_text())]
     assert linked and loaded
-    assert {output("dpkg-query", "--search", "*/" + library).split(":")[0] for library in linked + loaded} <= depends
+    assert {output("dpkg-query", "--search", "*-linux-gnu/" + library).split(":")[0] for library in linked + loaded} <= depends
+
+
+def test_it_has_the_notices_of_what_it_links_statically(usr):
+    assert {"icu.txt", "libcsv.txt"} <= {path.name for path in (usr / "share/doc/coremodels/licences").iterdir()}
 
 
 @pytest.mark.parametrize("page", ["coremodels.1", "coremodels.yaml.5"])

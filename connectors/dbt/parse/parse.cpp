@@ -169,7 +169,13 @@ class Parser {
     Parsed::Unread& unread =
         parsed_.unread.try_emplace(id, Parsed::Unread{file, "A setting that Jinja works out"}).first->second;
     std::vector<Value> tests = tests_of_entry(entry, id);
-    for (const Value& test : tests) unread.digest += definitions_.vars_in(compact_json(test));
+    for (const Value& test : tests) {
+      unread.digest += definitions_.vars_in(compact_json(test));
+      add_jinja_of(test["config"]["enabled"], computed);
+    }
+    for (const Value& column : entry["columns"].items()) {
+      for (const char* key : {"name", "data_type"}) add_jinja_of(column[key], computed);
+    }
     unread.digest += definitions_.digest_of(computed);
     if (section.contains(id)) return nullptr;
     for (Value& test : tests) nodes_[id_of("test", fmt::format("{}.{}", id, nodes_.size()))] = std::move(test);
