@@ -4,6 +4,7 @@
 
 #include "cli/commands/agents.hpp"
 #include "cli/commands/program.hpp"
+#include "cli/mcp/entities/live_connector.hpp"
 #include "core/text/files.hpp"
 #include "core/text/json.hpp"
 #include "core/text/output.hpp"
@@ -38,13 +39,24 @@ Server server_of(const Arguments& arguments) {
   const char* variable = std::getenv("COREMODELS_GRAPH");
   if (!arguments.has("--graph") && variable != nullptr && *variable != '\0')
     pass("--graph", fs::absolute(variable).string());
-  for (const char* option : {"--graph", "--config", "--allow-dir", "--ca-file"}) {
+  for (const char* option : {"--graph", "--config", "--allow-dir", "--ca-file", "--connector"}) {
     for (const std::string& path : arguments.list(option)) pass(option, fs::absolute(path).string());
   }
   for (const char* option : {"--project", "--space", "--allow-host"}) {
     for (const std::string& value : arguments.list(option)) pass(option, value);
   }
   return server;
+}
+
+// They are the client's to set, so this shell need not have them.
+std::vector<std::string> variables_of_connectors(const Arguments& arguments) {
+  std::set<std::string> names;
+  const auto any_value = [&](const std::string& name) {
+    names.insert(name);
+    return live::process_environment(name).value_or("https://unset.invalid");
+  };
+  for (const auto& connector : connectors_of(arguments, false, any_value)) connector->service.definition();
+  return {names.begin(), names.end()};
 }
 
 void set_entry(Value& configuration, const Server& server) {
@@ -104,7 +116,8 @@ ExitCode run_add_to(const Arguments& arguments, const Console& console) {
   const std::string scope = arguments.text("--scope", "user");
   if (scope == "project" && !is_one_of(client, {"claude-code", "cursor"}))
     throw InputError(fmt::format("{} has no --scope project.", client));
-  host_of(arguments);  // what would keep the server from starting is better told now
+  host_of(arguments, {});  // what would keep the server from starting is better told now
+  const std::vector<std::string> variables = variables_of_connectors(arguments);
   const Server server = server_of(arguments);
   const bool only_prints = arguments.has("--print");
   Report report{Value::object({{"success", true}, {"client", client}})};
@@ -127,6 +140,13 @@ ExitCode run_add_to(const Arguments& arguments, const Console& console) {
   if (!only_prints)
     report.markdown =
         printable(fmt::format("Added {} to {}. Restart the client to use it.", server.name, place)) + "\n";
+  if (!variables.empty()) {
+    report.json.add("environment", Value::strings(variables));
+    console.inform(
+        printable(fmt::format("No credential is written. The client must start the server with {} in its environment.",
+                              join(variables, ", "))) +
+        "\n");
+  }
   return console.write_report(report);
 }
 

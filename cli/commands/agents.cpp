@@ -1,6 +1,8 @@
 #include "cli/commands/agents.hpp"
 
 #include "cli/commands/setting.hpp"
+#include "cli/mcp/entities/live_connector.hpp"
+#include "connectors/registry.hpp"
 #include "core/net/anthropic.hpp"
 
 namespace coremodels {
@@ -9,16 +11,34 @@ namespace {
 std::vector<Option> with_host_options(std::vector<Option> own) {
   own.push_back(
       repeatable("--allow-dir", "DIR", "A folder whose files tools may read (default: the working directory)"));
+  own.push_back(connector_option());
   return with_graph_options(with_trust_options(std::move(own)));
 }
 
 }  // namespace
 
-mcp::Host host_of(const Arguments& arguments) {
+Option connector_option() {
+  return repeatable("--connector", "FILE", "Serve the rows of this live connector, or of each that the file lists");
+}
+
+mcp::LiveConnectors connectors_of(const Arguments& arguments, bool checks, const live::Environment& environment) {
+  mcp::LiveConnectors connectors;
+  // The vendors' own tools keep their names.
+  const auto taken = collect<std::string>(all_connectors(), &Connector::name);
+  for (live::Settings& settings : live::read_settings(arguments.list("--connector"), taken, environment)) {
+    connectors.push_back(std::make_shared<mcp::LiveConnector>(std::move(settings), trust_of(arguments)));
+    if (checks) connectors.back()->service.check_settings();
+  }
+  return connectors;
+}
+
+mcp::Host host_of(const Arguments& arguments, mcp::LiveConnectors connectors) {
   return {arguments.has("--admin") ? MemberRole::Admin : MemberRole::Viewer,
           {trust_of(arguments),
            arguments.has("--allow-dir") ? arguments.list("--allow-dir") : std::vector<std::string>{"."}},
-          [&arguments] { return workspace_of(arguments); }};
+          [&arguments] { return workspace_of(arguments); },
+          std::nullopt,
+          std::move(connectors)};
 }
 
 Commands agent_commands() {

@@ -87,7 +87,7 @@ ExitCode run_chat(const Arguments& arguments, const Console& console) {
   anthropic::Settings settings = settings_of(arguments);
   const std::optional<std::string> prompt = arguments.find("PROMPT");
   if (prompt && trim(*prompt).empty()) throw InputError("The prompt is empty.");
-  const mcp::Host host = host_of(arguments);
+  const mcp::Host host = host_of(arguments, connectors_of(arguments, true));
   overall_status(host.workspace().graph);  // a wrong graph or project is told before the API is paid
   const mcp::Toolbox toolbox(host);
   anthropic::Conversation conversation(

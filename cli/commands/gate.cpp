@@ -4,6 +4,7 @@
 
 #include "cli/commands/submissions.hpp"
 #include "cli/commands/versions.hpp"
+#include "cli/operations/probe.hpp"
 #include "cli/repository/commands.hpp"
 #include "core/text/strings.hpp"
 
@@ -12,16 +13,20 @@ namespace {
 
 std::vector<std::string> report_formats() { return {"markdown", "json", "sarif", "junit", "github", "gitlab"}; }
 
-std::vector<Option> with_gate_options(std::vector<Option> own) {
+std::vector<Option> with_report_options(std::vector<Option> own) {
   own.push_back(
       choice("--fail-on", {"error", "warning", "info", "never"}, "Exit 1 from this severity up (default: error)"));
+  own.push_back(repeatable("--report", "FORMAT=PATH", "Write the report in this format too"));
+  return own;
+}
+
+std::vector<Option> with_gate_options(std::vector<Option> own) {
   own.push_back(choice("--mode", {"full", "backward", "forward"},
                        "For schemas: whether new readers of old data (backward), old readers of new data (forward) or "
                        "both (default) must go on"));
   own.push_back(
       repeatable("--protect", "CLASS", "For dbt: only the drift of public, contracted or exposed models is an Error"));
-  own.push_back(repeatable("--report", "FORMAT=PATH", "Write the report in this format too"));
-  return own;
+  return with_report_options(std::move(own));
 }
 
 Console with_reports(Console console, const Arguments& arguments) {
@@ -84,6 +89,12 @@ ExitCode run_diff(const Arguments& arguments, const Console& console) {
                                             arguments.text("--rules")));
 }
 
+ExitCode run_probe(const Arguments& arguments, const Console& console) {
+  const Console reporter = with_reports(console, arguments);
+  return reporter.write_report(probe(arguments.text("CONNECTOR"), arguments.list("--entity"), trust_of(arguments),
+                                     gate_of(arguments, workspace_of(arguments))));
+}
+
 }  // namespace
 
 Commands gate_commands() {
@@ -117,6 +128,12 @@ Commands gate_commands() {
       {"reaudit", "Hold the last recorded or imported reading against the graph as it is now", "reaudit airbyte",
        with_graph_options(with_gate_options({required("ESTATE", "", "VENDOR or VENDOR:NAME"), record})), run_reaudit,
        report_formats()},
+      {"probe", "Hold what a live service sends against its OpenAPI description", "probe shop.yaml --entity orders",
+       with_report_options({required("CONNECTOR", "", "A connector's file, or one that lists several"),
+                            repeatable("--entity", "NAME", "Only this entity's list, which then must be checked"),
+                            {"--ca-file", "PATH", "Trust these certificates too"},
+                            config_option()}),
+       run_probe, report_formats()},
   };
 }
 

@@ -41,7 +41,7 @@ ExitCode run_mcp_stdio(const Arguments& arguments, const Console& /*console*/) {
   }
   // A host that hangs up during a fetch must not end the server.
   static_cast<void>(std::signal(SIGPIPE, SIG_IGN));
-  const mcp::Host host = host_of(arguments);
+  const mcp::Host host = host_of(arguments, connectors_of(arguments, false));
   const mcp::Toolbox toolbox(host);
   while (const std::optional<std::string> line = read_line()) {
     if (const std::optional<Value> reply = reply_to(toolbox, *line)) print(compact_json(*reply) + "\n");

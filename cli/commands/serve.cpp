@@ -49,12 +49,16 @@ ExitCode run_serve(const Arguments& arguments, const Console& console) {
   static_cast<void>(std::signal(SIGPIPE, SIG_IGN));
   const std::string host = arguments.text("--host", "127.0.0.1");
   if (arguments.has("--issuer") && !arguments.has("--public-url") && !http::is_loopback(host))
-    throw InputError("--issuer needs --public-url, which is the audience of its tokens.");
+    throw InputError("--issuer needs --public-url, which is the resource that clients ask it for.");
+  const std::vector<std::string> audiences = arguments.list("--audience");
+  if (!audiences.empty() && !arguments.has("--issuer")) throw InputError("--audience needs --issuer.");
+  if (std::ranges::any_of(audiences, &std::string::empty)) throw InputError("--audience was given an empty value.");
   const server::Limits limits = limits_of(arguments);
   const Workspace workspace = workspace_of(arguments);
+  mcp::LiveConnectors connectors = connectors_of(arguments, true);
   server::Listener listener(host, static_cast<std::uint16_t>(number_of(arguments, "--port", 8000, 0, UINT16_MAX)));
-  server::Site site(workspace, trust_of(arguments), public_url_of(arguments, listener.url()),
-                    arguments.find("--issuer"));
+  server::Site site(workspace, {trust_of(arguments), public_url_of(arguments, listener.url()),
+                                arguments.find("--issuer"), audiences, std::move(connectors)});
   prepare_to_serve(workspace.graph);
   const WriteAheadLog log(workspace.graph.path);
 

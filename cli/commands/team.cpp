@@ -11,7 +11,9 @@ std::vector<Option> serve_options() {
       {{"--host", "ADDRESS", "The address to listen on (default: 127.0.0.1)"},
        {"-p,--port", "PORT", "The port; 0 takes any free one (default: 8000)"},
        {"--issuer", "URL", "Accept the access tokens of this OAuth authorization server too"},
+       repeatable("--audience", "VALUE", "The `aud` that its tokens must have (default: the public URL)"),
        {"--public-url", "URL", "Where clients reach this server, such as the address of its TLS proxy"},
+       connector_option(),
        {"--max-body", "MB", "The largest request body (default: 32)"},
        {"--max-requests", "N", "The most requests in hand at once (default: 128)"},
        {"--max-per-caller", "N", "The most of those that one caller may have (default: 64)"},
@@ -39,16 +41,19 @@ Commands team_commands() {
        [](const Arguments& arguments, const Console& console) {
          return console.write_report(list_members(workspace_of(arguments).graph));
        }},
-      {"token create", "Print a new bearer token, once", "token create ci", with_graph_options({subject}),
+      {"token create", "Print a new bearer token, once", "token create ci --expires 90d",
+       with_graph_options(
+           {subject, {"--expires", "DURATION", "End it after this time, such as 90d or 12h (default: never)"}}),
        [](const Arguments& arguments, const Console& console) {
-         return console.write_report(create_token(workspace_of(arguments).graph, arguments.text("SUBJECT")));
+         return console.write_report(
+             create_token(workspace_of(arguments).graph, arguments.text("SUBJECT"), arguments.find("--expires")));
        }},
       {"token revoke", "End a token, or all of a subject's", "token revoke ci",
        with_graph_options({required("WHICH", "", "A token's id, the token itself, or a subject")}),
        [](const Arguments& arguments, const Console& console) {
          return console.write_report(revoke_tokens(workspace_of(arguments).graph, arguments.text("WHICH")));
        }},
-      {"token list", "List the tokens' ids and subjects", "token list", with_graph_options({}),
+      {"token list", "List the tokens' ids, subjects and ends", "token list", with_graph_options({}),
        [](const Arguments& arguments, const Console& console) {
          return console.write_report(list_tokens(workspace_of(arguments).graph));
        }},

@@ -24,11 +24,6 @@ void require_method(const Request& request, const std::string& method) {
   throw Refusal(405, fmt::format("This path takes {}.", method), {{"Allow", method == "GET" ? "GET, HEAD" : method}});
 }
 
-std::string origin_of(const http::Url& url) {
-  const std::string port = !url.port.empty() ? url.port : url.scheme == "https" ? "443" : "80";
-  return fmt::format("{}://{}:{}", url.scheme, lower_case(url.host), port);
-}
-
 // The paths in the configuration are the operator's, and no caller may have them read.
 Workspace without_files(Workspace workspace) {
   workspace.graph.spaces.clear();
@@ -41,9 +36,12 @@ Workspace without_files(Workspace workspace) {
 
 }  // namespace
 
-Site::Site(Workspace workspace, http::Trust trust, std::string public_url, const std::optional<std::string>& issuer)
-    : workspace_(without_files(std::move(workspace))), trust_(std::move(trust)), public_url_(std::move(public_url)) {
-  if (issuer) issuer_.emplace(*issuer, trust_.ca_file);
+Site::Site(Workspace workspace, SiteOptions options)
+    : workspace_(without_files(std::move(workspace))), options_(std::move(options)) {
+  if (options_.issuer) issuer_.emplace(*options_.issuer, options_.trust.ca_file);
+  // The roles are the boundary, not the endpoints, so a token for one is good for all.
+  const std::string& url = options_.public_url;
+  if (options_.audiences.empty()) options_.audiences = {url, url + "/", url + kPublicEndpoint, url + kAdminEndpoint};
 }
 
 Admission Site::admit(const Request& request) {
@@ -92,16 +90,16 @@ void Site::require_own_origin(const Request& request) const {
   const std::optional<std::string> header = request.header("origin");
   if (!header) return;
   const std::optional<http::Url> origin = http::parse_url(*header);
-  const std::optional<http::Url> own = http::parse_url(public_url_);
-  const bool is_own =
-      origin && own &&
-      (origin_of(*origin) == origin_of(*own) || (http::is_loopback(origin->host) && http::is_loopback(own->host)));
+  const std::optional<http::Url> own = http::parse_url(options_.public_url);
+  const bool is_own = origin && own &&
+                      (http::origin_of(*origin) == http::origin_of(*own) ||
+                       (http::is_loopback(origin->host) && http::is_loopback(own->host)));
   if (!is_own) throw Refusal(403, "Requests from this Origin are not served.");
 }
 
 // RFC 9728.
 Response Site::resource_metadata(const std::string& endpoint) const {
-  return json_response(Value::object({{"resource", public_url_ + endpoint},
+  return json_response(Value::object({{"resource", options_.public_url + endpoint},
                                       {"resource_name", "coremodels"},
                                       {"authorization_servers", Value::array({issuer_->url()})},
                                       {"scopes_supported", Value::array({kScope})},
@@ -110,8 +108,8 @@ Response Site::resource_metadata(const std::string& endpoint) const {
 
 Caller Site::identify(const Request& request, const std::string& endpoint) {
   const auto refusal = [&](unsigned status, std::string_view error, const std::string& message) {
-    std::string challenge = issuer_ ? fmt::format(R"(Bearer resource_metadata="{}{}{}", scope="{}")", public_url_,
-                                                  kMetadata, endpoint, kScope)
+    std::string challenge = issuer_ ? fmt::format(R"(Bearer resource_metadata="{}{}{}", scope="{}")",
+                                                  options_.public_url, kMetadata, endpoint, kScope)
                                     : R"(Bearer realm="coremodels")";
     if (!error.empty()) challenge += fmt::format(R"(, error="{}", error_description="{}")", error, message);
     return Refusal(status, message, {{"WWW-Authenticate", challenge}});
@@ -125,12 +123,10 @@ Caller Site::identify(const Request& request, const std::string& endpoint) {
 
   if (!issuer_ || looks_like_own_token(token)) {
     if (std::optional<Caller> caller = caller_with_token(workspace_.graph, token)) return std::move(*caller);
-    throw refusal(401, "invalid_token", "The token is unknown, or was revoked.");
+    throw refusal(401, "invalid_token", "The token is unknown, has expired, or was revoked.");
   }
   try {
-    // The roles are the boundary, not the endpoints, so a token for one is good for all.
-    const oauth::Grant grant = issuer_->check(
-        token, {public_url_, public_url_ + "/", public_url_ + kPublicEndpoint, public_url_ + kAdminEndpoint});
+    const oauth::Grant grant = issuer_->check(token, options_.audiences);
     if (std::find(grant.scopes.begin(), grant.scopes.end(), kScope) == grant.scopes.end())
       throw refusal(403, "insufficient_scope", fmt::format("The token lacks the scope {}.", kScope));
     return caller_named(workspace_.graph, grant.subject);
@@ -140,7 +136,7 @@ Caller Site::identify(const Request& request, const std::string& endpoint) {
 }
 
 mcp::Host Site::host_for(Caller caller, MemberRole gravest) const {
-  return {gravest, Access(trust_, {}), [this] { return workspace_; }, std::move(caller)};
+  return {gravest, Access(options_.trust, {}), [this] { return workspace_; }, std::move(caller), options_.connectors};
 }
 
 }  // namespace coremodels::server

@@ -9,10 +9,19 @@
 
 namespace coremodels::server {
 
+// What the operator has settled.
+struct SiteOptions {
+  http::Trust trust;
+  std::string public_url;
+  std::optional<std::string> issuer;
+  std::vector<std::string> audiences;  // with none, the public URL and its endpoints
+  mcp::LiveConnectors connectors;
+};
+
 // Which paths there are, and who is let through to them. Threads may share it.
 class Site {
  public:
-  Site(Workspace workspace, http::Trust trust, std::string public_url, const std::optional<std::string>& issuer);
+  Site(Workspace workspace, SiteOptions options);
 
   Admission admit(const Request& request);
 
@@ -25,8 +34,7 @@ class Site {
   mcp::Host host_for(Caller caller, MemberRole gravest) const;
 
   Workspace workspace_;
-  http::Trust trust_;
-  std::string public_url_;
+  SiteOptions options_;
   std::optional<oauth::Issuer> issuer_;
 };
 

@@ -141,9 +141,10 @@ Answer answer_one(const Toolbox& toolbox, Value& message, const Routing* routing
 }  // namespace
 
 Value error_reply(Value id, Fault fault, const std::string& message) {
-  return Value::object({{"jsonrpc", "2.0"},
-                        {"id", std::move(id)},
-                        {"error", Value::object({{"code", static_cast<int>(fault)}, {"message", message}})}});
+  Value reply = Value::object({{"jsonrpc", "2.0"}});
+  if (!id.is_null()) reply.add("id", std::move(id));
+  reply.add("error", Value::object({{"code", static_cast<int>(fault)}, {"message", message}}));
+  return reply;
 }
 
 Answer answer(const Toolbox& toolbox, std::string_view message, const Routing* routing) {

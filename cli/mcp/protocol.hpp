@@ -33,6 +33,7 @@ struct Answer {
 
 // To one message, or to a batch.
 Answer answer(const Toolbox& toolbox, std::string_view message, const Routing* routing = nullptr);
+// An id that could not be read is null here, and is left out.
 Value error_reply(Value id, Fault fault, const std::string& message);
 
 }  // namespace coremodels::mcp

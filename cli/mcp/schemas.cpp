@@ -53,21 +53,13 @@ Value closed(std::vector<Member> properties, const std::vector<std::string>& req
 
 Value texts(std::string_view description) { return list(text(), description); }
 
-Value ledger() {
-  return list(object({{"kind", text()},
-                      {"path", text()},
-                      {"explanation", text()},
-                      {"code", text()},
-                      {"file", text()},
-                      {"line", count()},
-                      {"column", count()}}));
-}
-
 Member project_id() {
-  Value id = text("From list_projects. Where it is optional, none means the default project.");
+  Value id = text();
   id.add("pattern", "^[a-f0-9]{32}$");
   return {"graphProjectId", std::move(id)};
 }
+
+std::vector<Member> scope_arguments() { return {project_id(), {"spaceId", text()}, {"estate", text()}}; }
 
 std::vector<Member> node() {
   return {{"id", text()},          {"kind", text()},

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <functional>
 #include <optional>
@@ -14,6 +15,9 @@
 #include "cli/operations/team.hpp"
 
 namespace coremodels::mcp {
+
+class LiveConnector;
+using LiveConnectors = std::vector<std::shared_ptr<LiveConnector>>;
 
 // The caller's role in the project is too low.
 struct Forbidden : InputError {
@@ -32,6 +36,7 @@ struct Host {
   // Is asked at each call, so that a changed configuration is seen.
   std::function<Workspace()> workspace;
   std::optional<Caller> caller{};  // one on another machine, who names no file and for whom none is saved
+  LiveConnectors connectors{};
 };
 
 // One call, with arguments that fit the tool's schema.
@@ -56,6 +61,9 @@ class Call {
   std::unique_ptr<Source> find_source(std::string_view text_name, std::string_view path_name) const;
   std::unique_ptr<Source> source(std::string_view text_name, std::string_view path_name) const;
   MigrationOptions migration_options(MigrationOptions configured) const;
+  std::int64_t milliseconds() const {
+    return (std::chrono::steady_clock::now() - started_) / std::chrono::milliseconds(1);
+  }
 
   const Host& host;
   Window window;
@@ -64,20 +72,20 @@ class Call {
   const Workspace& workspace() const;
 
   Value arguments_;
+  std::chrono::steady_clock::time_point started_ = std::chrono::steady_clock::now();
   mutable std::optional<Workspace> workspace_;
 };
 
 // One row of the table of tools.
 struct Tool {
   enum class Effect : std::uint8_t { None, SavesFile, AddsToGraph, RewritesLinks };
-  enum class Size : std::uint8_t { Small, Paged, PagesItself };
+  enum class Size : std::uint8_t { Small, Paged, FitsItself };
 
   std::string name;
   std::string title;
   std::string description;
   std::vector<Member> arguments;  // one that names local files ends in Path or Paths
   std::vector<std::string> required{};
-  std::vector<Member> result;
   std::function<Value(const Call&)> run;
   Size size = Size::Paged;
   MemberRole role = MemberRole::Viewer;
@@ -93,6 +101,7 @@ Tools estate_tools();
 Tools meaning_tools();
 Tools guidance_tools();
 Tools entity_tools(const Connector& connector);
+Tools live_tools(const std::shared_ptr<LiveConnector>& connector);
 
 std::string instructions();
 // For a tool whose paths may be folders.

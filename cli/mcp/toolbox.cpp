@@ -18,7 +18,7 @@ namespace {
 Value input_schema(const Tool& tool) {
   std::vector<Member> sizing;
   if (tool.size == Tool::Size::Paged) sizing = Window::paging_arguments();
-  if (tool.size == Tool::Size::PagesItself) sizing = {Window::bytes_argument()};
+  if (tool.size == Tool::Size::FitsItself) sizing = {Window::bytes_argument()};
   return schema::closed(joined(tool.arguments, std::move(sizing)), tool.required);
 }
 
@@ -29,10 +29,9 @@ Value definition_of(const Tool& tool) {
        {"title", tool.title},
        {"description", tool.description},
        {"inputSchema", input_schema(tool)},
-       {"outputSchema",
-        schema::object(tool.size == Tool::Size::Small ? tool.result : joined(tool.result, Window::result_keys()))},
-       {"annotations", Value::object({{"title", tool.title},
-                                      {"readOnlyHint", tool.effect == None},
+       // Spelling out each result would be a third of the list, and tells an agent no more than the result does.
+       {"outputSchema", schema::any_object()},
+       {"annotations", Value::object({{"readOnlyHint", tool.effect == None},
                                       {"destructiveHint", tool.effect == RewritesLinks},
                                       {"idempotentHint", tool.effect != SavesFile},
                                       {"openWorldHint", tool.is_open_world}})}});
@@ -48,14 +47,13 @@ void drop_zeros_and_nulls(Value& value) {
     return member.value.is_null() || (member.value.is_number() && member.value.text() == "0");
   });
   for (Member& member : value.edit_members()) {
-    if (!is_one_of(member.key, {"schema", "plan", "mixins"})) drop_zeros_and_nulls(member.value);
+    if (!is_one_of(member.key, {"schema", "plan", "mixins", "parameters"})) drop_zeros_and_nulls(member.value);
   }
 }
 
 Value text_block(std::string text) { return Value::object({{"type", "text"}, {"text", std::move(text)}}); }
 
-// With no structuredContent, which a client would hold against the output schema. The message has a block of its own,
-// so that an agent can relay it word for word.
+// The message has a block of its own, so that an agent can relay it word for word.
 Value failure(const InputError& error) {
   constexpr std::size_t kLongestMessage = 8000;
   Value content = Value::array({text_block(abbreviate(error.what(), kLongestMessage))});
@@ -76,8 +74,10 @@ Outcome run(const Tool& tool, const Host& host, Value arguments) {
     const Call call(host, checked_arguments(input_schema(tool), std::move(arguments)));
     if (takes_project(tool)) call.require(tool.role, tool.name);
     Value result = tool.run(call);
-    if (tool.size == Tool::Size::Paged) drop_zeros_and_nulls(result);
-    if (tool.size != Tool::Size::Small) call.window.fit(result, tool.size == Tool::Size::Paged);
+    if (tool.size == Tool::Size::Paged) {
+      drop_zeros_and_nulls(result);
+      call.window.fit(result, true);
+    }
     // Some clients show the model only the text.
     Value answer = Value::object({{"content", Value::array({text_block(compact_json(result))})}});
     answer.add("structuredContent", std::move(result));
@@ -102,8 +102,7 @@ Tools local_tools() {
   return tools;
 }
 
-Tools remote_tools() {
-  Tools tools = local_tools();
+Tools as_remote(Tools tools) {
   for (Tool& tool : tools) {
     std::erase_if(tool.arguments,
                   [](const Member& one) { return one.key.ends_with("Path") || one.key.ends_with("Paths"); });
@@ -115,7 +114,7 @@ Tools remote_tools() {
 
 const Tools& all_tools(bool is_remote) {
   if (is_remote) {
-    static const Tools remote = remote_tools();
+    static const Tools remote = as_remote(local_tools());
     return remote;
   }
   static const Tools local = local_tools();
@@ -129,6 +128,13 @@ const Tool* find_tool(const Tools& tools, std::string_view name) {
 }  // namespace
 
 const Tool& remote_tool(std::string_view name) { return *find_tool(all_tools(true), name); }
+
+Toolbox::Toolbox(const Host& host) : host_(host) {
+  for (const std::shared_ptr<LiveConnector>& connector : host.connectors) {
+    for (Tool& tool : live_tools(connector)) live_.push_back(std::move(tool));
+  }
+  if (host.is_remote()) live_ = as_remote(std::move(live_));
+}
 
 std::set<std::string> Toolbox::vendors() const {
   try {
@@ -145,11 +151,13 @@ Value Toolbox::list() const {
     if (tool.role <= host_.role && (tool.vendor.empty() || imported.contains(tool.vendor)))
       definitions.push(definition_of(tool));
   }
+  for (const Tool& tool : live_) definitions.push(definition_of(tool));
   return definitions;
 }
 
 std::optional<Outcome> Toolbox::call(const std::string& name, Value arguments) const {
   const Tool* tool = find_tool(all_tools(host_.is_remote()), name);
+  if (tool == nullptr) tool = find_tool(live_, name);
   if (tool == nullptr || tool->role > host_.role || !(tool->vendor.empty() || vendors().contains(tool->vendor)))
     return std::nullopt;
   return run(*tool, host_, std::move(arguments));

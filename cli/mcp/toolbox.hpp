@@ -15,9 +15,9 @@ struct Outcome {
 // The tools that a host's caller may use, as MCP lists and answers them.
 class Toolbox {
  public:
-  explicit Toolbox(const Host& host) : host_(host) {}
+  explicit Toolbox(const Host& host);
 
-  // With three for each vendor that has an estate in the graph now.
+  // With three for each vendor that has an estate in the graph now, and for each live connector.
   Value list() const;
   // None for a tool that is not listed.
   std::optional<Outcome> call(const std::string& name, Value arguments) const;
@@ -26,6 +26,7 @@ class Toolbox {
   std::set<std::string> vendors() const;
 
   const Host& host_;
+  Tools live_;
 };
 
 // As a caller on another machine has it.

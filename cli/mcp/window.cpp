@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "cli/mcp/ledger_page.hpp"
 #include "cli/mcp/schemas.hpp"
 #include "core/text/error.hpp"
 #include "core/text/json.hpp"
@@ -18,8 +19,10 @@ namespace {
 constexpr std::int64_t kMostReplyBytes = 3'000'000;
 constexpr std::int64_t kLeastReplyBytes = 10'000;
 constexpr std::int64_t kMostEntries = 1'000'000;
+constexpr std::size_t kShortLedger = 20;
 constexpr std::size_t kRoomForNote = 600;
 constexpr std::size_t kLeastRoomForLists = 2000;
+constexpr std::size_t kLeastRoomForEntry = 400;
 
 bool is_indivisible(std::string_view key) { return is_one_of(key, {"schema", "artifacts", "script"}); }
 
@@ -41,7 +44,7 @@ struct List {
   std::size_t refill(std::size_t room) {
     std::size_t used = 0;
     for (std::size_t at = first; at < first + most; ++at) {
-      if (at == first) shrink_to(entries[at], room);
+      if (at == first) shrink_to(entries[at], std::max(room, kLeastRoomForEntry));
       const std::size_t size = compact_json(entries[at]).size() + 1;
       if (at > first && used + size > room) break;
       used += size;
@@ -89,6 +92,16 @@ void cut_lists(Value& value, std::size_t most) {
   }
 }
 
+void cut_members(Value& value, std::size_t most) {
+  if (value.is_array()) {
+    for (Value& item : value.edit_items()) cut_members(item, most);
+  } else if (value.is_object()) {
+    std::vector<Member>& members = value.edit_members();
+    members.resize(std::min(members.size(), most));
+    for (Member& member : members) cut_members(member.value, most);
+  }
+}
+
 }  // namespace
 
 std::optional<std::size_t> parse_count(std::string_view digits) { return parse_integer<std::uint32_t>(digits); }
@@ -117,6 +130,12 @@ void shrink_to(Value& entry, std::size_t bytes) {
     cut_lists(entry, length / kCharactersForEachItem);
     if (entry.is_object()) entry.slot("shortened") = true;
   }
+  // What is left is a map with very many keys, or very deep.
+  for (std::size_t most = bytes / kShortest; most > 0 && compact_json(entry).size() > bytes; most /= 2) {
+    cut_members(entry, most);
+    if (entry.is_object()) entry.slot("shortened") = true;
+  }
+  if (compact_json(entry).size() > bytes) entry = Value::object({{"shortened", true}});
 }
 
 void shrink_all_but_lists(Value& result, std::size_t bytes) {
@@ -125,11 +144,16 @@ void shrink_all_but_lists(Value& result, std::size_t bytes) {
     if (!member.value.is_array()) rest.add(member.key, std::move(member.value));
   }
   shrink_to(rest, bytes);
+  // What `rest` has lost goes from the result too. The order stays.
+  std::erase_if(result.edit_members(),
+                [&](const Member& one) { return !one.value.is_array() && rest.find(one.key) == nullptr; });
   for (Member& member : rest.edit_members()) result.slot(member.key) = std::move(member.value);
 }
 
 Window::Window(const Value& arguments)
-    : bytes_(count_in(arguments["maxBytes"]).value_or(kDefaultReplyBytes)), limit_(count_in(arguments["limit"])) {
+    : bytes_(count_in(arguments["maxBytes"]).value_or(kDefaultReplyBytes)),
+      limit_(count_in(arguments["limit"])),
+      is_default_(!limit_ && arguments["maxBytes"].is_null()) {
   const std::string& cursor = arguments["cursor"].text();
   for (const std::string& part : cursor.empty() ? std::vector<std::string>() : split(cursor, ',')) {
     const std::size_t colon = part.find(':');
@@ -139,19 +163,10 @@ Window::Window(const Value& arguments)
   }
 }
 
-Member Window::bytes_argument() {
-  return {"maxBytes", schema::integer(kLeastReplyBytes, kMostReplyBytes,
-                                      fmt::format("The size of the reply (default {}).", kDefaultReplyBytes))};
-}
+Member Window::bytes_argument() { return {"maxBytes", schema::integer(kLeastReplyBytes, kMostReplyBytes)}; }
 
 std::vector<Member> Window::paging_arguments() {
-  return {{"limit", schema::integer(1, kMostEntries, "The most entries of each list.")},
-          {"cursor", schema::text("The nextCursor of the last reply.")},
-          bytes_argument()};
-}
-
-std::vector<Member> Window::result_keys() {
-  return {{"omitted", schema::map(schema::count())}, {"nextCursor", schema::text()}, {"note", schema::text()}};
+  return {{"limit", schema::integer(1, kMostEntries)}, {"cursor", schema::text()}, bytes_argument()};
 }
 
 std::size_t Window::offset_of(const std::string& list) const {
@@ -162,10 +177,18 @@ std::size_t Window::offset_of(const std::string& list) const {
 void Window::fit(Value& result, bool offers_cursor) const {
   Value omitted = result["omitted"];
   result.erase("omitted");
+  const std::size_t room = bytes_ - kRoomForNote;
+  // A short ledger that comes whole is the command's own.
+  const bool is_short =
+      offsets_.empty() && result[kLedgerKey].items().size() <= std::min(kShortLedger, limit_or(SIZE_MAX));
+  const bool is_whole = result[kLedgerKey].is_null() || (is_short && compact_json(result).size() <= room);
+  LedgerPage ledger = is_whole ? LedgerPage{} : order_ledger(result);
+  const bool counts_losses =
+      is_default_ && !ledger.counted.is_null() && (offsets_.empty() || offset_of(kLedgerKey) < ledger.listed);
+  if (counts_losses && offsets_.empty()) result.add("otherLossiness", std::move(ledger.counted));
   if (!offsets_.empty())
     std::erase_if(result.edit_members(),
                   [](const Member& one) { return is_indivisible(one.key) || one.key == "markdown"; });
-  const std::size_t room = bytes_ - kRoomForNote;
   const std::size_t known = omitted.members().size();
   leave_out_indivisible(result, room - kLeastRoomForLists, omitted);
   const bool lacks_whole = omitted.members().size() > known;
@@ -176,6 +199,7 @@ void Window::fit(Value& result, bool offers_cursor) const {
   for (List& list : lists) {
     list.first = std::min(offset_of(list.name), list.entries.size());
     list.most = std::min(limit_or(SIZE_MAX), list.entries.size() - list.first);
+    if (counts_losses && list.name == kLedgerKey) list.most = ledger.listed - list.first;
     for (std::size_t at = 0; at < list.most && list.bytes <= room; ++at)
       list.bytes += compact_json(list.entries[list.first + at]).size() + 1;
   }
@@ -192,12 +216,14 @@ void Window::fit(Value& result, bool offers_cursor) const {
   if (omitted.members().empty()) return;
   result.add("omitted", std::move(omitted));
   std::vector<std::string> advice{"`omitted` says what this reply leaves out. Counts are of the whole."};
+  if (result.find("otherLossiness") != nullptr)
+    advice.emplace_back("`otherLossiness` counts by code the records that change no data, or only edge values.");
   if (lacks_whole)
     advice.emplace_back("The output is too large, and is never cut: ask for fewer types, or raise `maxBytes`.");
   if (!cursor.empty())
     advice.emplace_back(offers_cursor ? "For more, pass `nextCursor` as `cursor`." : "For more, raise `maxBytes`.");
   if (!cursor.empty() && offers_cursor) result.add("nextCursor", join(cursor, ","));
-  result.add("note", join(advice, " "));
+  result.slot("note") = join(advice, " ");
 }
 
 }  // namespace coremodels::mcp

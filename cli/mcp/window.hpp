@@ -18,19 +18,20 @@ class Window {
 
   static Member bytes_argument();
   static std::vector<Member> paging_arguments();
-  static std::vector<Member> result_keys();  // those that `fit` may add
 
   std::size_t bytes() const { return bytes_; }
   std::size_t limit_or(std::size_t otherwise) const { return limit_.value_or(otherwise); }
   std::size_t offset_of(const std::string& list) const;
 
   // Cuts the result's lists to share the room, and counts what is left of each under `omitted`, where the tool may
-  // have put a count of its own. A schema or file is never cut: it is there whole, or not at all.
+  // have put a count of its own. A schema or file is never cut: it is there whole, or not at all. By default a
+  // ledger ends where `order_ledger` says, and the cursor leads to the rest.
   void fit(Value& result, bool offers_cursor) const;
 
  private:
   std::size_t bytes_;
   std::optional<std::size_t> limit_;
+  bool is_default_;                             // the caller named no size
   std::map<std::string, std::size_t> offsets_;  // of the lists that the cursor goes on with
 };
 

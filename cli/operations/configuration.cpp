@@ -176,7 +176,7 @@ class Reader {
     entry.allow_only({"estate", "code", "subject", "reason", "until"});
     Waiver waiver{entry["estate"].text(),      entry.needed_text("code"), entry.needed_text("subject"),
                   entry.needed_text("reason"), entry["until"].text(),     entry.value.where.position()};
-    if (!waiver.estate.empty() && waiver.estate != kDiffVendor) {
+    if (!is_one_of(waiver.estate, {"", kDiffVendor, "probe"}) && !waiver.estate.starts_with("probe:")) {
       const EstateName estate = estate_named(waiver.estate, entry["estate"], entry["estate"].value.where);
       waiver.estate = std::string(estate.connector.name) + (estate.name.empty() ? "" : ":" + estate.name);
     }

@@ -10,6 +10,7 @@
 #include "core/report/markdown.hpp"
 #include "core/text/calendar.hpp"
 #include "core/text/error.hpp"
+#include "core/text/number.hpp"
 #include "core/text/strings.hpp"
 
 namespace coremodels {
@@ -35,7 +36,27 @@ std::string hash_of(const std::string& token) {
 std::string id_of(const StoredToken& token) { return token.hash.substr(0, kIdDigits); }
 
 Value to_json(const StoredToken& token) {
-  return Value::object({{"id", id_of(token)}, {"subject", token.subject}, {"createdAt", token.created_at}});
+  Value json = Value::object({{"id", id_of(token)}, {"subject", token.subject}, {"createdAt", token.created_at}});
+  if (!token.expires_at.empty()) json.add("expiresAt", token.expires_at);
+  return json;
+}
+
+// It is spelled as `start` is, so that such times compare as text.
+std::string end_of_lifetime(const std::string& start, const std::string& lifetime) {
+  static const std::map<char, std::int64_t> units{{'s', 1}, {'m', 60}, {'h', 3600}, {'d', kSecondsPerDay}};
+  const std::string_view given = trim(lifetime);
+  const auto unit = units.find(given.empty() ? ' ' : to_lower(given.back()));
+  const std::uint32_t count = parse_integer<std::uint32_t>(given.substr(0, given.size() - 1)).value_or(0);
+  if (unit != units.end() && count > 0) {
+    const Moment end{parse_timestamp(start).value_or(Moment{}).seconds + count * unit->second};
+    if (const std::optional<std::string> day = date_text(end))
+      return fmt::format("{}T{}{}", *day, time_text(end), start.substr(start.find('.')));
+  }
+  throw InputError(fmt::format("--expires takes a time such as 90d, 12h, 30m or 45s, not '{}'.", lifetime));
+}
+
+bool has_expired(const StoredToken& token) {
+  return !token.expires_at.empty() && token.expires_at <= current_timestamp();
 }
 
 void require_subject(const std::string& subject) {
@@ -93,15 +114,16 @@ Report list_members(const GraphChoice& graph) {
       list.items().empty() ? "There are no members.\n" : table};
 }
 
-Write create_token(const GraphChoice& graph, const std::string& subject) {
+Write create_token(const GraphChoice& graph, const std::string& subject, const std::optional<std::string>& lifetime) {
   require_subject(subject);
   const std::string token = new_token();
-  const StoredToken stored{hash_of(token), subject, current_timestamp()};
+  StoredToken stored{hash_of(token), subject, current_timestamp()};
+  if (lifetime) stored.expires_at = end_of_lifetime(stored.created_at, *lifetime);
   auto store = std::make_unique<Store>(graph.path, Store::Access::Write);
   Roster(*store, Store::Access::Write).put(stored);
-  return Write(
-      {Value::object({{"success", true}, {"id", id_of(stored)}, {"subject", subject}, {"token", token}}), token + "\n"},
-      std::move(store));
+  Value json = Value::object({{"success", true}, {"id", id_of(stored)}, {"subject", subject}, {"token", token}});
+  if (lifetime) json.add("expiresAt", stored.expires_at);
+  return Write({std::move(json), token + "\n"}, std::move(store));
 }
 
 Write revoke_tokens(const GraphChoice& graph, const std::string& which) {
@@ -125,10 +147,11 @@ Write revoke_tokens(const GraphChoice& graph, const std::string& which) {
 Report list_tokens(const GraphChoice& graph) {
   const std::unique_ptr<Store> store = open_store(graph, Store::Access::Read, false);
   Value list = Value::array();
-  std::string table = markdown::table_head({"Id", "Subject", "Created"});
+  std::string table = markdown::table_head({"Id", "Subject", "Created", "Expires"});
   for (const StoredToken& token : store ? Roster(*store, Store::Access::Read).tokens() : std::vector<StoredToken>()) {
     list.push(to_json(token));
-    table += markdown::row({id_of(token), token.subject, token.created_at});
+    const std::string end = token.expires_at.empty() ? "never" : token.expires_at;
+    table += markdown::row({id_of(token), token.subject, token.created_at, has_expired(token) ? "expired" : end});
   }
   return {Value::object({{"tokens", list}}), list.items().empty() ? "There are no tokens.\n" : table};
 }
@@ -144,8 +167,8 @@ bool looks_like_own_token(std::string_view token) { return token.starts_with(kTo
 std::optional<Caller> caller_with_token(const GraphChoice& graph, const std::string& token) {
   Store store(graph.path, Store::Access::Read);
   Roster roster(store, Store::Access::Read);
-  const std::optional<std::string> subject = roster.subject_of_token(hash_of(token));
-  return subject ? std::optional(caller_in(store, roster, *subject)) : std::nullopt;
+  const std::optional<StoredToken> stored = roster.find_token(hash_of(token));
+  return stored && !has_expired(*stored) ? std::optional(caller_in(store, roster, stored->subject)) : std::nullopt;
 }
 
 Caller caller_named(const GraphChoice& graph, const std::string& subject) {

@@ -16,8 +16,8 @@ Write add_member(const GraphChoice& graph, const std::string& subject, MemberRol
 Write remove_member(const GraphChoice& graph, const std::string& subject);
 Report list_members(const GraphChoice& graph);
 
-// The markdown is the token alone.
-Write create_token(const GraphChoice& graph, const std::string& subject);
+// The markdown is the token alone. `lifetime` is such as 90d, 12h, 30m or 2s; with none it does not expire.
+Write create_token(const GraphChoice& graph, const std::string& subject, const std::optional<std::string>& lifetime);
 // `which` is a token, its id, or a subject, who loses all of theirs.
 Write revoke_tokens(const GraphChoice& graph, const std::string& which);
 Report list_tokens(const GraphChoice& graph);

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "core/graph/sqlite.hpp"
 #include "core/graph/text_form.hpp"
 #include "core/text/error.hpp"
 #include "core/text/strings.hpp"
@@ -12,10 +11,13 @@
 namespace coremodels {
 namespace {
 
+// Tokens that expire are kept apart, where a release that knows no expiry does not find them.
 constexpr const char* kTables = R"sql(
 CREATE TABLE IF NOT EXISTS members (
   subject TEXT NOT NULL, project TEXT NOT NULL, role TEXT NOT NULL, PRIMARY KEY (subject, project)) WITHOUT ROWID;
 CREATE TABLE IF NOT EXISTS tokens (hash TEXT PRIMARY KEY, subject TEXT NOT NULL, created TEXT NOT NULL) WITHOUT ROWID;
+CREATE TABLE IF NOT EXISTS expiring_tokens (
+  hash TEXT PRIMARY KEY, subject TEXT NOT NULL, created TEXT NOT NULL, expires TEXT NOT NULL) WITHOUT ROWID;
 )sql";
 
 std::string text_of(const Statement& row, int column) { return std::string(row.text(column)); }
@@ -43,6 +45,7 @@ Roster::Roster(Store& store, Store::Access access) : database_(store.database())
     database_.execute(kTables);
   } else {
     exists_ = database_.number("SELECT count(*) FROM sqlite_schema WHERE name = 'tokens'") > 0;
+    has_expiring_tokens_ = database_.number("SELECT count(*) FROM sqlite_schema WHERE name = 'expiring_tokens'") > 0;
   }
 }
 
@@ -72,26 +75,35 @@ bool Roster::remove_member(const std::string& project, const std::string& subjec
   return database_.number("SELECT changes()") > 0;
 }
 
-std::vector<StoredToken> Roster::tokens() {
+std::vector<StoredToken> Roster::select_tokens(const std::string& clause, Statement::Arguments arguments) {
   std::vector<StoredToken> found;
   if (!exists_) return found;
-  for (Statement row(database_, "SELECT hash, subject, created FROM tokens ORDER BY created"); row.next_row();)
-    found.push_back({text_of(row, 0), text_of(row, 1), text_of(row, 2)});
+  const std::string query = fmt::format("SELECT * FROM (SELECT hash, subject, created, '' FROM tokens{}) {}",
+                                        has_expiring_tokens_ ? " UNION ALL SELECT * FROM expiring_tokens" : "", clause);
+  for (Statement row(database_, query.c_str(), arguments); row.next_row();)
+    found.push_back({text_of(row, 0), text_of(row, 1), text_of(row, 2), text_of(row, 3)});
   return found;
 }
 
-std::optional<std::string> Roster::subject_of_token(const std::string& hash) {
-  if (!exists_) return std::nullopt;
-  Statement row(database_, "SELECT subject FROM tokens WHERE hash = ?", {hash});
-  return row.next_row() ? std::optional(text_of(row, 0)) : std::nullopt;
+std::vector<StoredToken> Roster::tokens() { return select_tokens("ORDER BY created", {}); }
+
+std::optional<StoredToken> Roster::find_token(const std::string& hash) {
+  const std::vector<StoredToken> found = select_tokens("WHERE hash = ?", {hash});
+  return found.empty() ? std::nullopt : std::optional(found.front());
 }
 
 void Roster::put(const StoredToken& token) {
-  Statement(database_, "INSERT INTO tokens VALUES (?, ?, ?)").run({token.hash, token.subject, token.created_at});
+  if (token.expires_at.empty()) {
+    Statement(database_, "INSERT INTO tokens VALUES (?, ?, ?)").run({token.hash, token.subject, token.created_at});
+  } else {
+    Statement(database_, "INSERT INTO expiring_tokens VALUES (?, ?, ?, ?)")
+        .run({token.hash, token.subject, token.created_at, token.expires_at});
+  }
 }
 
 void Roster::remove_token(const std::string& hash) {
   Statement(database_, "DELETE FROM tokens WHERE hash = ?").run({hash});
+  Statement(database_, "DELETE FROM expiring_tokens WHERE hash = ?").run({hash});
 }
 
 }  // namespace coremodels

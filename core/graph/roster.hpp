@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "core/graph/sqlite.hpp"
 #include "core/graph/store.hpp"
 
 namespace coremodels {
@@ -25,6 +26,7 @@ struct StoredToken {
   std::string hash;
   std::string subject;
   std::string created_at;
+  std::string expires_at{};  // empty for never
 };
 
 // Who may use a served graph. It has tables of its own beside the records, so no copy and no text form holds it.
@@ -39,15 +41,17 @@ class Roster {
   bool remove_member(const std::string& project, const std::string& subject);  // whether there was one
 
   std::vector<StoredToken> tokens();  // oldest first
-  std::optional<std::string> subject_of_token(const std::string& hash);
+  std::optional<StoredToken> find_token(const std::string& hash);
   void put(const StoredToken& token);
   void remove_token(const std::string& hash);
 
  private:
   std::vector<Membership> memberships(const char* query, const std::string& key);
+  std::vector<StoredToken> select_tokens(const std::string& clause, Statement::Arguments arguments);
 
   Database& database_;
   bool exists_ = true;
+  bool has_expiring_tokens_ = true;
 };
 
 }  // namespace coremodels

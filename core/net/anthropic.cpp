@@ -2,12 +2,10 @@
 
 #include <fmt/core.h>
 
-#include <charconv>
 #include <cstdlib>
-#include <random>
 #include <thread>
 
-#include "core/net/http.hpp"
+#include "core/net/retry.hpp"
 #include "core/text/error.hpp"
 #include "core/text/json.hpp"
 #include "core/text/strings.hpp"
@@ -16,12 +14,11 @@
 namespace coremodels::anthropic {
 namespace {
 
-using Seconds = std::chrono::duration<double>;
+using http::Seconds;
 
 // These figures are those of the official SDKs.
 constexpr int kRetries = 2;
 constexpr std::chrono::minutes kTimeLimit{10};
-constexpr Seconds kFirstWait{0.5};
 constexpr Seconds kLongestAskedWait{60};
 constexpr int kMostTokens = 21'000;  // more needs streaming
 
@@ -29,33 +26,16 @@ constexpr std::size_t kMostReplyBytes = std::size_t{32} << 20U;
 constexpr int kMostPauses = 4;
 constexpr int kMostToolRounds = 25;
 
-std::string header_of(const http::Reply& reply, const std::string& name) {
-  const auto found = reply.headers.find(name);
-  return found != reply.headers.end() ? found->second : "";
-}
-
 bool is_worth_retrying(const http::Reply& reply) {
-  const std::string advice = header_of(reply, "x-should-retry");
+  const std::string advice = reply.header("x-should-retry");
   if (advice == "true" || advice == "false") return advice == "true";
   return reply.status == 0 || reply.status == 408 || reply.status == 409 || reply.status == 429 || reply.status >= 500;
 }
 
-std::optional<Seconds> asked_wait(const http::Reply& reply) {
-  for (const auto& [name, unit] : {std::pair("retry-after-ms", 0.001), std::pair("retry-after", 1.0)}) {
-    const std::string text = header_of(reply, name);
-    double count = 0;
-    if (std::from_chars(text.data(), text.data() + text.size(), count).ec == std::errc()) return Seconds(count * unit);
-  }
-  const std::optional<std::int64_t> date = http::parse_date(header_of(reply, "retry-after"));
-  if (!date) return std::nullopt;
-  return std::chrono::seconds(*date) - std::chrono::system_clock::now().time_since_epoch();
-}
-
 Seconds wait_before_retry(const http::Reply& reply, int retries_so_far) {
-  const std::optional<Seconds> asked = asked_wait(reply);
+  const std::optional<Seconds> asked = http::asked_wait(reply);
   if (asked && asked->count() >= 0 && *asked <= kLongestAskedWait) return *asked;
-  std::random_device entropy;
-  return kFirstWait * (1 << retries_so_far) * std::uniform_real_distribution(0.75, 1.0)(entropy);
+  return http::backoff(retries_so_far);
 }
 
 Value body_of(const http::Reply& reply) {
@@ -114,7 +94,7 @@ Value Conversation::send() const {
   reply.body = replace_all(reply.body, settings_.key, "[the key]");
   Value answer = body_of(reply);
   if (reply.status != 200) {
-    const std::string id = header_of(reply, "request-id");
+    const std::string id = reply.header("request-id");
     fail(fmt::format("The Anthropic API answered {}{}. {}", reply.status, id.empty() ? "" : " to the request " + id,
                      answer["error"]["message"].text()));
   }

@@ -16,6 +16,13 @@ constexpr std::chrono::seconds kTimeLimit{60};
 constexpr std::size_t kMostBytes = std::size_t{256} << 20U;
 constexpr std::size_t kLongestShownUrl = 500;
 
+std::string shown(const Url& url) {
+  return abbreviate(fmt::format("{}://{}{}{}{}", url.scheme, url.host, url.port.empty() ? "" : ":", url.port, url.path),
+                    kLongestShownUrl);
+}
+
+}  // namespace
+
 bool is_trusted(const Url& url, const Trust& trust) {
   const std::string host = lower_case(url.host);
   const std::string with_port = host + ":" + (url.port.empty() ? "443" : url.port);
@@ -24,13 +31,6 @@ bool is_trusted(const Url& url, const Trust& trust) {
     return trusted == host || trusted == with_port || "[" + trusted + "]" == host;
   });
 }
-
-std::string shown(const Url& url) {
-  return abbreviate(fmt::format("{}://{}{}{}{}", url.scheme, url.host, url.port.empty() ? "" : ":", url.port, url.path),
-                    kLongestShownUrl);
-}
-
-}  // namespace
 
 Fetched fetch(std::string_view artifact, const std::string& url, const Trust& trust) {
   const std::optional<Url> parts = parse_url(url);

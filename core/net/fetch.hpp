@@ -4,6 +4,8 @@
 #include <string_view>
 #include <vector>
 
+#include "core/net/http.hpp"
+
 // The guarded GET of an artifact from a URL that a caller chose.
 namespace coremodels::http {
 
@@ -12,6 +14,8 @@ struct Trust {
   std::vector<std::string> hosts;  // HOST or HOST:PORT, which may then have any address
   std::string ca_file;
 };
+
+bool is_trusted(const Url& url, const Trust& trust);
 
 struct Fetched {
   std::string shown_url;  // with no user, password or query

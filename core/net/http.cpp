@@ -7,6 +7,7 @@
 #include <array>
 #include <memory>
 
+#include "core/net/address.hpp"
 #include "core/net/library.hpp"
 #include "core/text/strings.hpp"
 
@@ -53,7 +54,10 @@ std::size_t take_body(char* bytes, std::size_t /*one*/, std::size_t count, void*
 std::size_t take_header(char* bytes, std::size_t /*one*/, std::size_t count, void* state) {
   const std::string_view line(bytes, count);
   if (const std::size_t colon = line.find(':'); colon != std::string_view::npos) {
-    static_cast<Transfer*>(state)->reply.headers[lower_case(line.substr(0, colon))] = trim(line.substr(colon + 1));
+    const std::string name = lower_case(line.substr(0, colon));
+    std::string& value = static_cast<Transfer*>(state)->reply.headers[name];
+    if (name != "link") value.clear();  // which is a list, and may come on several lines
+    value.append(value.empty() ? "" : ", ").append(trim(line.substr(colon + 1)));
   }
   return count;
 }
@@ -74,6 +78,11 @@ std::string failure_of(CURLcode code, const Request& request) {
 }
 
 }  // namespace
+
+std::string Reply::header(const std::string& name) const {
+  const auto found = headers.find(name);
+  return found != headers.end() ? found->second : "";
+}
 
 Reply send(const Request& request) {
   const Curl& curl = library();
@@ -122,6 +131,26 @@ std::optional<Url> parse_url(const std::string& text) {
     return std::string(owned ? found : "");
   };
   return Url{part(CURLUPART_SCHEME), part(CURLUPART_HOST), part(CURLUPART_PORT), part(CURLUPART_PATH)};
+}
+
+bool is_private_channel(const std::optional<Url>& url) {
+  return url && (url->scheme == "https" || (url->scheme == "http" && is_loopback(url->host)));
+}
+
+std::string origin_of(const Url& url) {
+  const std::string port = !url.port.empty() ? url.port : url.scheme == "https" ? "443" : "80";
+  return fmt::format("{}://{}:{}", url.scheme, lower_case(url.host), port);
+}
+
+std::optional<std::string> resolve_url(const std::string& base, const std::string& reference) {
+  const Curl& curl = library();
+  const std::unique_ptr<CURLU, decltype(curl.close_url)> url(curl.open_url(), curl.close_url);
+  char* found = nullptr;
+  if (curl.set_url(url.get(), CURLUPART_URL, base.c_str(), 0) == CURLUE_OK &&
+      curl.set_url(url.get(), CURLUPART_URL, reference.c_str(), 0) == CURLUE_OK)
+    curl.get_url(url.get(), CURLUPART_URL, &found, 0);
+  const std::unique_ptr<char, decltype(curl.free_text)> owned(found, curl.free_text);
+  return owned ? std::optional<std::string>(found) : std::nullopt;
 }
 
 std::optional<std::int64_t> parse_date(const std::string& text) {

@@ -23,6 +23,8 @@ struct Request {
 };
 
 struct Reply {
+  std::string header(const std::string& name) const;  // empty if there is none
+
   long status = 0;  // 0: there was no whole reply, and `failure` says why
   std::string failure;
   std::map<std::string, std::string> headers;  // names in lower case
@@ -40,6 +42,12 @@ struct Url {
   std::string path;
 };
 std::optional<Url> parse_url(const std::string& text);
+// Whether only the other end can read what is sent there: by https, or on loopback.
+bool is_private_channel(const std::optional<Url>& url);
+// Scheme, host and port, in one spelling.
+std::string origin_of(const Url& url);
+// Where a `Location` or a link leads from the URL that was asked for.
+std::optional<std::string> resolve_url(const std::string& base, const std::string& reference);
 
 // Seconds since 1970, for a date as headers have it.
 std::optional<std::int64_t> parse_date(const std::string& text);

@@ -8,6 +8,7 @@
 #include "core/net/address.hpp"
 #include "core/net/http.hpp"
 #include "core/net/jws.hpp"
+#include "core/text/base64.hpp"
 #include "core/text/error.hpp"
 #include "core/text/files.hpp"
 #include "core/text/json.hpp"
@@ -22,10 +23,6 @@ constexpr std::chrono::minutes kLifeOfKeys{10};
 constexpr std::size_t kLargestDocument = std::size_t{1} << 20U;
 constexpr double kSecondsOfClockSkew = 60;
 
-bool is_private_channel(const std::optional<http::Url>& url) {
-  return url && (url->scheme == "https" || (url->scheme == "http" && http::is_loopback(url->host)));
-}
-
 Value object_in(const std::string& bytes) {
   try {
     const Value parsed = parse_stored_json(source_from_bytes("", bytes)->text());
@@ -35,10 +32,18 @@ Value object_in(const std::string& bytes) {
   }
 }
 
+// RFC 7515, 4.1.11. No extension is known here, so any that is critical makes a token invalid.
+bool needs_extension(const std::string& token) {
+  std::string encoded = replace_all(replace_all(token.substr(0, token.find('.')), "-", "+"), "_", "/");
+  encoded.append((4 - encoded.size() % 4) % 4, '=');
+  const Value header = object_in(from_base64(encoded).value_or(""));
+  return header.is_null() || header.find("crit") != nullptr;
+}
+
 // Null where the server has none.
 Value fetch_document(const std::string& url, const std::string& ca_file) {
   const std::optional<http::Url> parts = http::parse_url(url);
-  if (!is_private_channel(parts)) throw IssuerUnavailable(fmt::format("'{}' is no https URL", url));
+  if (!http::is_private_channel(parts)) throw IssuerUnavailable(fmt::format("'{}' is no https URL", url));
   http::Request request{url, {"Accept: application/json"}, std::nullopt, kFetchTime, kLargestDocument, {}, ca_file};
   if (http::is_loopback(parts->host)) request.admits = http::is_loopback;
   const http::Reply reply = http::send(request);
@@ -83,7 +88,7 @@ Grant grant_of(const Value& claims, const std::string& issuer, const std::vector
 }  // namespace
 
 Issuer::Issuer(std::string url, std::string ca_file) : url_(std::move(url)), ca_file_(std::move(ca_file)) {
-  if (!is_private_channel(http::parse_url(url_)))
+  if (!http::is_private_channel(http::parse_url(url_)))
     throw InputError(fmt::format("The issuer '{}' is no https URL. Plain http is taken for loopback only.", url_));
   jws::load_library();
 }
@@ -91,6 +96,7 @@ Issuer::Issuer(std::string url, std::string ca_file) : url_(std::move(url)), ca_
 Grant Issuer::check(const std::string& token, const std::vector<std::string>& audiences) {
   const std::optional<jws::Header> header = jws::header_of(token);
   if (!header) throw InvalidToken("The token is no JWT with an RSA or ECDSA signature.");
+  if (needs_extension(token)) throw InvalidToken("The token has a critical header that this server does not know.");
   const std::shared_ptr<const Keys> keys = keys_for(header->key_id);
   for (const Value& key : keys->all) {
     if (!fits(key, header->key_id)) continue;

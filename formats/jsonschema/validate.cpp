@@ -78,10 +78,10 @@ class Check {
     bool is_reported = false;
   };
 
-  void fail(Step& step, const Place& place, const std::string& message) {
+  void fail(Step& step, const Place& place, const std::string& message, std::string_view keyword = {}) {
     step.outcome.is_valid = false;
     if (!step.reports || !said_.emplace(&place.value, message).second) return;
-    violations_.push_back({path_of(place), message, place.value.where});
+    violations_.push_back({path_of(place), message, place.value.where, &place.value, step.rule.schema, keyword});
   }
 
   Outcome follow(const Rule* rule, const Place& place, bool reports) {
@@ -118,10 +118,13 @@ class Check {
     if (step.rule.admits_nothing) faults.emplace_back("No value is allowed here.");
     if (step.rule.type) step.rule.type(step.place.value, faults);
     step.outcome.is_of_other_type = !faults.empty();
-    for (const Assertion& assertion : step.rule.assertions) {
-      if (!step.outcome.is_of_other_type) assertion(step.place.value, faults);
+    for (const std::string& fault : faults) fail(step, step.place, fault, "type");
+    if (step.outcome.is_of_other_type) return false;
+    for (const auto& [keyword, assertion] : step.rule.assertions) {
+      const std::size_t known = faults.size();
+      assertion(step.place.value, faults);
+      for (std::size_t at = known; at < faults.size(); ++at) fail(step, step.place, faults[at], keyword);
     }
-    for (const std::string& fault : faults) fail(step, step.place, fault);
     return faults.empty();
   }
 
@@ -153,7 +156,8 @@ class Check {
     }
     if (matches == 1 || (matches > 1 && !is_exclusive)) return;
     if (matches > 1) {
-      return fail(step, step.place, fmt::format("Expected a match of one alternative only, but {} match.", matches));
+      return fail(step, step.place, fmt::format("Expected a match of one alternative only, but {} match.", matches),
+                  "oneOf");
     }
     step.outcome.is_valid = false;
     step.outcome.is_of_other_type = step.outcome.is_of_other_type || of_this_type.empty();
@@ -161,7 +165,8 @@ class Check {
     if (of_this_type.size() == 1) return step.outcome.merge(apply(of_this_type.front(), step.place, true));
     fail(step, step.place,
          fmt::format("Expected one of {} alternatives, but found {} that fits none.", branches.size(),
-                     shown(step.place.value)));
+                     shown(step.place.value)),
+         "anyOf");
   }
 
   void apply_to_child(Step& step, const Rule* rule, std::size_t at) {
@@ -169,7 +174,8 @@ class Check {
     step.outcome.mark(at);
     if (!step.reports && !step.outcome.is_valid) return;
     if (rule->admits_nothing && step.reports && step.place.value.is_object()) {
-      return fail(step, step.place.child(at), not_allowed(step.rule, step.place.value.members()[at].key));
+      return fail(step, step.place.child(at), not_allowed(step.rule, step.place.value.members()[at].key),
+                  "additionalProperties");
     }
     if (!apply(rule, step.place.child(at), step.reports).is_valid) step.outcome.is_valid = false;
   }

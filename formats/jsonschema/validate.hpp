@@ -12,6 +12,9 @@ struct Violation {
   std::string path;  // `$.lines[2].qty`; a key that is no plain word is written `$["unit price"]`
   std::string message;
   Span where;
+  const Value* value = nullptr;   // in the document
+  const Value* schema = nullptr;  // the one that it fails, within the validator
+  std::string_view keyword{};     // of that; `anyOf` where no alternative fits, and empty for the rarer faults
 };
 
 class Rules;

@@ -3,6 +3,7 @@ import subprocess
 
 import pytest
 from support import outside
+from support.live import VARIABLES, library_service, write_connector
 from support.product import BINARY, ROOT
 
 VENDORS = ["airbyte", "airflow", "snowflake", "dbt", "schema"]
@@ -27,20 +28,25 @@ GOOD = [
     *[(vendor + "__execute", {"entity": entity, "action": "list"}) for vendor in VENDORS for entity in ("datasets", "fields", "lineage", "findings")],
     ("airbyte__execute", {"entity": "datasets", "action": "get", "params": {"id": "public.customers"}}),
     ("airbyte__execute", {"entity": "datasets", "action": "download"}),
+    ("library__connector_info", {}),
+    ("library__entity_schema", {"entity": "books"}),
+    *[("library__execute", {"entity": "books", "action": action}) for action in ("list", "search")],
 ]
 
 
 @pytest.fixture
 def modules(cli, demo):
     assert cli("import", "schema", "order.proto").status == 0
-    return outside.folder("COREMODELS_MCP_CLIENTS")
+    with library_service() as library:
+        write_connector(cli, library)
+        yield outside.folder("COREMODELS_MCP_CLIENTS")
 
 
 @pytest.mark.parametrize("kind", ["v1", "legacy", "modern"])
 def test_the_client_lists_and_calls_every_tool(cli, modules, kind):
     bad = [(name, given | {"invented": 1}) for name, given in GOOD] + [("generate_vendor_artifacts", {"vendor": "airbyte"})]
-    done = subprocess.run(["node", ROOT / "tests/support/official_client.cjs", kind, BINARY, "mcp-stdio", "--admin"], input=json.dumps(GOOD + bad),
-                          cwd=cli.folder, env=cli.environment(NODE_PATH=str(modules)), capture_output=True, text=True, timeout=120)  # fmt: skip
+    done = subprocess.run(["node", ROOT / "tests/support/official_client.cjs", kind, BINARY, "mcp-stdio", "--admin", "--connector", "library.yaml"], input=json.dumps(GOOD + bad),
+                          cwd=cli.folder, env=cli.environment(NODE_PATH=str(modules), **VARIABLES), capture_output=True, text=True, timeout=120)  # fmt: skip
     assert done.returncode == 0, done.stderr
     seen = json.loads(done.stdout)
     assert set(seen["tools"]) == {name for name, _ in GOOD}

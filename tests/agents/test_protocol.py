@@ -51,7 +51,8 @@ BAD = {
 @pytest.mark.parametrize("case", BAD)
 def test_it_outlives_a_bad_message(viewer, case):
     message, code = BAD[case]
-    assert viewer.exchange(message)["error"]["code"] == code
+    reply = viewer.exchange(message)
+    assert reply["error"]["code"] == code and reply.get("id", "left out") is not None
     assert viewer.exchange(PING) == PONG
 
 

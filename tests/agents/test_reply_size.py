@@ -3,7 +3,7 @@
 import pytest
 from support.catalogs import catalog, govern, stream
 from support.mcp import Server
-from support.product import Cli, record
+from support.product import Cli, proto, record
 
 COUNT = 10_000
 TEXT = {"type": "string"}
@@ -78,3 +78,19 @@ def test_one_huge_record_is_shortened(cli, viewer):
     assert viewer("airbyte__execute", entity="fields", action="search", params={"query": {"filter": {"eq": {"name": "state"}}}})["data"][0]["shortened"]
     assert viewer("airbyte__execute", entity="fields", action="get", params={"id": "users.state"})["omitted"]["values"] > 0
     assert viewer("airbyte__execute", entity="datasets", action="get", params={"id": "users"})["omitted"]["fields"] > 0
+
+
+def test_the_list_of_tools_is_small(viewer):
+    viewer.send({"jsonrpc": "2.0", "id": 1, "method": "tools/list"})
+    assert len(viewer.process.stdout.readline()) < 24_000
+
+
+def test_a_ledger_starts_with_what_changes_data_and_counts_the_rest(cli, viewer):
+    fields = " ".join(f"string text_{number} = {number};" for number in range(1, 31))
+    call = {"sourceFormat": "proto", "sourcePath": cli.write("e.proto", proto(f"message Event {{ {fields} uint64 serial = 31; }}")), "targetFormat": "avro"}
+    whole = cli("transform", "e.proto", "--to", "avro", "--format", "json").json["lossiness"]
+    first = viewer("transform_schema", **call)
+    assert first["lossiness"][0]["path"] == "Event.serial" and len(first["lossiness"]) < 5
+    assert first["otherLossiness"]["number-dropped"] == 31 and sum(first["otherLossiness"].values()) == first["omitted"]["lossiness"]
+    rest = viewer("transform_schema", **call, cursor=first["nextCursor"])
+    assert sorted(first["lossiness"] + rest["lossiness"], key=str) == sorted(whole, key=str)

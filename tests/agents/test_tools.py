@@ -12,6 +12,10 @@ SAME = {
         "transform_schema",
         dict(sourcePath="order.proto", sourceFormat="proto", targetFormat="jsonschema", targetHintPath="order-next.proto", caseInsensitive=False),
     ),
+    "transform order.proto --to sql --package shop --naming snake --nested json": (
+        "transform_schema",
+        dict(sourcePath="order.proto", sourceFormat="proto", targetFormat="sql", package="shop", naming="snake", nested="json"),
+    ),
     "diff order.proto order-next.proto --mode backward": ("diff_schemas", dict(oldPath="order.proto", newPath="order-next.proto", mode="backward")),
     "migration order.proto order-next.proto --vendor postgres": ("write_migration", dict(oldPath="order.proto", newPath="order-next.proto", vendor="postgres")),
     "audit airbyte catalog-next.json": ("audit_vendor_project", dict(vendor="airbyte", artifactPaths={"catalog": "catalog-next.json"})),

@@ -34,10 +34,10 @@ class Issuer(ThreadingHTTPServer):
         kinds = {"rsa": jwt.algorithms.RSAAlgorithm, "ec": jwt.algorithms.ECAlgorithm}
         return [json.loads(kinds[name.split("-")[0]].to_jwk(key.public_key())) | {"kid": name} for name, key in self.keys.items()]
 
-    def token(self, audience, kid="rsa", algorithm="RS256", key=None, **claims):
+    def token(self, audience, kid="rsa", algorithm="RS256", key=None, header=None, **claims):
         claims = {"iss": self.url, "aud": audience, "sub": "viewer", "scope": "openid mcp", "exp": int(time.time()) + 600} | claims
         signer = None if algorithm == "none" else key or self.keys[kid]
-        return jwt.encode({name: claim for name, claim in claims.items() if claim is not None}, signer, algorithm, {"kid": kid})
+        return jwt.encode({name: claim for name, claim in claims.items() if claim is not None}, signer, algorithm, {"kid": kid} | (header or {}))
 
 
 @contextlib.contextmanager

@@ -16,6 +16,7 @@ FOLDERS = {
     "COREMODELS_EXAMPLES": "the folder with the reference examples, such as device_reading.proto and its outputs",
     "COREMODELS_DBT_BIN": "the folder with dbt, of dbt-core 1.10.5 or later",
     "COREMODELS_OPENAPI_BIN": "the folder with openapi-spec-validator",
+    "COREMODELS_GITEA_BIN": "the folder with gitea",
     "COREMODELS_ACTIONLINT_BIN": "the folder with actionlint",
     "COREMODELS_SARIF_SCHEMA": "the official JSON Schema of SARIF 2.1.0",
     "COREMODELS_METASCHEMAS": "the folder with the official JSON Schemas of ODCS and OSI",

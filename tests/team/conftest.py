@@ -1,4 +1,5 @@
 import pytest
+from support.live import VARIABLES, library_service, write_connector
 from support.team import Served, Team
 
 
@@ -9,5 +10,5 @@ def team(cli):
 
 @pytest.fixture
 def served(team):
-    with Served(team) as server:
+    with library_service() as library, Served(team, "--connector", write_connector(team.cli, library), **VARIABLES) as server:
         yield server

@@ -38,7 +38,7 @@ def test_the_challenge_leads_to_each_endpoint_s_metadata(issuer, protected, endp
 
 
 def test_good_tokens(issuer, protected):
-    ways = [{}, {"algorithm": "PS384"}, {"algorithm": "ES256", "kid": "ec"}, {"aud": ["other", PUBLIC + "/mcp-admin"]}, {"scope": None, "scp": ["mcp"]}]
+    ways = [{}, {"algorithm": "PS384"}, {"algorithm": "ES256", "kid": "ec"}, {"aud": ["other", PUBLIC + "/mcp-admin"]}, {"scope": None, "scp": ["mcp"]}, {"header": {"region": "north"}}]
     assert [status(protected, issuer.token(AUDIENCE, **way)) for way in ways] == [200] * len(ways)
     assert (status(protected, "viewer"), status(protected, issuer.token(AUDIENCE, sub="unknown"))) == (200, 404)
     assert issuer.asked == [issuer.metadata_path, "/keys"]
@@ -58,6 +58,7 @@ def test_bad_tokens(issuer, protected):
         "no audience": {"aud": None},
         "wrong issuer": {"iss": issuer.origin},
         "no subject": {"sub": None},
+        "critical extension": {"header": {"crit": ["region"], "region": "north"}},
     }
     tokens = {case: issuer.token(AUDIENCE, **way) for case, way in ways.items()}
     header, _, signature = issuer.token(AUDIENCE).split(".")
@@ -70,6 +71,11 @@ def test_bad_tokens(issuer, protected):
     assert all('error="invalid_token"' in reply.headers["WWW-Authenticate"] for reply in replies.values())
     narrow = protected.rpc("ping", who=issuer.token(AUDIENCE, scope="openid mcp2"))
     assert narrow.status == 403 and 'error="insufficient_scope"' in narrow.headers["WWW-Authenticate"]
+
+
+def test_the_audience_can_be_named(team, issuer):
+    with Served(team, "--issuer", issuer.url, "--public-url", PUBLIC, "--audience", "api://schemas") as served:
+        assert [status(served, issuer.token(name)) for name in ("api://schemas", "api://schemas-2", AUDIENCE)] == [200, 401, 401]
 
 
 def test_a_new_key_is_fetched_but_not_for_each_request(issuer, protected):

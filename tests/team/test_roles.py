@@ -29,6 +29,9 @@ TOOLS = {
     **{vendor + "__execute": ("viewer", {"entity": "datasets", "action": "list"}) for vendor in VENDORS},
     **{vendor + "__entity_schema": ("viewer", {"entity": "datasets"}) for vendor in VENDORS},
     **{vendor + "__connector_info": ("viewer", {}) for vendor in VENDORS},
+    "library__execute": ("editor", {"entity": "covers", "action": "download", "params": {"id": "2"}}),
+    "library__entity_schema": ("editor", {"entity": "books"}),
+    "library__connector_info": ("editor", {}),
     **{name: (None, {}) for name in ("list_projects", "get_instructions", "current_datetime")},
     "import_vendor_project": ("admin", {"vendor": "airbyte"} | ARTIFACTS),
     "reconcile_vendor_projects": ("admin", {"vendorA": "airbyte", "vendorB": "snowflake"}),
@@ -58,7 +61,7 @@ def outcome(reply):
 def expected(name, least, who, endpoint, project):
     if who is None:
         return 401
-    if (least == "admin" and endpoint == "/mcp") or (who == "stranger" and "__" in name):
+    if (least == "admin" and endpoint == "/mcp") or (who == "stranger" and name.split("__")[0] in VENDORS):
         return "Unknown tool"
     if least is None:
         return "served"

@@ -1,4 +1,7 @@
 import re
+import sqlite3
+import time
+from datetime import datetime, timedelta
 
 
 def test_a_token_is_printed_once_and_stored_hashed(cli):
@@ -15,6 +18,24 @@ def test_a_token_is_revoked_by_id_text_or_subject(cli):
         assert [token["id"] for token in cli("token", "list", "--format", "json").json["tokens"]] == [token["id"] for token in left]
     again = cli("token", "revoke", made[1]["token"])
     assert again.status == 2 and made[1]["token"] not in again.stderr
+
+
+def test_a_token_can_expire(cli, team, served):
+    short, long = (team.run("token", "create", "viewer", "--expires", lifetime) for lifetime in ("1s", "90d"))
+    time.sleep(1.1)
+    assert [served.rpc("ping", who=token["token"]).status for token in (short, long)] == [401, 200]
+    listed = team.run("token", "list")["tokens"][-1]
+    assert datetime.fromisoformat(listed["expiresAt"]) - datetime.fromisoformat(listed["createdAt"]) == timedelta(days=90)
+    team.run("token", "revoke", long["id"])
+    assert served.rpc("ping", who=long["token"]).status == 401
+    assert [cli("token", "create", "ci", f"--expires={text}").status for text in ("soon", "0d", "-1d", "5", "4000000000d")] == [2] * 5
+
+
+def test_a_graph_from_before_expiry_keeps_its_tokens(cli):
+    first = cli("token", "create", "ci", "--format", "json").json
+    sqlite3.connect(cli.folder / "coremodels.db").executescript("DROP TABLE expiring_tokens")
+    assert [token["id"] for token in cli("token", "list", "--format", "json").json["tokens"]] == [first["id"]]
+    assert cli("token", "create", "ci", "--expires", "1h").status == cli("token", "revoke", first["id"]).status == 0
 
 
 def test_members_belong_to_a_project(cli):

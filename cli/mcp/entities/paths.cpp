@@ -13,10 +13,10 @@ namespace {
 
 using Rest = std::span<const std::string>;
 
-void collect(const Value& value, Rest path, std::vector<const Value*>& found) {
+void gather_at(const Value& value, Rest path, std::vector<const Value*>& found) {
   if (path.empty()) return found.push_back(&value);
-  for (const Value& item : value.items()) collect(item, path, found);
-  if (const Value* member = value.find(path.front())) collect(*member, path.subspan(1), found);
+  for (const Value& item : value.items()) gather_at(item, path, found);
+  if (const Value* member = value.find(path.front())) gather_at(*member, path.subspan(1), found);
 }
 
 void prune(Value& value, const std::vector<Rest>& paths, bool keeps) {
@@ -43,27 +43,25 @@ void prune(Value& value, const std::vector<Rest>& paths, bool keeps) {
 
 }  // namespace
 
-const Value& require_known(const Value& schema, const Path& path) {
+Fields Fields::require_known(const Path& path) const {
   if (path.empty()) throw InputError("A field's path is empty.");
-  const Value* place = &schema;
+  Fields place = *this;
   for (const std::string& key : path) {
-    if (const Value* item = place->find("items")) place = item;
-    const Value& properties = (*place)["properties"];
-    if (properties.is_null() && (*place)["type"].is_text("object")) break;  // a vendor's metadata may hold anything
-    place = properties.find(key);
-    if (place != nullptr) continue;
-    std::vector<std::string> known;
-    for (const Member& property : properties.members()) known.push_back(property.key);
+    const jsonschema::Outline holder = place.outline_.is_list() ? place.outline_.item() : place.outline_;
+    for (const Value* sample : std::exchange(place.samples_, {})) gather_at(*sample, Rest(&key, 1), place.samples_);
+    place.outline_ = holder.member(key);
+    if (holder.declares(key) || holder.expects_any_key() || !place.samples_.empty()) continue;
+    const std::vector<std::string> known = holder.keys();
     throw InputError(
         fmt::format("Unknown field '{}'.{} {}", join(path, "."), did_you_mean(key, known),
                     known.empty() ? "Its parent has no fields." : "Known fields: " + join(known, ", ") + "."));
   }
-  return *place;
+  return place;
 }
 
 std::vector<const Value*> values_at(const Value& record, const Path& path) {
   std::vector<const Value*> found;
-  collect(record, path, found);
+  gather_at(record, path, found);
   return found;
 }
 

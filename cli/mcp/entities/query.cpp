@@ -96,42 +96,42 @@ Test somewhere_at(Path path, Test test) {
 
 }  // namespace
 
-Query::Query(const Value& schema, const Value& filter, const Value& sort)
-    : test_(filter.is_null() ? all_of({}) : compile(schema, filter)) {
+Query::Query(const Fields& fields, const Value& filter, const Value& sort)
+    : test_(filter.is_null() ? all_of({}) : compile(fields, filter)) {
   for (const Value& entry : sort.items()) {
     for (const Member& field : entry.members()) {
       order_.push_back({split(field.key, '.'), field.value.is_text("desc")});
-      require_known(schema, order_.back().path);
+      fields.require_known(order_.back().path);
       top_fields_.insert(order_.back().path.front());
     }
   }
 }
 
-Query::Test Query::compile(const Value& schema, const Value& condition) {
+Query::Test Query::compile(const Fields& fields, const Value& condition) {
   if (!condition.is_object()) throw InputError(R"(A filter is an object, such as {"eq": {"name": "email"}}.)");
   std::vector<Test> tests;
-  for (const Member& member : condition.members()) tests.push_back(compile_operator(schema, member.key, member.value));
+  for (const Member& member : condition.members()) tests.push_back(compile_operator(fields, member.key, member.value));
   return all_of(std::move(tests));
 }
 
-Query::Test Query::compile_operator(const Value& schema, const std::string& name, const Value& operand) {
+Query::Test Query::compile_operator(const Fields& fields, const std::string& name, const Value& operand) {
   static const std::vector<std::string> known{"eq",    "neq",     "gt",       "gte", "lt",  "lte", "in", "like",
                                               "fuzzy", "keyword", "contains", "any", "not", "and", "or"};
   if (std::find(known.begin(), known.end(), name) == known.end())
     throw InputError(fmt::format("Unknown filter operator '{}'. Use: {}.", name, join(known, " | ")));
-  if (name == "not") return negated(compile(schema, operand));
+  if (name == "not") return negated(compile(fields, operand));
   std::vector<Test> tests;
   if (name == "and" || name == "or") {
     if (!operand.is_array()) throw InputError(fmt::format("The filter's `{}` takes a list of conditions.", name));
     for (const Value& part : operand.items())
-      tests.push_back(name == "or" ? negated(compile(schema, part)) : compile(schema, part));
+      tests.push_back(name == "or" ? negated(compile(fields, part)) : compile(fields, part));
     return name == "or" ? negated(all_of(std::move(tests))) : all_of(std::move(tests));
   }
   if (operand.members().empty())
     throw InputError(fmt::format(R"(The filter's `{0}` takes a field and a value: {{"{0}": {{"name": ...}}}}.)", name));
   for (const Member& field : operand.members()) {
     const Path path = split(field.key, '.');
-    const Value& inner = require_known(schema, path);
+    const Fields inner = fields.require_known(path);
     top_fields_.insert(path.front());
     Test test =
         somewhere_at(path, name == "any" ? for_some_item(compile(inner, field.value)) : value_test(name, field.value));
@@ -142,8 +142,9 @@ Query::Test Query::compile_operator(const Value& schema, const std::string& name
 
 bool Query::comes_before(const Value& a, const Value& b) const {
   for (const Key& key : order_) {
-    const std::vector<const Value*> of_a = values_at(a, key.path);
-    const std::vector<const Value*> of_b = values_at(b, key.path);
+    std::vector<const Value*> of_a = values_at(a, key.path);
+    std::vector<const Value*> of_b = values_at(b, key.path);
+    for (auto* found : {&of_a, &of_b}) std::erase_if(*found, [](const Value* value) { return value->is_null(); });
     if (of_a.empty() != of_b.empty()) return of_b.empty();
     if (of_a.empty()) continue;
     if (of_a.front()->kind() != of_b.front()->kind()) return of_a.front()->kind() < of_b.front()->kind();

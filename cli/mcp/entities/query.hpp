@@ -9,10 +9,10 @@
 
 namespace coremodels::mcp {
 
-// The filter and the order of a search, checked against the schema of its records.
+// The filter and the order of a search, checked against the fields of its records.
 class Query {
  public:
-  Query(const Value& schema, const Value& filter, const Value& sort);
+  Query(const Fields& fields, const Value& filter, const Value& sort);
 
   bool matches(const Value& record) const { return test_(record); }
   bool is_sorted() const { return !order_.empty(); }
@@ -27,8 +27,8 @@ class Query {
     bool is_descending;
   };
 
-  Test compile(const Value& schema, const Value& condition);
-  Test compile_operator(const Value& schema, const std::string& name, const Value& operand);
+  Test compile(const Fields& fields, const Value& condition);
+  Test compile_operator(const Fields& fields, const std::string& name, const Value& operand);
 
   std::set<std::string> top_fields_;
   Test test_;

@@ -16,32 +16,19 @@ std::string names_of_formats(bool as_target) {
   for (const Format& format : all_formats()) {
     if (as_target ? format.encode != nullptr : format.decode != nullptr) names.emplace_back(format.name);
   }
-  return join(names, " | ");
+  return join(names, "|");
 }
 
-Member style_argument() {
-  return {"style", one_of({"exact", "portable"}, "Lose the least (the default), or keep to the plainest types.")};
-}
+Member style_argument() { return {"style", one_of({"exact", "portable"})}; }
 
 Member dialect_argument() {
-  return {"vendor", text("sql output only: postgres (default) | mysql | sqlserver | sqlite.")};
+  return {"vendor", text("For sql: postgres (default), mysql, sqlserver, sqlite or a warehouse.")};
 }
-Member version_argument() { return {"targetVersion", text("Another version of the target, such as draft-07.")}; }
+Member version_argument() { return {"targetVersion", text("Such as draft-07.")}; }
 
 std::vector<Member> target_arguments() {
-  return {style_argument(),
-          dialect_argument(),
-          version_argument(),
-          {"synapseOrg", text("synapse output only: the organisation in $id.")},
-          {"synapseName", text("synapse output only: the name in $id.")},
-          {"synapseVersion", text("synapse output only: the version in $id.")}};
-}
-
-std::vector<Member> conversion_result() {
-  return {{"success", boolean()},
-          {"schema", any_of({text(), any_object(), Value::object({{"type", "array"}})})},
-          {"plan", object({{"operations", list(any_object())}})},
-          {"lossiness", ledger()}};
+  return {style_argument(),       dialect_argument(),      version_argument(),
+          {"synapseOrg", text()}, {"synapseName", text()}, {"synapseVersion", text()}};
 }
 
 TransformRequest target_of(const Call& call, std::string format) {
@@ -61,6 +48,9 @@ TransformRequest request_of(const Call& call) {
   TransformRequest request = target_of(call, call.text("targetFormat"));
   request.from = call.text("sourceFormat");
   request.source_vendor = call.text("sourceVendor");
+  request.package = call.text("package");
+  request.naming = call.text("naming");
+  request.nested = call.text("nested");
   request.roots = call["rootTypes"].texts();
   request.hint = as_text(call.find_source("targetHintSchema", "targetHintPath"));
   request.hint_format = call.text("targetHintFormat");
@@ -105,17 +95,19 @@ Tool transform_tool() {
                migrations_argument(),
                placeholders_argument(),
                {"targetFormat", text(names_of_formats(true))},
-               {"targetHintFormat", text("The hint's format.")},
+               {"targetHintFormat", text()},
                {"targetHintSchema", text("The schema to map toward. `inferred` needs one.")},
                {"targetHintPath", text("A local file, in place of targetHintSchema.")},
                {"mappingKind", text("inferred (default) | explicit | ai. `ai` sends the schema to the Anthropic API.")},
                {"guide", text("For explicit, the mapping guide as JSON text; for ai, free text.")},
                {"plan", text("The `plan` of an earlier result as JSON text, to replay it.")},
                {"caseInsensitive", boolean("Whether inferred matching ignores letter case (default true).")},
-               {"rootTypes", texts("Convert only these types and what they reach.")}},
+               {"rootTypes", texts("Only these types and what they reach.")},
+               {"package", text("The output's namespace.")},
+               {"naming", one_of({"source", "snake", "idiomatic"})},
+               {"nested", one_of({"tables", "flatten", "json"}, "Nested records in a flat target.")}},
               target_arguments()),
           .required = {"sourceFormat", "targetFormat"},
-          .result = conversion_result(),
           .run = transform,
           .is_open_world = true};
 }
@@ -124,16 +116,10 @@ Tool transform_tool() {
 Tool export_tool(const std::string& format, std::string_view title, std::vector<Member> own) {
   return {.name = "export_" + (format.empty() ? "schema" : format),
           .title = fmt::format("Export as {}", title),
-          .description = fmt::format("Writes what the project governs as {}, with a ledger of losses. Use it for a "
-                                     "schema that is in the graph, and narrow a large project with `nodeIds`.",
-                                     title),
-          .arguments = joined({project_id(),
-                               {"spaceId", text("Only this space.")},
-                               {"estate", text("Only this estate: VENDOR or VENDOR:NAME.")},
-                               {"nodeIds", texts("Ids or subjects: only these types and what they reach.")}},
-                              std::move(own)),
+          .description = fmt::format(
+              "Writes governed types as {}, with a ledger. Narrow it with nodeIds: ids or subjects.", title),
+          .arguments = joined(joined(scope_arguments(), {{"nodeIds", texts()}}), std::move(own)),
           .required = format.empty() ? std::vector<std::string>{"targetFormat"} : std::vector<std::string>(),
-          .result = conversion_result(),
           .run = [format](const Call& call) {
             return to_json(export_schema(call.scope(), call["nodeIds"].texts(),
                                          target_of(call, call.text("targetFormat", format))),
@@ -153,7 +139,7 @@ Tools conversion_tools() {
     tools.push_back(export_tool(name, format.title, std::move(own)));
   }
   tools.push_back(export_tool(
-      "", "any format", joined({{"targetFormat", text(names_of_formats(true) + " | mermaid")}}, target_arguments())));
+      "", "any format", joined({{"targetFormat", text(names_of_formats(true) + "|mermaid")}}, target_arguments())));
   return tools;
 }
 

@@ -8,11 +8,6 @@ namespace {
 using namespace schema;
 
 Tool status_tool() {
-  const std::vector<Member> status{
-      {"vendor", text()}, {"imported", boolean()}, {"state", map(text())}, {"governedDatasets", count()}};
-  const Value artifact = object({{"name", text()}, {"required", boolean()}, {"description", text()}});
-  const Value connector =
-      object({{"vendor", text()}, {"displayName", text()}, {"capabilities", text()}, {"artifacts", list(artifact)}});
   return {.name = "get_vendor_integration_status",
           .title = "Show connectors and imports",
           .description =
@@ -21,7 +16,6 @@ Tool status_tool() {
           .arguments = {project_id(),
                         {"vendor", text("Only this vendor's estate.")},
                         {"projectName", text("The estate's name, where the vendor has several.")}},
-          .result = joined(status, {{"connectors", list(connector)}, {"estates", list(object(status))}}),
           .run = [](const Call& call) {
             return (call.text("vendor").empty() ? overall_status(call.graph())
                                                 : estate_status(call.graph(), EstateName(call.estate())))
@@ -41,10 +35,6 @@ Tool generate_tool() {
                         {"projectName", text("That estate's name, where its vendor has several.")},
                         {"spaces", texts("Ids or names of spaces; none means the whole project.")}},
           .required = {"vendor"},
-          .result = {{"success", boolean()},
-                     {"vendor", text()},
-                     {"artifacts", list(object({{"name", text()}, {"content", text()}}))},
-                     {"lossiness", ledger()}},
           .run = [](const Call& call) {
             const std::string from = call.estate(!call.has("from") && call.has("projectName") ? "vendor" : "from");
             return to_json(generate_for(call.graph(), call.text("vendor"), from), call.text("vendor"));
@@ -62,18 +52,6 @@ Tool import_tool() {
               "audit_vendor_project.",
           .arguments = joined(artifact_arguments(), {dry_run_argument()}),
           .required = {"vendor"},
-          .result = {{"success", boolean()},
-                     {"vendor", text()},
-                     {"projectName", text()},
-                     {"datasetsAdded", count()},
-                     {"datasetsSkippedExisting", count()},
-                     {"fieldsAdded", count()},
-                     {"lineageEdgesAdded", count()},
-                     {"lineageEdgesSkipped", count()},
-                     {"nodesEnriched", count()},
-                     {"lossiness", ledger()},
-                     {"errors", texts()},
-                     {"fetchProblems", texts()}},
           .run =
               [](const Call& call) {
                 return import_estate(call.graph(), gather_artifacts(call)->submission(), call["dryRun"].is_true())
@@ -100,17 +78,6 @@ Tool reconcile_tool() {
                         map_argument("Prefix in A to prefix in B, for matches that are ambiguous."),
                         dry_run_argument()},
           .required = {"vendorA", "vendorB"},
-          .result = {{"success", boolean()},
-                     {"vendorA", text()},
-                     {"vendorB", text()},
-                     {"links", list(object({{"a", text()}, {"b", text()}, {"fieldsLinked", count()}}))},
-                     {"linksAdded", count()},
-                     {"linksRemoved", count()},
-                     {"ambiguous", list(object({{"a", text()}, {"candidates", texts()}}))},
-                     {"unmatchedA", texts()},
-                     {"unmatchedB", texts()},
-                     {"typeMismatches",
-                      list(object({{"a", text()}, {"b", text()}, {"typeA", text()}, {"typeB", text()}}))}},
           .run =
               [](const Call& call) {
                 return reconcile_estates(call.graph(), EstateName(call.estate("vendorA", "projectNameA")),

@@ -14,19 +14,6 @@ Member mode_argument() {
                          "or both (the default) must go on.")};
 }
 
-std::vector<Member> verdict_result() {
-  return {{"vendor", text()},
-          {"projectName", text()},
-          {"errorCount", count()},
-          {"warningCount", count()},
-          {"infoCount", count()},
-          {"metrics", map(text())},
-          {"findings", list(object(finding()))},
-          {"waived", list(any_object())},
-          {"markdown", text()},
-          {"fetchProblems", texts()}};
-}
-
 // The markdown says again what the findings say, so it gets the lesser part of the reply.
 Gate gate_of(const Call& call) {
   return {.policy = call.configuration().policy, .markdown_room = std::min(kRoomInComment, call.window.bytes() / 3)};
@@ -91,14 +78,14 @@ Value migration(const Call& call) {
 // `more` follows those that give an old schema and a new one.
 std::vector<Member> version_arguments(std::vector<Member> more) {
   return joined({project_id(),
-                 {"oldSchema", text("The old version's text.")},
-                 {"newSchema", text("The new version's text.")},
+                 {"oldSchema", text("Its text.")},
+                 {"newSchema", text("Its text.")},
                  {"oldPath", text("A local file or folder of migrations, in place of oldSchema.")},
                  {"newPath", text("Likewise, in place of newSchema.")},
                  {"includePaths", texts("More folders to look for the files' imports in.")},
-                 {"sourceFormat", text("The format of both, where their content leaves it open.")},
-                 {"oldFormat", text("The old version's format, if the two differ.")},
-                 {"newFormat", text("The new version's format, if the two differ.")},
+                 {"sourceFormat", text("Of both, if the content leaves it open.")},
+                 {"oldFormat", text("If the two differ.")},
+                 {"newFormat", text()},
                  {"sourceVendor", text("The dialect of SQL.")},
                  {"rules", one_of({"file", "package", "wire-json", "wire"}, "For protobuf: buf's category.")},
                  migrations_argument(),
@@ -117,7 +104,6 @@ Tools gate_tools() {
            "first artifact, such as a dbt manifest. Use it before changing "
            "a schema that others rely on: an errorCount above zero means a breaking change. It needs no graph.",
        .arguments = version_arguments({mode_argument()}),
-       .result = joined(verdict_result(), {{"lossiness", ledger()}}),
        .run = diff},
       {.name = "write_migration",
        .title = "Write a SQL migration",
@@ -126,10 +112,6 @@ Tools gate_tools() {
        .arguments = version_arguments({{"vendor", text("The database's dialect.")},
                                        {"renames", texts("Each as table.column=new_name or table=new_name.")}}),
        .required = {"vendor"},
-       .result = {{"success", boolean()},
-                  {"script", text()},
-                  {"destructive", list(object({{"subject", text()}, {"statement", text()}}))},
-                  {"lossiness", ledger()}},
        .run = migration},
       {.name = "audit_vendor_project",
        .title = "Audit a vendor's artifacts",
@@ -140,7 +122,6 @@ Tools gate_tools() {
            joined(artifact_arguments(),
                   {mode_argument(), {"allowNoBaseline", boolean("An estate that was never imported is no error.")}}),
        .required = {"vendor"},
-       .result = verdict_result(),
        .run = audit,
        .is_open_world = true},
   };

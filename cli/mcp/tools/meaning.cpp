@@ -8,59 +8,33 @@ namespace {
 
 using namespace schema;
 
-std::vector<Member> with_scope(std::vector<Member> own) {
-  return joined({project_id(),
-                 {"spaceId", text("Only this space.")},
-                 {"estate", text("Only this estate: VENDOR or VENDOR:NAME.")}},
-                std::move(own));
-}
+std::vector<Member> with_scope(std::vector<Member> own) { return joined(scope_arguments(), std::move(own)); }
 
 Tool projects_tool() {
   return {.name = "list_projects",
           .title = "List projects",
           .description = "Lists the graph's projects. Use it to find the graphProjectId that other tools take.",
-          .result = {{"projects", list(object({{"id", text()}, {"name", text()}}))}},
           .run = [](const Call& call) { return list_projects(call.graph(), call.host.visibility()).json; }};
 }
 
 Tool summary_tool() {
-  const Value estate = object({{"vendor", text()},
-                               {"projectName", text()},
-                               {"datasets", count()},
-                               {"elements", count()},
-                               {"taxonomies", count()},
-                               {"lineageEdges", count()},
-                               {"sameAsLinks", count()}});
   return {.name = "get_project_summary",
           .title = "Summarise a project",
           .description =
               "Counts the types, elements and taxonomies of a project, and lists its estates and datasets "
               "with their ids. Use it to learn what exists before exporting.",
           .arguments = with_scope({}),
-          .result = {{"projectId", text()},
-                     {"project", text()},
-                     {"typeCount", count()},
-                     {"elementCount", count()},
-                     {"taxonomyCount", count()},
-                     {"estates", list(estate)},
-                     {"datasets",
-                      list(object({{"id", text()}, {"subject", text()}, {"estate", text()}, {"fields", count()}}))}},
           .run = [](const Call& call) { return summarise(call.scope()).json; }};
 }
 
 Tool mixins_tool() {
-  return {
-      .name = "get_mixins_and_relation_groups",
-      .title = "List mixins and relation groups",
-      .description =
-          "Lists the vendor metadata that nodes carry, and the kinds of relation between them. Use it to "
-          "learn what can be selected or filtered on under `mixins`.",
-      .arguments = with_scope({}),
-      .result =
-          {{"mixins",
-            list(object({{"name", text()}, {"description", text()}, {"nodeCount", count()}, {"properties", texts()}}))},
-           {"relationGroups", list(object({{"name", text()}, {"description", text()}, {"relationCount", count()}}))}},
-      .run = [](const Call& call) { return list_mixins_and_relations(call.scope()).json; }};
+  return {.name = "get_mixins_and_relation_groups",
+          .title = "List mixins and relation groups",
+          .description =
+              "Lists the vendor metadata that nodes carry, and the kinds of relation between them. Use it to "
+              "learn what can be selected or filtered on under `mixins`.",
+          .arguments = with_scope({}),
+          .run = [](const Call& call) { return list_mixins_and_relations(call.scope()).json; }};
 }
 
 Value search(const Call& call) {
@@ -83,13 +57,10 @@ Tool search_tool() {
               "Use it to learn what a field means and which values it allows.",
           .arguments = with_scope({{"query", std::move(query)}}),
           .required = {"query"},
-          .result = {{"query", text()}, {"total", count()}, {"results", list(object(node()))}},
           .run = search};
 }
 
 Tool lineage_tool() {
-  const Value reached = list(
-      object({{"subject", text()}, {"estate", text()}, {"distance", count()}, {"relation", text()}, {"kind", text()}}));
   return {.name = "get_lineage",
           .title = "Trace lineage",
           .description =
@@ -97,11 +68,6 @@ Tool lineage_tool() {
               "to learn what a change would touch.",
           .arguments = with_scope({{"subject", text("A dataset or field, by its subject or id.")}}),
           .required = {"subject"},
-          .result = {{"subject", text()},
-                     {"estate", text()},
-                     {"upstream", reached},
-                     {"downstream", reached},
-                     {"owners", texts()}},
           .run = [](const Call& call) { return trace_lineage(call.scope(), call.text("subject")).json; }};
 }
 
@@ -117,8 +83,6 @@ Value validate(const Call& call) {
 }
 
 Tool validate_tool() {
-  const Value error =
-      object({{"path", text()}, {"message", text()}, {"file", text()}, {"line", count()}, {"column", count()}});
   return {.name = "validate_json",
           .title = "Validate JSON against a governed type",
           .description =
@@ -129,12 +93,6 @@ Tool validate_tool() {
                           {"document", any_of({text(), any_object()}, "JSON or JSON Lines as text, or one object.")},
                           {"documentPath", text("A local file, in place of document.")}}),
           .required = {"type"},
-          .result = {{"valid", boolean()},
-                     {"type", text()},
-                     {"documents", count()},
-                     {"errorCount", count()},
-                     {"errors", list(error)},
-                     {"lossiness", ledger()}},
           .run = validate};
 }
 

@@ -22,6 +22,7 @@ std::vector<const Rule*> Rules::rules_for(const Value& schemas) {
 }
 
 void Rules::compile(const Value& schema, Rule& rule) {
+  rule.schema = &schema;
   rule.admits_nothing = schema.is_boolean() && !schema.is_true();
   const bool ignores_siblings =
       references_.main().declared.value_or(Draft::V2020) <= Draft::V7 && schema["$ref"].is_string();
@@ -31,7 +32,9 @@ void Rules::compile(const Value& schema, Rule& rule) {
       if (rule.references.back() == nullptr) rule.unresolved = keyword.value.text();
     }
     Assertion assertion = ignores_siblings ? nullptr : assertion_for(keyword, schema);
-    if (assertion) (keyword.key == "type" ? rule.type : rule.assertions.emplace_back()) = std::move(assertion);
+    if (!assertion) continue;
+    (keyword.key == "type" ? rule.type : rule.assertions.emplace_back(keyword.key, nullptr).second) =
+        std::move(assertion);
   }
   if (!ignores_siblings) compile_applicators(schema, rule);
 }

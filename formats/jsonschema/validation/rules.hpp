@@ -12,10 +12,11 @@ namespace coremodels::jsonschema {
 
 // One schema object, made ready to run. A null rule admits everything.
 struct Rule {
+  const Value* schema = nullptr;
   bool admits_nothing = false;
   std::string unresolved;  // a reference that leaves the schema
   Assertion type;
-  std::vector<Assertion> assertions;
+  std::vector<std::pair<std::string_view, Assertion>> assertions;  // each with its keyword
 
   std::vector<const Rule*> references;
   std::vector<const Rule*> all_of;

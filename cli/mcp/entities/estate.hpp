@@ -19,7 +19,7 @@ struct Origin {
 using RecordVisitor = std::function<void(Value record)>;
 
 // A kind of record that the graph can tell of an estate.
-struct Entity {
+struct EstateEntity {
   std::string name;
   std::string description;
   Value schema;
@@ -29,8 +29,7 @@ struct Entity {
   std::string detail{};
 };
 
-const std::vector<Entity>& all_entities();
-const Entity* find_entity(std::string_view name);
+const std::vector<EstateEntity>& estate_entities();
 
 std::vector<EstateRecord> estates_of(const Origin& origin);  // at least one
 // The verdict on the estate's last recorded or imported reading.

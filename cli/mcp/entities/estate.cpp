@@ -1,4 +1,4 @@
-#include "cli/mcp/entities/entity.hpp"
+#include "cli/mcp/entities/estate.hpp"
 
 #include <fmt/core.h>
 
@@ -101,8 +101,8 @@ std::vector<Member> without(std::vector<Member> properties, std::initializer_lis
 
 }  // namespace
 
-const std::vector<Entity>& all_entities() {
-  static const std::vector<Entity> entities{
+const std::vector<EstateEntity>& estate_entities() {
+  static const std::vector<EstateEntity> entities{
       {"datasets",
        "The governed streams, tables, models, DAGs or types. Their `fields` come with `get`, or when named.",
        object(joined(without(node(), {"required"}), {{"fieldCount", count()},
@@ -124,13 +124,6 @@ const std::vector<Entity>& all_entities() {
        object(joined(finding(), {{"id", text()}, {"estate", text()}})), for_each_finding, true},
   };
   return entities;
-}
-
-const Entity* find_entity(std::string_view name) {
-  for (const Entity& entity : all_entities()) {
-    if (entity.name == name) return &entity;
-  }
-  return nullptr;
 }
 
 std::vector<EstateRecord> estates_of(const Origin& origin) {
