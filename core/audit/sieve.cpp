@@ -8,7 +8,8 @@
 namespace coremodels {
 namespace {
 
-// Reading goes on while the graph is digested, until this many pieces wait.
+// Pieces are handed over in batches. While the other thread is busy, reading goes on until the most are waiting.
+constexpr std::size_t kBatchOfPieces = 128;
 constexpr std::size_t kMostWaiting = 4000;
 
 bool has_an_outline(const Dataset& dataset, const Type& type) {
@@ -21,24 +22,30 @@ bool has_an_outline(const Dataset& dataset, const Type& type) {
 Sieve::Sieve(const Connector& connector, StoredEstate stored, std::launch launch)
     : connector_(connector),
       stored_(std::move(stored)),
-      digesting_(std::async(launch, [this] { return stored_.digests(); })) {}
+      launch_(launch),
+      job_(std::async(launch, [this] { unmatched_ = stored_.digests(); })) {}
 
 void Sieve::add(Estate piece) {
-  survey_.add(connector_, piece);
-  std::vector<DatasetDigest> digests = digests_of(piece);
-  waiting_.push_back({std::move(piece), std::move(digests)});
-  const bool is_busy =
-      digesting_.valid() && digesting_.wait_for(std::chrono::seconds(0)) == std::future_status::timeout;
-  if (!is_busy || waiting_.size() >= kMostWaiting) sift_waiting();
+  // On this thread, because a source finds positions for one at a time.
+  std::ranges::move(conformance_of(connector_, piece), std::back_inserter(survey_.conformance));
+  Piece& added = waiting_.emplace_back(Piece{std::move(piece), {}});
+  if (waiting_.size() < kBatchOfPieces) return;
+  if (waiting_.size() < kMostWaiting && job_.wait_for(std::chrono::seconds(0)) == std::future_status::timeout) {
+    added.digests = digests_of(added.estate);  // takes some work off the thread that is behind
+    return;
+  }
+  job_.get();
+  job_ = std::async(launch_, [this, batch = std::exchange(waiting_, {})]() mutable { sift_all(batch); });
 }
 
-void Sieve::sift_waiting() {
-  if (digesting_.valid()) unmatched_ = digesting_.get();
-  for (; !waiting_.empty(); waiting_.pop_front()) sift(std::move(waiting_.front()));
+void Sieve::sift_all(std::deque<Piece>& pieces) {
+  for (; !pieces.empty(); pieces.pop_front()) sift(std::move(pieces.front()));
 }
 
 void Sieve::sift(Piece piece) {
   Estate& estate = piece.estate;
+  survey_.fingerprint.add(estate);
+  if (piece.digests.empty()) piece.digests = digests_of(estate);
   bool are_all_unchanged = true;
   for (std::size_t at = 0; at < estate.datasets.size(); ++at) {
     const Dataset& dataset = estate.datasets[at];
@@ -98,7 +105,8 @@ void Sieve::add_outlines(Estate& governed) const {
 }
 
 std::optional<Sieve::Sides> Sieve::finish() {
-  sift_waiting();
+  job_.get();
+  sift_all(waiting_);
   if (has_namesakes_) return std::nullopt;
   auto others = collect<std::string>(unmatched_, [](const auto& entry) { return entry.first; });
   std::ranges::sort(others);

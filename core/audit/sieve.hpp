@@ -24,7 +24,7 @@ class Sieve {
   // A vendor with a judge has types that are compared through each other.
   static bool suits(const Connector& connector) { return connector.judge == nullptr; }
 
-  // The store is the sieve's until `finish`. `launch` says whether another thread reads it meanwhile.
+  // The store is the sieve's until `finish`. `launch` says whether another thread reads it, and sifts, meanwhile.
   Sieve(const Connector& connector, StoredEstate stored, std::launch launch);
   Sieve(const Sieve&) = delete;
   Sieve& operator=(const Sieve&) = delete;
@@ -36,10 +36,10 @@ class Sieve {
  private:
   struct Piece {
     Estate estate;
-    std::vector<DatasetDigest> digests;
+    std::vector<DatasetDigest> digests;  // empty until they are taken
   };
 
-  void sift_waiting();
+  void sift_all(std::deque<Piece>& pieces);
   void sift(Piece piece);
   void set_aside(Schema& schema, TypeId dataset, const std::vector<TypeId>& nested);
   bool misses_a_dataset(const Estate& governed) const;
@@ -47,14 +47,16 @@ class Sieve {
 
   const Connector& connector_;
   StoredEstate stored_;
-  std::future<StoredEstate::Digests> digesting_;
-  StoredEstate::Digests unmatched_;
+  std::launch launch_;
   std::deque<Piece> waiting_;
+  // What follows is the job's while it runs, but for the survey's findings.
+  StoredEstate::Digests unmatched_;
   std::unordered_set<std::string> subjects_;
   std::unordered_set<std::string> unchanged_;
   bool has_namesakes_ = false;  // as when `--map` makes one subject of two
   Estate fresh_;
   Survey survey_;
+  std::future<void> job_;  // last, so that it ends before the rest goes
 };
 
 }  // namespace coremodels

@@ -159,8 +159,9 @@ def test_a_map_that_gives_two_streams_one_subject_hides_neither(cli: Cli) -> Non
     assert checked_audit(cli, "graph.db", "airbyte", fresh, "--map", "b=a")["errorCount"] == 1
 
 
-def test_a_large_catalog_is_read_while_the_graph_is(cli: Cli) -> None:
-    streams = [stream(f"s{at}", **{f"f{field}": STRING for field in range(20)}) for at in range(300)]
+@pytest.mark.parametrize("fields", [8, 20], ids=["on one thread", "on two"])
+def test_a_catalog_of_several_batches(cli: Cli, fields: int) -> None:
+    streams = [stream(f"s{at}", **{f"f{field}": STRING for field in range(fields)}) for at in range(300)]
     govern(cli, catalog(*streams), "--graph", "graph.db")
     del streams[150]["json_schema"]["properties"]["f7"]
     report = checked_audit(cli, "graph.db", "airbyte", cli.write("fresh.json", catalog(*streams[1:])))
