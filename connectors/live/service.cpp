@@ -17,6 +17,15 @@ namespace coremodels::live {
 namespace {
 
 constexpr int kMostRedirects = 5;
+// Each may be a violation, which costs far more than the two bytes that a value can take.
+constexpr std::size_t kMostValues = 1'000'000;
+
+std::size_t count_values(const Value& value) {
+  std::size_t count = 1;
+  for (const Value& item : value.items()) count += count_values(item);
+  for (const Member& member : value.members()) count += count_values(member.value);
+  return count;
+}
 
 bool is_redirect(const http::Reply& reply) { return reply.status / 100 == 3 && !reply.header("location").empty(); }
 
@@ -129,6 +138,8 @@ Value Service::json_of(const Endpoint& endpoint, const http::Reply& reply) {
                                  reply.body.size(),
                                  type.empty() || !is_utf8(type) ? "no stated type" : printable(abbreviate(type, 80))));
   }
+  if (count_values(*body) > kMostValues)
+    throw InputError(fmt::format("{} was answered with over {} values. Ask for less.", endpoint.subject, kMostValues));
   if (const std::string cause = failure_in(endpoint, *body, definition().error_check); !cause.empty())
     throw InputError(fmt::format("{} failed: {}", endpoint.subject, printable(abbreviate(cause, kLongestCause))));
   return std::move(*body);

@@ -26,6 +26,7 @@ FAULTS = {
     ),
     "sends half": (lambda _: Answer(json.dumps(BOOKS).encode()[:50]), "no valid JSON"),
     "nests": (lambda _: Answer(b"[" * 100_000 + b"]" * 100_000), "no valid JSON"),
+    "sends a million values": (lambda _: Answer([0] * 10**6), "over 1000000 values"),
     "sends no text": (lambda _: Answer(b'["\xff"]'), "no valid JSON"),
     "answers 401": (
         lambda _: Answer({"error": "e" * 10_000}, 401),
