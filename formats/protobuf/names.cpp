@@ -52,7 +52,8 @@ std::string json_name_of(const Element& field, const std::string& written, bool 
   const std::string& name = former != nullptr ? former->value.text() : field.name;
   const std::string json = was_protobuf ? option_in(field.facts, "json_name", camel_case(name, false)) : name;
   const bool is_spellable = !(json.starts_with('[') && json.ends_with(']')) && json.find('\0') == std::string::npos;
-  const bool is_implied = json == camel_case(written, false) || (!was_protobuf && json == written);
+  const bool is_implied =
+      (json == camel_case(written, false) && (was_protobuf || former != nullptr)) || (!was_protobuf && json == written);
   return field.invented || !is_spellable || is_implied ? "" : json;
 }
 

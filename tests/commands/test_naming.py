@@ -68,6 +68,10 @@ def test_an_idiomatic_proto_passes_buf_and_keeps_its_json_names(cli):
     assert "purchase_order.order_id" not in result.paths("name-changed")
 
 
+def test_a_name_that_is_only_made_legal_states_its_json_name(cli):
+    assert '_16 = 1 [json_name = "16"]' in cli.convert("jsonschema", record("Icons", **{"16": TEXT}), "protobuf").schema
+
+
 def test_a_respelled_proto_keeps_its_bytes_and_its_services(cli):
     text = cli.convert("protobuf", LIBRARY, "protobuf", "--package", "shop.v1", "--naming", "idiomatic").schema
     lint(cli, text)
