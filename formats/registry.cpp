@@ -2,8 +2,11 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
 
+#include "core/audit/evolution.hpp"
+#include "core/model/walk.hpp"
 #include "core/text/error.hpp"
 #include "core/text/strings.hpp"
 #include "core/text/suggestions.hpp"
@@ -14,6 +17,8 @@
 #include "formats/crd/crd.hpp"
 #include "formats/jsonld/jsonld.hpp"
 #include "formats/jsonschema/jsonschema.hpp"
+#include "formats/jsonschema/source_json.hpp"
+#include "formats/linkml/instances.hpp"
 #include "formats/linkml/linkml.hpp"
 #include "formats/odcs/odcs.hpp"
 #include "formats/odm/odm.hpp"
@@ -153,6 +158,23 @@ bool may_be_unrelated(std::string_view path, const Format* only) {
 bool is_recognised(const Source& source, const Format* only) {
   const std::vector<std::string> names = recognising(source);
   return only == nullptr ? !names.empty() : std::find(names.begin(), names.end(), only->name) != names.end();
+}
+
+void translate_for(const Format& target, Schema& schema) {
+  const auto holds_json_schemas = [](const Format& format) {
+    return format.evolution != nullptr && format.evolution->translate == jsonschema::translate;
+  };
+  if (schema.format == linkml::kName && target.name != linkml::kName) {
+    linkml::constrain_dictionary_keys(schema);
+    // In a graph, what is of a class is of its parents too.
+    if (!is_one_of(target.name, {"shex", "owl", "jsonld"})) linkml::mark_heirs(schema, holds_json_schemas(target));
+  }
+  const auto is_such_a_source = [&](const Format& format) {
+    return format.name == schema.format && holds_json_schemas(format);
+  };
+  if (holds_json_schemas(target) || std::ranges::none_of(all_formats(), is_such_a_source)) return;
+  jsonschema::undo_source_spellings(schema);
+  prune(schema);
 }
 
 std::string checked_vendor(const Format& format, std::string_view vendor) {

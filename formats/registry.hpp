@@ -20,6 +20,9 @@ bool has_source_extension(std::string_view path, const Format* only);
 bool may_be_unrelated(std::string_view path, const Format* only);
 bool is_recognised(const Source& source, const Format* only);
 
+// Says in the model's terms what the schema's format spells in its own way, unless the target spells it alike.
+void translate_for(const Format& target, Schema& schema);
+
 // Checks a --vendor or --target-version against the format's row. An empty vendor becomes the default.
 std::string checked_vendor(const Format& format, std::string_view vendor);
 std::string checked_version(const Format& format, std::string_view version);

@@ -10,6 +10,7 @@
 #include "core/text/error.hpp"
 #include "core/text/strings.hpp"
 #include "core/transform/lowering/passes.hpp"
+#include "formats/jsonschema/source_json.hpp"
 
 namespace coremodels {
 namespace {
@@ -87,6 +88,7 @@ Schema schema_of(const Scope& scope, const std::vector<std::string>& subjects) {
     for (std::size_t at = 1; at < parts.size(); ++at)
       append_schema(excerpt_of(std::move(parts[at].first->estate), parts[at].second), whole);
     declare_spelled_types(whole);
+    jsonschema::remember_messages(whole);
     forget_format(whole);
   }
   if (whole.name.empty() || parts.size() > 1)

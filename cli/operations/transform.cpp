@@ -155,7 +155,13 @@ Conversion Transformer::map_and_convert(Schema schema, const Format* origin, con
   }
   const bool is_own_hint = hint && source != nullptr && hint->bytes() == source->bytes();
   if (hint) mapping.hint = decode_hint(*hint, is_own_hint ? origin : nullptr, hint_context);
+  translate_for(target_, schema);
   return convert(std::move(schema), target_, options_, std::move(mapping), origin);
+}
+
+Conversion Transformer::run(Schema schema) const {
+  translate_for(target_, schema);
+  return convert(std::move(schema), target_, options_);
 }
 
 Schema Transformer::decode_hint(const Source& hint, const Format* known, DecodeContext& context) const {
@@ -166,7 +172,9 @@ Schema Transformer::decode_hint(const Source& hint, const Format* known, DecodeC
   // The source as its own hint is in the source's dialect, and any other hint in the target's.
   const std::string vendor = &format == known ? request_.source_vendor : &format == &target_ ? request_.vendor : "";
   context.vendor = vendor.empty() ? "" : checked_vendor(format, vendor);
-  return decode(format, hint, context, "target hint");
+  Schema shape = decode(format, hint, context, "target hint");
+  translate_for(target_, shape);
+  return shape;
 }
 
 Ledger Transformer::forbidden_losses(const Conversion& conversion) const {

@@ -63,7 +63,7 @@ class Transformer {
   Conversion run(const Source& source, std::vector<std::filesystem::path> folders,
                  std::shared_ptr<Imports> imports = std::make_shared<Imports>()) const;
   Conversion run(const std::vector<ModelFile>& files, const std::string& name) const;
-  Conversion run(Schema schema) const { return convert(std::move(schema), target_, options_); }
+  Conversion run(Schema schema) const;
   // The records that trip --fail-on-loss.
   Ledger forbidden_losses(const Conversion& conversion) const;
 

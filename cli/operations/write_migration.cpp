@@ -59,6 +59,7 @@ class Side {
       return;
     }
     schema = decode(format, *file.source, context);
+    translate_for(sql::format(), *schema);
     made.emplace(*schema, options);
   }
 

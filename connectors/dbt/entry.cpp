@@ -1,5 +1,7 @@
 #include "connectors/dbt/entry.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "connectors/dbt/columns.hpp"
@@ -13,6 +15,7 @@
 #include "core/text/strings.hpp"
 #include "core/transform/accounting.hpp"
 #include "formats/sql/identifier.hpp"
+#include "formats/sql/native.hpp"
 
 namespace coremodels::dbt {
 namespace {
@@ -49,6 +52,37 @@ std::string test_value(const std::string& text) {
 
 Value sql_names(const auto& columns) {
   return Value::array(collect<Value>(columns, [](const auto* column) { return column->in_sql; }));
+}
+
+// Whether a type that was read from its name alone is the shape, but for the rules that a column adds.
+bool is_type_of(const Shape& shape, const Shape& type) {
+  return shape.kind == type.kind && !shape.is(Shape::Kind::Reference) &&
+         (!shape.is(Shape::Kind::Scalar) || shape.scalar == type.scalar) &&
+         std::ranges::equal(shape.members, type.members, is_type_of);
+}
+
+void keep_as_stated(const Shape& shape, const Shape& type, Tally& tally) {
+  tally.keep(shape);
+  for (const Fact& fact : shape.facts) {
+    const Fact* stated = find(type.facts, fact.feature, fact.key);
+    if (stated != nullptr && canonical_json(stated->value) == canonical_json(fact.value)) tally.keep(fact);
+  }
+  for (std::size_t at = 0; at < shape.members.size(); ++at) keep_as_stated(shape.members[at], type.members[at], tally);
+}
+
+// That of a script's column, unless it is a counter or the script's own, which a model cannot be cast to.
+std::string take_column_type(const Schema& schema, const Element& element, Tally& tally) {
+  const Fact* origin = sql::native::find(schema.facts, sql::native::kDialect);
+  const Fact* column = sql::native::find(element.facts, sql::native::kColumn);
+  if (origin == nullptr || column == nullptr) return "";
+  const sql::native::ColumnSpelling spelling{column->value};
+  const sql::Dialect& dialect = sql::dialect_of(origin->value.text());
+  if (spelling.type() == nullptr || spelling.is_serial()) return "";
+  std::optional<Shape> type = sql::shape_of(spelling.type()->text(), {}, dialect);
+  if (type && !is_type_of(element.shape, *type)) type = sql::stored_shape_of(spelling.type()->text(), {}, dialect);
+  if (!type || !is_type_of(element.shape, *type)) return "";
+  keep_as_stated(element.shape, *type, tally);
+  return spelling.type()->text();
 }
 
 }  // namespace
@@ -156,6 +190,7 @@ std::string EntryWriter::take_type(const Element& element) {
     });
     return origin_ == kVendor ? type_from(metadata, type_source_of(metadata)) : metadata["nativeType"].text();
   }
+  if (std::string own = take_column_type(schema_, element, tally_); !own.empty()) return own;
   if (!shape.is(Shape::Kind::Scalar) && schema_.taxonomy_of(shape) == nullptr) {
     if (shape.is(Shape::Kind::Any)) tally_.keep(shape);
     return "json";
@@ -165,6 +200,10 @@ std::string EntryWriter::take_type(const Element& element) {
   const std::string name = lower_case(sql::standard_name(plain));
   const Shape written = sql::shape_of(name, {}).value();
   account_for_scalar(shape, written.scalar, name, tally_);
+  if (shape.is(Primitive::Bytes)) {
+    tally_.note(shape, Cause::TypeApproximated,
+                fmt::format("Warehouses share no name for bytes. Put yours in the place of '{}'.", name));
+  }
   for (const Fact& fact : shape.facts) {
     if (fact.feature == Feature::MaxLength && has(written.facts, Feature::MaxLength)) tally_.keep(fact);
   }

@@ -4,6 +4,7 @@
 #include "core/model/naming.hpp"
 #include "core/text/strings.hpp"
 #include "core/transform/pipeline.hpp"
+#include "formats/registry.hpp"
 
 namespace coremodels::dbt {
 namespace {
@@ -38,6 +39,7 @@ Generated generate(const Estate& estate, const Connector& origin) {
   }
   Schema schema = to_schema(estate);
   (origin.name == kVendor ? keep_resources : make_models)(records, schema);
+  translate_for(kSchemaFile, schema);
   Conversion conversion = convert(std::move(schema), kSchemaFile, {.vendor = std::string(origin.name)});
   return {{{"schema.yml", conversion.text()}}, std::move(conversion.ledger)};
 }

@@ -10,6 +10,7 @@
 #include "formats/bigquery_schema/bigquery_schema.hpp"
 #include "formats/odcs/odcs.hpp"
 #include "formats/odcs/types.hpp"
+#include "formats/registry.hpp"
 #include "formats/sql/native.hpp"
 #include "formats/sql/sql.hpp"
 #include "formats/sql/type_names.hpp"
@@ -89,12 +90,35 @@ void rename_in_keys(Schema& schema, Renames& renames) {
   }
 }
 
+// The bounds of a date count only where the table checks that column. Elsewhere they stay in the ledger.
+void pass_over_bounds_in_time(Element& property, const Type* table, const Element* column) {
+  const auto is_its_check = [&](const Fact& fact) {
+    return sql::native::is(fact, sql::native::kCheck) &&
+           std::ranges::any_of(sql::native::Clause{fact.value}.sql().items(), [&](const Value& piece) {
+             return sql::native::Piece{piece}.column().is_text(column->name);
+           });
+  };
+  if (table != nullptr && column != nullptr && std::ranges::any_of(table->facts, is_its_check)) return;
+  for (Fact& bound : property.shape.facts) {
+    if (bound.feature != Feature::NativeConstraint || !bound.key.ends_with("imum")) continue;
+    bound.explanation = "The rule '" + bound.key + "' is not compared, as the table has no check on this column.";
+    bound.key.clear();
+  }
+}
+
 // A contract's `physicalName` is the name in the database, unless that has only the other.
 void use_physical_names(Schema& contract, const Schema& database, const sql::Dialect& dialect) {
   const Namesakes<Type> tables = tables_in(database, dialect);
   const Type* only = database.root ? &database.types[*database.root] : nullptr;
   const auto name_for = [](const auto& node, const auto& present) {
     const Fact* physical = find(node.facts, Feature::NativeNote, "physicalName");
+    // A table's may start with its database and schema.
+    const std::string last =
+        physical != nullptr ? physical->value.text().substr(physical->value.text().rfind('.') + 1) : "";
+    if constexpr (requires { node.scope; }) {
+      if (physical != nullptr && present.find(physical->value.text()) == nullptr && present.find(last) != nullptr)
+        return last;
+    }
     const bool applies = physical != nullptr && physical->value.is_string() &&
                          (present.find(physical->value.text()) != nullptr || present.find(node.name) == nullptr);
     return applies ? physical->value.text() : node.name;
@@ -109,10 +133,13 @@ void use_physical_names(Schema& contract, const Schema& database, const sql::Dia
     for (const Element& element : type.elements) taken.insert(element.name);
     for (Element& element : type.elements) {
       const std::string name = name_for(element, columns);
+      pass_over_bounds_in_time(element, table, columns.find(name));
       if (taken.insert(name).second) renames[&type][std::exchange(element.name, name)] = name;
     }
   }
   rename_in_keys(contract, renames);
+  erase_facts(contract,
+              [](const Fact& fact) { return fact.feature == Feature::NativeNote && fact.key == "physicalName"; });
 }
 
 // Gives the tables that were asked for the spelling of those that are there, and the places of the file that asked.
@@ -203,6 +230,7 @@ void bring_to(const sql::Dialect& dialect, const Schema& present, Reading& readi
   Schema source = std::move(reading.estate.schema);
   if (source.format == odcs::kName) use_physical_names(source, present, dialect);
   const Format& format = present.format == sql::kName ? sql::format() : bigquery_schema::kFormat;
+  translate_for(format, source);
   DecodeContext context;
   context.vendor = dialect.name;
   const Conversion conversion = convert(source, format, {.vendor = context.vendor});

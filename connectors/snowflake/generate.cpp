@@ -1,6 +1,7 @@
 #include "connectors/snowflake/snowflake.hpp"
 #include "core/model/facts/keys.hpp"
 #include "core/transform/pipeline.hpp"
+#include "formats/registry.hpp"
 #include "formats/sql/write/script.hpp"
 
 namespace coremodels::snowflake {
@@ -51,7 +52,6 @@ Value encode(const Schema& schema, const EncodeOptions& /*options*/, Tally& tall
 
 Generated generate_ddl(const Estate& estate, const Connector& origin) {
   Schema schema = to_schema(estate);
-  schema.format = origin.name;
   for (const Dataset& dataset : estate.datasets) {
     Type& type = schema.types[dataset.type];
     std::optional<TableName> place =
@@ -61,6 +61,8 @@ Generated generate_ddl(const Estate& estate, const Connector& origin) {
     type.facts.emplace_back(Feature::Mixin, std::move(parts), Span{}, kPlace);
   }
   const Format ddl{.name = "snowflake-ddl", .title = sql::kSnowflake.title, .lower = lower, .encode = encode};
+  translate_for(ddl, schema);
+  schema.format = origin.name;
   Conversion conversion = convert(std::move(schema), ddl, {});
   return {{{"schema.sql", conversion.text()}}, std::move(conversion.ledger)};
 }

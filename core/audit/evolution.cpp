@@ -222,8 +222,9 @@ std::vector<Finding> judge_evolution(Estate before, Estate after, Compatibility 
   const bool is_new_file = before.schema.types.empty() && before.schema.facts.empty();
   std::vector<Finding> findings;
   report_missing(before, after, rows, findings);
-  if (&rules == &usual && rows.before->translate != nullptr) rows.before->translate(before.schema);
-  if (&rules == &usual && rows.after->translate != nullptr) rows.after->translate(after.schema);
+  const bool spell_alike = rows.before->translate == rows.after->translate;
+  if (&rules == &usual && !spell_alike && rows.before->translate != nullptr) rows.before->translate(before.schema);
+  if (&rules == &usual && !spell_alike && rows.after->translate != nullptr) rows.after->translate(after.schema);
   if (&rules == &usual) drop_unpaired_derived(before, after);
   if (&rules == &usual || is_partial) drop_unpaired_derived(after, before);
   if (rules.normalise != nullptr) rules.normalise(before, after);

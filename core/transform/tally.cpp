@@ -7,6 +7,7 @@
 
 #include "core/text/json.hpp"
 #include "core/transform/domains.hpp"
+#include "core/transform/topics.hpp"
 
 namespace coremodels {
 namespace {
@@ -121,10 +122,13 @@ class LedgerCloser {
     const bool lost = fact.is_constraint() ? is_lost(fact) : !carried_[fact.id];
     record_notes(fact, path);
     if (lost && fact.role() != Role::Form) {
-      record(fact, cause_when_lost(fact.feature), path, explain_lost(fact, tally_.target()));
+      record(fact, topics::cause_when_lost(fact), path, explain_lost(fact, tally_.target()));
     }
-    if (lost) return;  // the record covers the shapes; their fields belong to types, which have their turn
-    for (const Shape& shape : fact.shapes) visit(shape, path);
+    // The record covers the shapes; their fields belong to types, which have their turn. But where alternatives are
+    // written and only overlap, each has its own losses.
+    for (const Shape& shape : fact.shapes) {
+      if (!lost || (fact.feature == Feature::OneOf && carried_[shape.id])) visit(shape, path);
+    }
   }
 
   void visit(const Shape& shape, const std::string& path) {

@@ -2,9 +2,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 
 #include "core/audit/evolution.hpp"
 #include "core/audit/verdicts.hpp"
+#include "core/model/walk.hpp"
 #include "core/text/strings.hpp"
 #include "formats/crd/crd.hpp"
 #include "formats/jsonschema/jsonschema.hpp"
@@ -43,7 +45,42 @@ void close_unless_kept(Schema& schema, Shape& shape, const Facts& notes) {
   for (Shape& member : shape.members) close_unless_kept(schema, member, {});
 }
 
+// Without the spaces that only lay it out. One with a raw or a long string, or a comment, stays as it is.
+std::string plain_cel(const std::string& rule) {
+  std::string plain;
+  for (std::size_t at = 0; at < rule.size(); ++at) {
+    const char c = rule[at];
+    if (rule.compare(at, 2, "//") == 0) return rule;
+    if (c == '"' || c == '\'') {
+      if ((at > 0 && is_word_character(rule[at - 1])) || rule.compare(at, 3, std::string(3, c)) == 0) return rule;
+      const std::size_t start = ++at;
+      while (at < rule.size() && rule[at] != c) at += rule[at] == '\\' ? 2 : 1;
+      if (at >= rule.size()) return rule;
+      const std::string text = rule.substr(start, at - start);
+      const char quote = text.find_first_of("\"'") == std::string::npos ? '"' : c;
+      plain += quote + text + quote;
+    } else if (!is_space(c)) {
+      if (!plain.empty() && is_space(rule[at - 1]) && is_word_character(plain.back()) && is_word_character(c))
+        plain += ' ';
+      plain += c;
+    }
+  }
+  return plain;
+}
+
+// Rules that differ only in layout get one spelling.
+void spell_rules_alike(Schema& before, Schema& after) {
+  std::map<std::string, std::string> spellings;
+  for (Schema* schema : {&before, &after}) {
+    walk(*schema, [&](Fact& fact) {
+      if (fact.feature == Feature::NativeConstraint && fact.key == "CEL" && fact.value.is_string())
+        fact.value = spellings.try_emplace(plain_cel(fact.value.text()), fact.value.text()).first->second;
+    });
+  }
+}
+
 void normalise(Estate& before, Estate& after) {
+  spell_rules_alike(before.schema, after.schema);
   for (Estate* side : {&before, &after}) {
     Schema& schema = side->schema;
     for (Type& type : schema.types) {

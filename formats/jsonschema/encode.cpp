@@ -11,6 +11,7 @@
 #include "formats/jsonschema/embedded.hpp"
 #include "formats/jsonschema/jsonschema.hpp"
 #include "formats/jsonschema/references.hpp"
+#include "formats/jsonschema/source_json.hpp"
 #include "formats/jsonschema/vocabulary.hpp"
 #include "formats/jsonschema/writer.hpp"
 
@@ -20,6 +21,16 @@ namespace {
 Value requiring(const std::string& name) { return Value::object({{"required", Value::strings({name})}}); }
 
 Value null_schema() { return Value::object({{"type", "null"}}); }
+
+// That the element has a value, under either of its names.
+Value test_of_presence(const Element& element, const Schema& schema) {
+  Value test = requiring(element.name);
+  if (const Fact* other = find(element.facts, Feature::Spelling, kOtherName))
+    return Value::object({{"anyOf", Value::array({std::move(test), requiring(other->value.text())})}});
+  if (element.shape.nullable && !schema.tells_absent_from_null && !has(element.facts, Feature::Number))
+    test.slot("properties").slot(element.name).add("not", null_schema());
+  return test;
+}
 
 // Whether the branches can share one `type` list.
 bool are_plain_scalars(const std::vector<Shape>& branches) {
@@ -37,6 +48,7 @@ void lower(Schema& schema, const EncodeOptions& /*options*/, Tally& tally) {
   lowering::is_too_large_to_flatten(schema) ? lowering::intersect_parents(schema, tally)
                                             : lowering::flatten_inheritance(schema, tally);
   prune(schema);
+  spell_as_source(schema, tally);
 }
 
 Value encode(const Schema& schema, const EncodeOptions& options, Tally& tally) {
@@ -193,6 +205,12 @@ void Writer::fill_type(TypeId id, bool nullable, Object& out) {
   if (type.is(Type::Kind::Alias)) learn_spelling(type.aliased.facts, out);
   fill_facts(type.facts, out);
   if (type.is(Type::Kind::Alias)) return fill(type.aliased, out);
+  if (const Fact* numbers = find(type.facts, Feature::Spelling, kAlsoNumbers)) {
+    Object names;
+    put_type("string", false, names);
+    fill_taxonomy(type, false, names);
+    return out.put("anyOf", Value::array({finish(std::move(names)), numbers->value}));
+  }
   if (!has(type.facts, Feature::Untyped)) put_type(type.is(Type::Kind::Record) ? "object" : "string", nullable, out);
   if (type.is(Type::Kind::Record)) return fill_record(type, out);
   fill_taxonomy(type, nullable, out);
@@ -212,23 +230,36 @@ void Writer::fill_reference(const Shape& shape, Object& out) {
 
 void Writer::fill_record(const Type& record, Object& out) {
   Value properties = Value::object();
+  Value other_names;
   for (const Element& element : record.elements) {
     tally_.keep(element);
     properties.add(element.name, write(element.shape, element.facts));
+    const Fact* other = find(element.facts, Feature::Spelling, kOtherName);
+    if (other == nullptr) continue;
+    // Under a pattern, code generators do not take it for a second field. OpenAPI 3.0 has no such patterns.
+    draft_ == Draft::V4 ? properties.add(other->value.text(), write(element.shape))
+                        : other_names.add(pattern_of_name(other->value.text()), write(element.shape));
   }
   if (!record.elements.empty()) out.put("properties", std::move(properties));
+  for (std::size_t at = 0; at < other_names.members().size(); ++at)
+    out.keywords.slot("patternProperties").edit_members().push_back(std::move(other_names.edit_members()[at]));
   for (const Element& element : record.elements) {
-    if (element.required) out.keywords.slot("required").push(element.name);
+    if (!element.required) continue;
+    find(element.facts, Feature::Spelling, kOtherName) != nullptr ? out.require_also(test_of_presence(element, schema_))
+                                                                  : out.keywords.slot("required").push(element.name);
   }
   if (!has(record.facts, Feature::OpenContent)) out.put("additionalProperties", false);
   fill_choices(record, out);
 }
 
 void Writer::fill_choices(const Type& record, Object& out) {
-  auto members = record.alternatives();
+  std::map<std::string_view, std::vector<Value>> tests;
+  for (const Element& element : record.elements) {
+    if (!element.choice.empty()) tests[element.choice].push_back(test_of_presence(element, schema_));
+  }
   for (const Choice& choice : record.choices) {
     tally_.keep(choice);
-    Value alternatives = Value::array(collect(members[choice.name], requiring));
+    Value alternatives = Value::array(std::move(tests[choice.name]));
     if (!choice.required && alternatives.items().size() < 2) continue;
     if (!choice.required) alternatives.push(Value::object({{"not", Value::object({{"anyOf", alternatives}})}}));
     Object rule;
@@ -265,7 +296,13 @@ void Writer::fill_scalar(const Shape& shape, Object& out) {
   // A spelling has the type and the format.
   if (out.spelling != nullptr || has(shape.facts, Feature::Untyped)) return;
   const Scalar& scalar = shape.scalar;
-  put_type(type_name_of(scalar), shape.nullable, out);
+  if (const Fact* quoted = find(shape.facts, Feature::Spelling, kAlsoText)) {
+    out.put("type", Value::array({type_name_of(scalar), "string"}));
+    if (shape.nullable) out.keywords.slot("type").push("null");
+    out.put("pattern", quoted->value);
+  } else {
+    put_type(type_name_of(scalar), shape.nullable, out);
+  }
   if (scalar.kind == Primitive::Bytes) {
     out.put("contentEncoding", "base64");
     const auto size = greatest_count(shape.facts, Feature::MaxLength);
@@ -310,6 +347,10 @@ void Writer::fill_map(const Shape& shape, Object& out) {
     out.put("propertyNames", Value::object({{"pattern", key.is(Primitive::Boolean) ? "^(true|false)$" : digits}}));
     tally_.change(key, Cause::TypeApproximated,
                   fmt::format("The map's {} keys are written as text.", describe(key.scalar)));
+  } else if (draft_ > Draft::V4 && std::ranges::any_of(key.facts, &Fact::is_constraint)) {
+    Object names;
+    fill_facts(key.facts, names);
+    if (!names.keywords.members().empty()) out.put("propertyNames", finish(std::move(names)));
   }
   put_unless_implicit("additionalProperties", shape.item(), out);
 }

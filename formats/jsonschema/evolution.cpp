@@ -3,9 +3,9 @@
 #include <array>
 
 #include "core/audit/evolution.hpp"
-#include "core/model/walk.hpp"
 #include "core/text/strings.hpp"
 #include "formats/jsonschema/jsonschema.hpp"
+#include "formats/jsonschema/source_json.hpp"
 #include "formats/jsonschema/vocabulary.hpp"
 
 namespace coremodels::jsonschema {
@@ -38,22 +38,6 @@ Bearing bearing_of(const Fact& fact) {
   const bool is_missing =
       fact.feature == Feature::Unresolved && !draft_named(fact.value.text().substr(0, fact.value.text().find('#')));
   return is_missing ? Bearing::Missing : usual_bearing(fact);
-}
-
-// Bytes of one size are base64 text of one length.
-void translate(Schema& schema) {
-  constexpr std::string_view kLead = "^[A-Za-z0-9+/]{";
-  walk(schema, [&](Shape& shape) {
-    const Fact* pattern = shape.is(Primitive::String) ? find(shape.facts, Feature::Pattern) : nullptr;
-    if (pattern == nullptr || !pattern->value.text().starts_with(kLead)) return;
-    const std::string_view rest = std::string_view(pattern->value.text()).substr(kLead.size());
-    const std::int64_t size = std::int64_t{parse_integer<int>(rest.substr(0, rest.find('}'))).value_or(0)} * 3 / 4;
-    if (size <= 0 || pattern->value.text() != base64_pattern(size)) return;
-    take(shape.facts, Feature::Pattern);
-    shape.scalar = {Primitive::Bytes};
-    for (const Feature length : {Feature::MinLength, Feature::MaxLength})
-      shape.facts.emplace_back(length, size, shape.where);
-  });
 }
 
 }  // namespace

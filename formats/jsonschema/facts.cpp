@@ -4,6 +4,7 @@
 
 #include "core/text/strings.hpp"
 #include "formats/jsonschema/embedded.hpp"
+#include "formats/jsonschema/source_json.hpp"
 #include "formats/jsonschema/writer.hpp"
 
 namespace coremodels::jsonschema {
@@ -81,6 +82,10 @@ bool Writer::fill_fact(const Fact& fact, Object& out) {
     case Feature::AllOf:
       if (!is_reference_keyword(fact.key)) break;
       fill(fact.shapes.front(), out);
+      return true;
+    case Feature::Spelling:
+      if (fact.key != kIsMessage) break;
+      out.put(kProtoJson, fact.value);
       return true;
     case Feature::NativeConstraint: return is_native_ ? fill_native(fact, out) : fill_embedded(fact, out);
     default: break;

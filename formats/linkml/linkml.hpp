@@ -10,6 +10,7 @@ bool recognises(const Source& source, const Value& tree);
 Schema decode(const Source& source, DecodeContext& context);
 void lower(Schema& schema, const EncodeOptions& options, Tally& tally);
 Value encode(const Schema& schema, const EncodeOptions& options, Tally& tally);
+extern const Evolution kEvolution;
 
 inline constexpr auto kExtensions = std::to_array<std::string_view>({".yaml", ".yml"});
 inline constexpr Format kFormat{
@@ -23,6 +24,7 @@ inline constexpr Format kFormat{
     .decode = decode,
     .lower = lower,
     .encode = encode,
+    .evolution = &kEvolution,
     .idiom = {.fields = Case::Snake},
 };
 

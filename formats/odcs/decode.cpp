@@ -31,10 +31,14 @@ void check_kind(const Value& root) {
 }
 
 // Physical types are those of the contract's servers, if these are all of one kind.
-const sql::Dialect* dialect_of(const Value& servers) {
+const sql::Dialect* dialect_of(const Value& root) {
   std::unordered_set<const sql::Dialect*> dialects;
-  for (const Value& server : servers.items()) dialects.insert(&sql::dialect_known_as(server["type"].text()));
+  for (const Value& server : root["servers"].items()) dialects.insert(&sql::dialect_known_as(server["type"].text()));
   dialects.erase(&sql::kStandard);
+  for (const Value& entry : root["customProperties"].items()) {
+    if (dialects.empty() && entry["property"].is_text(kSqlDialect))
+      return &sql::dialect_known_as(entry["value"].text());
+  }
   return dialects.size() == 1 ? *dialects.begin() : &sql::kStandard;
 }
 
@@ -86,7 +90,7 @@ class Decoder {
     keyed::Reader keys(root, "An ODCS contract");
     check_kind(root);
     read_header(keys, stem_of(source.name()));
-    dialect_ = dialect_of(root["servers"]);
+    dialect_ = dialect_of(root);
     keys.take("schema", Value::Kind::Array);
     const std::vector<Value>& objects = root["schema"].items();
     for (const Value& object : objects) objects_.try_emplace(object["name"].text(), schema_.add({}));

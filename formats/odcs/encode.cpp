@@ -9,6 +9,7 @@
 #include "formats/odcs/versions.hpp"
 #include "formats/odcs/vocabulary.hpp"
 #include "formats/odcs/writer.hpp"
+#include "formats/sql/native.hpp"
 
 namespace coremodels::odcs {
 
@@ -37,6 +38,8 @@ Writer::Writer(const Schema& schema, const EncodeOptions& options, Tally& tally)
   name_objects();
   give_ids();
   if (is_native_) return;
+  const Fact* origin = schema.format == "sql" ? sql::native::find(schema.facts, sql::native::kDialect) : nullptr;
+  if (origin != nullptr) dialect_ = &sql::dialect_of(origin->value.text());
 
   // A key is a table's, so a named record with one is an object of the contract.
   std::vector<TypeId> tables;
@@ -86,6 +89,9 @@ Value Writer::write_contract() {
     if (!schema_.types[id].anonymous) add_object(id);
   }
   fill_annotations(facts, out, false);
+  if (is_native_) out.state(statement(kSqlDialect));
+  if (dialect_ != &sql::kStandard)
+    out.push("customProperties", Value::object({{"property", kSqlDialect}, {"value", dialect_->name}}));
   return finish(out);
 }
 
@@ -96,7 +102,10 @@ Value Writer::write_object(TypeId id) {
   if (const auto ids = ids_.find(&type); ids != ids_.end()) out.put("id", ids->second.object);
   out.put("name", names_[id]);
   if (!out.has_layout()) out.put("logicalType", "object");
-  if (schema_.format == "sql" && type.is(Type::Kind::Record)) out.put("physicalType", "table");
+  if (schema_.format == "sql" && type.is(Type::Kind::Record)) {
+    out.put("physicalName", type.name);
+    out.put("physicalType", "table");
+  }
   fill_texts(type.facts, find(type.facts, Feature::Description), type.name, out);
   fill_annotations(type.facts, out);
   if (type.is(Type::Kind::Taxonomy)) {
@@ -133,7 +142,12 @@ Value Writer::write_property(const Type& record, const Element& element, const F
     out.put("id", ids->second.properties.at(element.name));
   }
   out.put("name", element.name);
-  const Site site = enter(element.shape);
+  Site site = enter(element.shape);
+  if (const Fact* column =
+          dialect_ != &sql::kStandard ? sql::native::find(element.facts, sql::native::kColumn) : nullptr) {
+    const sql::native::ColumnSpelling spelling{column->value};
+    if (spelling.type() != nullptr && !spelling.is_serial()) site.column_type = spelling.type()->text();
+  }
   if (description == nullptr && site.target != nullptr) description = find(site.target->facts, Feature::Description);
   fill_texts(element.facts, description, element.name, out);
   fill_type(site, out);

@@ -44,6 +44,8 @@ void read_custom_property(const Value& entry, Facts& facts) {
     return keyed::remember_entry("customProperties", entry, statement(known.name, *value), {"property", "value"},
                                  facts);
   }
+  if (value != nullptr && entry["property"].is_text(kSqlDialect))
+    return keyed::remember_entry("customProperties", entry, statement(kSqlDialect), {"property", "value"}, facts);
   keyed::note_entry(Feature::NativeNote, "customProperties", entry, facts);
 }
 

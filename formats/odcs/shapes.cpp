@@ -90,8 +90,25 @@ Writer::Site Writer::enter(const Shape& shape) {
   return site;
 }
 
+// A column's own type, where a reader of the contract makes the same of it.
+std::optional<TypeKeys> Writer::keys_of_column(const Site& site) {
+  const Shape& shape = site.shape;
+  if (site.column_type.empty() || shape.is(Shape::Kind::Map) || schema_.record_of(shape) != nullptr)
+    return std::nullopt;
+  TypeKeys keys = schema_.is_plain(shape)
+                      ? keys_for(shape, *dialect_)
+                      : TypeKeys{.logical = shape.is(Shape::Kind::List) ? "array" : "", .dialect = dialect_};
+  keys.physical = site.column_type;
+  const Shape read = shape_of(keys, {});
+  const bool is_same = schema_.taxonomy_of(shape) != nullptr ? read.is(Primitive::String)
+                                                             : read.kind == shape.kind && read.scalar == shape.scalar;
+  if (!is_same || (has(read.facts, Feature::NativeType) && !has(shape.facts, Feature::NativeType))) return std::nullopt;
+  return keys;
+}
+
 TypeKeys Writer::type_keys_for(const Site& site) {
   const Shape& shape = site.shape;
+  if (std::optional<TypeKeys> own = keys_of_column(site)) return std::move(*own);
   switch (shape.kind) {
     case Shape::Kind::Any: return {.physical = "JSON"};
     case Shape::Kind::List: return {.logical = "array"};
@@ -105,7 +122,7 @@ TypeKeys Writer::type_keys_for(const Site& site) {
         tally_.keep(*untyped);
         return {};
       }
-      TypeKeys keys = keys_for(shape);
+      TypeKeys keys = keys_for(shape, *dialect_);
       account_for_scalar(shape, shape_of(keys, {}).scalar, keys.format.empty() ? keys.logical : keys.format, tally_);
       return keys;
     }

@@ -141,8 +141,8 @@ Shape shape_of(const TypeKeys& keys, Span where) {
   return shape;
 }
 
-TypeKeys keys_for(const Shape& shape) {
-  TypeKeys keys{.logical = std::string(logical_name_of(shape.scalar))};
+TypeKeys keys_for(const Shape& shape, const sql::Dialect& dialect) {
+  TypeKeys keys{.logical = std::string(logical_name_of(shape.scalar)), .dialect = &dialect};
   keys.format = format_of(keys.logical, shape.scalar);
   if (is_one_of(keys.logical, {"time", "timestamp"})) keys.timezone = shape.scalar.zoned;
   keys.physical = sql::standard_name(shape);

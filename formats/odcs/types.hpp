@@ -27,7 +27,7 @@ bool names_a_type(const std::string& logical, const std::string& format);
 // The physical type refines the logical one where they agree. An object is a map of anything.
 Shape shape_of(const TypeKeys& keys, Span where);
 // The keys that read back as the nearest to a scalar shape.
-TypeKeys keys_for(const Shape& shape);
+TypeKeys keys_for(const Shape& shape, const sql::Dialect& dialect = sql::kStandard);
 
 void remember(const TypeKeys& keys, Shape& shape);
 // Gives a stored shape the type that the same keys give today, which `fresh` has.

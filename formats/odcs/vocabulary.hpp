@@ -14,6 +14,8 @@ constexpr std::string_view kOptions = "logicalTypeOptions";
 constexpr std::string_view kOptionsPrefix = "logicalTypeOptions.";
 // The type of the authoritative definitions that are mappings.
 constexpr std::string_view kOntology = "ontology";
+// The contract's custom property that says whose physical types it has, where it names no server.
+constexpr std::string_view kSqlDialect = "sqlDialect";
 
 struct Option {
   std::string_view key;

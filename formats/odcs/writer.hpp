@@ -32,6 +32,7 @@ class Writer {
     const Shape& shape;
     const Type* target = nullptr;
     std::optional<TypeKeys> spelled{};
+    std::string column_type{};  // as a script has it
   };
 
   // encode.cpp
@@ -56,6 +57,7 @@ class Writer {
   // shapes.cpp
   Site enter(const Shape& shape);
   void fill_type(const Site& site, keyed::Writer& out);
+  std::optional<TypeKeys> keys_of_column(const Site& site);
   TypeKeys type_keys_for(const Site& site);
   TypeKeys map_keys_for(const Shape& map);
   std::string take_logical_type(const Shape& shape);
@@ -69,6 +71,7 @@ class Writer {
   const Schema& schema_;
   Tally& tally_;
   bool is_native_;
+  const sql::Dialect* dialect_ = &sql::kStandard;  // of the script that it was read from
   std::string version_;
   bool changes_version_ = false;
   bool is_3_2_ = false;

@@ -12,6 +12,7 @@
 #include "core/text/unicode.hpp"
 #include "core/text/yaml.hpp"
 #include "core/transform/accounting.hpp"
+#include "core/transform/lowering/invented_keys.hpp"
 #include "core/transform/lowering/nested.hpp"
 #include "core/transform/lowering/passes.hpp"
 #include "formats/common/keyed/writer.hpp"
@@ -314,6 +315,7 @@ void lower(Schema& schema, const EncodeOptions& options, Tally& tally) {
   lowering::reduce_to_records(schema, tally);
   lowering::arrange_nested(schema, tally, options.nested);
   lowering::make_tables(schema, tally);
+  lowering::note_invented_keys(schema, tally);
 }
 
 Value encode_json(const Schema& schema, const EncodeOptions& options, Tally& tally) {

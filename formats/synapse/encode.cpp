@@ -26,11 +26,33 @@ bool has_reference(const Shape& shape) {
   return found;
 }
 
+// Synapse hands its validator an annotation of one value as a list only if the property's own `type` is `array`.
+void take_null_from_lists(const Schema& schema, Type& root, Tally& tally) {
+  for (Element& annotation : root.elements) {
+    Shape& shape = annotation.shape;
+    const auto is_null = [](const Shape& branch) { return branch.is(Shape::Kind::Never) && branch.nullable; };
+    if (shape.is(Shape::Kind::Union) && shape.members.size() == 2 &&
+        std::ranges::count_if(shape.members, is_null) == 1) {
+      Shape list = shape.members[is_null(shape.members[0]) ? 1 : 0];
+      if (!schema.resolved(list).is(Shape::Kind::List)) continue;
+      tally.settle_all(take(shape.facts, Feature::Exclusive));
+      append(list.facts, std::move(shape.facts));
+      list.nullable = true;
+      shape = std::move(list);
+    }
+    if (!schema.resolved(shape).is(Shape::Kind::List) || !std::exchange(shape.nullable, false)) continue;
+    annotation.required = false;
+    if (schema.tells_absent_from_null)
+      tally.note(annotation, Cause::AbsentAsNull, "An annotation holds no null, so a list that is null is left out.");
+  }
+}
+
 }  // namespace
 
 void lower(Schema& schema, const EncodeOptions& /*options*/, Tally& tally) {
   (lowering::is_too_large_to_flatten(schema) ? lowering::intersect_parents : lowering::flatten_inheritance)(schema,
                                                                                                             tally);
+  if (const std::optional<TypeId> root = root_of(schema)) take_null_from_lists(schema, schema.types[*root], tally);
 }
 
 Value encode(const Schema& schema, const EncodeOptions& options, Tally& tally) {

@@ -59,7 +59,8 @@ def meaning_of(text):
 def test_mappings_descriptions_cardinalities_and_values_come_back_to_linkml(cli, between):
     there = cli.convert("linkml", LIBRARY, between)
     assert meaning_of(cli.convert(between, there.schema, "linkml").schema) == meaning_of(LIBRARY)
-    assert not [record for record in there.ledger if record["path"].startswith(("Book.", "State"))]
+    told = [(record["path"], record["code"]) for record in there.ledger if record["path"].startswith(("Book.", "State"))]
+    assert told == ([] if between == "jsonschema" else [("Book.authors", "constraint-added")])  # a graph has no empty list
 
 
 @pytest.mark.parametrize("between", ["owl", "shex", "jsonld"])

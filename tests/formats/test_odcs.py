@@ -43,7 +43,7 @@ def test_precision_and_length_reach_each_dialect(cli, vendor, text):
 
 def test_precision_travels_in_the_physical_type(cli):
     text = cli.convert("postgres", "CREATE TABLE t (rate numeric(6,4));", "odcs").schema
-    assert properties_of(load(text))["rate"] == {"name": "rate", "logicalType": "number", "physicalType": "DECIMAL(6,4)"}
+    assert properties_of(load(text))["rate"] == {"name": "rate", "logicalType": "number", "physicalType": "numeric(6,4)"}
     assert "(6,4)" in cli.convert("odcs", text, "postgres").schema.replace(", ", ",")
 
 
@@ -78,7 +78,7 @@ def test_nested_properties_survive_or_their_new_shape_is_reported(cli):
 
 def test_a_property_needs_no_logical_type(cli):
     result = cli.convert("odcs", table("{name: memo}, {name: qty, physicalType: smallint}"), "jsonschema")
-    assert {name: shape["type"] for name, shape in result.schema["properties"].items()} == {"memo": "string", "qty": "integer"}
+    assert {name: shape["type"] for name, shape in result.schema["properties"].items()} == {"memo": ["string", "null"], "qty": ["integer", "null"]}
     assert result.codes("t.memo") == ["type-approximated"] and result.codes("t.qty") == []
 
 
@@ -104,7 +104,7 @@ CLOSED_SETS = [
 def test_each_spelling_of_an_enum_keeps_its_values_as_text(cli, spelling):
     schema = cli.convert("odcs", table(f"{{name: a, logicalType: string, {spelling}}}"), "jsonschema").schema
     values = ["NO", "on", "007", "1.10"]
-    assert schema["properties"]["a"]["enum"] == values
+    assert schema["properties"]["a"]["enum"] == [*values, None]
     assert properties_of(written(cli, "jsonschema", schema))["a"]["quality"][0]["arguments"]["validValues"] == values
     assert properties_of(written(cli, "jsonschema", schema, "--target-version", "3.2.0"))["a"]["enum"] == [{"value": value} for value in values]
 
@@ -112,7 +112,7 @@ def test_each_spelling_of_an_enum_keeps_its_values_as_text(cli, spelling):
 def test_a_rule_that_tolerates_offenders_is_no_enum(cli):
     source = table("{name: a, logicalType: string, quality: [{metric: invalidValues, arguments: {validValues: [x]}, mustBeLessThan: 5}]}")
     result = cli.convert("odcs", source, "jsonschema")
-    assert result.schema["properties"]["a"] == {"type": "string"} and result.codes("t.a") == ["constraint-dropped"]
+    assert result.schema["properties"]["a"] == {"type": ["string", "null"]} and result.codes("t.a") == ["constraint-dropped"]
 
 
 def test_names_and_versions_that_look_like_numbers_stay_text(cli):

@@ -126,7 +126,7 @@ def test_nested_records_become_related_datasets(cli):
 
 
 def test_descriptions_and_mappings_read_back(cli):
-    source = record("T", a={"type": "string", "title": "Ay", "description": "First.", "x-maps-to": {"schema": "https://schema.org/name"}})
+    source = record("T", a={"type": ["string", "null"], "title": "Ay", "description": "First.", "x-maps-to": {"schema": "https://schema.org/name"}})
     text = cli.convert("jsonschema", source, "osi", "--target-version", "0.2").schema
     assert cli.convert("osi", text, "jsonschema").schema["properties"] == source["properties"]
 

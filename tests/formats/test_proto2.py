@@ -37,7 +37,7 @@ def test_labels_defaults_and_groups_reach_the_model(cli):
     defaults = {name: field["default"] for name, field in fields.items() if "default" in field}
     assert defaults == {"slots": 16, "label": "a\tbé", "lid_size": "LARGE", "mark": "/w=="}
     assert result.schema["required"] == ["serial"] and fields["lid"]["items"] == {"$ref": "#/$defs/Lid"}
-    assert "annotation-dropped" in result.codes("Crate.ratio")
+    assert "default-dropped" in result.codes("Crate.ratio")
 
 
 def test_a_default_that_a_double_would_round_is_not_given_to_avro(cli):
@@ -46,9 +46,15 @@ def test_a_default_that_a_double_would_round_is_not_given_to_avro(cli):
 
 
 def test_features_say_what_is_always_there(cli):
-    assert cli.convert("protobuf", EDITION, "jsonschema").schema["required"] == ["serial", "count"]
+    def always_there(text):
+        """ProtoJSON leaves out a field with no presence where it has its default."""
+        schema = cli.convert("protobuf", text, "jsonschema").schema
+        zeroed = [name for name, field in schema["properties"].items() if field.get("default") == 0]
+        return schema.get("required", []), zeroed
+
+    assert always_there(EDITION) == (["serial"], ["count"])
     implicit = 'edition = "2023"; message A { int32 a = 1; A b = 2; } option features = { field_presence: IMPLICIT };'
-    assert cli.convert("protobuf", implicit, "jsonschema").schema["required"] == ["a"]
+    assert always_there(implicit) == ([], ["a"])
 
 
 @pytest.mark.parametrize(

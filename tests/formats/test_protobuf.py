@@ -50,7 +50,8 @@ def test_what_only_protobuf_has_is_reported(cli):
     assert result.schema["description"] == "An order.\nOf goods."
     assert result.schema["properties"]["id"]["description"] == "never reused"
     assert result.codes("Orders") == ["service-dropped"]
-    assert result.codes("Order.id").count("annotation-dropped") == 2
+    assert result.codes("Order.id").count("annotation-dropped") == 1
+    assert list(result.schema["patternProperties"])[0] == "^ID$"
     assert result.paths("field-dropped") == ["Rule.tags", "Rule.inner", "Rule.share"]
     assert not validator(result.schema).is_valid({"id": "a", "state": "NEW", "parts": {"x": {"id": "b", "state": "NEW"}}})
 

@@ -46,6 +46,8 @@ def assert_says_the_rules(cli, vendor, script):
         for keyword, value in wanted.items():
             if keyword == "pattern" and vendor == "sqlserver":
                 continue  # it has none
+            if name != "code" and keyword in ("type", "enum"):  # the column may be null
+                value = [value, "null"] if keyword == "type" else [*value, None]
             assert column.get(keyword) == value, (name, keyword, column)
 
 

@@ -65,6 +65,19 @@ def test_each_change_has_its_verdict(cli, path, value, expected):
     assert verdicts(cli, BOOK, edited(BOOK, path, value)) == ([("Error", *expected)] if expected else [])
 
 
+@pytest.mark.parametrize(("rule", "is_same"), [
+    ('self.state=="in"\n  || self.state in [ "a b" ]', True),
+    ("self.state == 'in' || self.state in ['ab']", False),
+    ("self.state == 'in' || self.statein ['a b']", False),
+])  # fmt: skip
+def test_the_layout_of_a_rule_is_no_change(cli, rule, is_same):
+    path = f"{ROOT} spec x-kubernetes-validations #0 rule"
+    old = edited(BOOK, path, "self.state == 'in' || self.state in ['a b']")
+    assert verdicts(cli, old, edited(BOOK, path, rule)) == (
+        [] if is_same else [("Error", "definition-changed", "Book.v1.spec")]
+    )
+
+
 def test_a_default_fills_a_required_field(cli):
     new = edited(edited(BOOK, f"{FIELDS} shelf", TEXT | {"default": "A"}), f"{ROOT} spec required", ["shelf"])
     assert verdicts(cli, BOOK, new) == []

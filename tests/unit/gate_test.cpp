@@ -141,8 +141,13 @@ std::vector<Dialect> all_dialects() {
 
 // A schema, as a format's reader finds it in that format's output.
 struct Written {
+  static Conversion write(Schema original, const Dialect& dialect) {
+    translate_for(*dialect.format, original);
+    return convert(std::move(original), *dialect.format, {.vendor = dialect.vendor});
+  }
+
   Written(const Schema& original, const Dialect& dialect)
-      : conversion(convert(original, *dialect.format, {.vendor = dialect.vendor})),
+      : conversion(write(original, dialect)),
         source(original.types[original.root.value_or(0)].name + std::string(dialect.format->extensions.front()),
                conversion.text()) {
     context.vendor = dialect.vendor;
@@ -232,8 +237,6 @@ TEST_CASE("a schema against its own conversion differs only where the ledger has
       if (to.vendor == "snowflake") continue;  // it folds the names, which `diff` matches before it compares
       const Written output(source.schema, to);
       for (const Finding& finding : findings_between(source.schema, output.schema)) {
-        // LinkML's metamodel has a required list hold a value, as a graph does; its JSON Schema takes an empty one.
-        if (from.format->name == "linkml" && finding.message.ends_with("items went from none to 1.")) continue;
         if (finding.severity == Severity::Error && !is_in_ledger(finding, output.conversion.ledger))
           unexplained.insert(
               fmt::format("to {}, seed {}: {}: {}", to.name(), seed, finding.subject(), finding.message));

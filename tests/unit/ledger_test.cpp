@@ -4,6 +4,8 @@
 
 #include <set>
 
+#include "core/model/ancestry.hpp"
+#include "core/model/facts/keys.hpp"
 #include "core/text/json.hpp"
 #include "core/text/strings.hpp"
 #include "core/transform/pipeline.hpp"
@@ -21,6 +23,14 @@ using enum Cause;
 using Causes = std::set<Cause>;
 
 constexpr unsigned kSchemas = 500;
+constexpr unsigned kSchemasOfAFeature = 2;
+
+std::vector<Feature> all_features() {
+  std::vector<Feature> features;
+  for (int number = 0; number <= static_cast<int>(Feature::Mixin); ++number)
+    features.push_back(static_cast<Feature>(number));
+  return features;
+}
 
 struct Target {
   std::string name() const { return std::string(format.name) + " " + vendor; }
@@ -40,8 +50,9 @@ std::vector<Target> all_targets() {
 }
 
 struct Aspect {
-  Cause cause;       // says that it was lost, so it must not be given where it survived
-  Causes also = {};  // may explain a difference as well
+  Cause cause;                       // says that it was lost, so it must not be given where it survived
+  Causes also = {};                  // may explain a difference as well
+  std::set<std::string> moves = {};  // the aspects that change where this one is lost
 };
 
 const std::map<std::string, Aspect>& aspects() {
@@ -59,6 +70,45 @@ const std::map<std::string, Aspect>& aspects() {
       {"default", {DefaultDropped}},
       {"mapping", {MappingDropped}},
       {"keys", {KeyDropped}},
+      {"branches", {ConditionDropped, {TypeApproximated, LengthDropped, PatternDropped, UnionSplit}}},
+      {"label", {DescriptionDropped}},
+      {"comment", {DescriptionDropped}},
+      {"examples", {AnnotationDropped}},
+      {"deprecated", {AnnotationDropped}},
+      {"aliases", {AnnotationDropped}},
+      {"abstract", {AnnotationDropped}},
+      {"version", {AnnotationDropped}},
+      {"namespace", {NamespaceDropped}},
+      {"import", {ImportDropped}},
+      {"service", {ServiceDropped}},
+      {"extension", {AnnotationDropped}},
+      {"number", {NumberDropped}},
+      {"reserved", {NumberDropped}},
+      {"native-note", {AnnotationDropped}},
+      {"ignored", {InputIgnored}},
+      {"unread", {InputIgnored}},
+      {"format", {FormatDropped}},
+      {"unique-items", {CardinalityDropped}},
+      {"tuple", {ConstraintDropped, {}, {"type"}}},
+      {"min-entries", {CardinalityDropped}},
+      {"max-entries", {CardinalityDropped}},
+      {"required-names", {RequiredNotEnforced}},
+      {"open-content", {RecordClosed}},
+      {"pattern-content", {PatternDropped, {}, {"type"}}},
+      {"allowed-values", {EnumNotEnforced}},
+      {"untyped", {UntypedNarrowed}},
+      {"exclusive", {ExclusivityDropped}},
+      {"condition", {ConditionDropped}},
+      {"consequence", {ConditionDropped, {CardinalityDropped}}},
+      {"unevaluated", {ConditionDropped}},
+      {"foreign-key", {KeyDropped, {Reshaped}}},
+      {"generated", {AnnotationDropped}},
+      {"cursor", {AnnotationDropped}},
+      {"contract", {AnnotationDropped}},
+      {"owner", {AnnotationDropped}},
+      {"native-constraint", {ConstraintDropped}},
+      {"native-type", {TypeApproximated}},
+      {"unresolved", {TypeUnresolved}},
   };
   return table;
 }
@@ -70,7 +120,25 @@ bool has_any(const Causes& given, const Causes& wanted) {
 // A record on an enum counts for the field that has it.
 std::map<std::string, Causes> causes_by_path(const Schema& schema, const Ledger& ledger) {
   std::map<std::string, Causes> causes;
-  for (const Loss& loss : ledger) causes[loss.path].insert(loss.cause);
+  for (const Loss& loss : ledger) {
+    const bool is_of_schema = loss.cause == ImportDropped || loss.cause == ServiceDropped;
+    causes[is_of_schema ? "$" : loss.path].insert(loss.cause);
+  }
+  // In a graph a foreign key is a link, and the record of that is on its field.
+  for (const Type& type : schema.types) {
+    for (const Fact& key : type.facts) {
+      if (key.feature == Feature::ForeignKey &&
+          causes[type.path + "." + ForeignKey(key).from().texts()[0]].contains(Reshaped))
+        causes[type.path].insert(Reshaped);
+    }
+  }
+  // One on a field counts for each heir that has it.
+  for (TypeId id = 0; id < schema.types.size(); ++id) {
+    for (const TypeId parent : parents_of(schema, id)) {
+      for (const Element& element : schema.types[parent].elements)
+        causes[schema.types[id].path + "." + element.name] = causes[schema.types[parent].path + "." + element.name];
+    }
+  }
   for (const Type& type : schema.types) {
     for (const Element& element : type.elements) {
       const Type* taxonomy = schema.taxonomy_of(element.shape);
@@ -102,25 +170,58 @@ bool is_addition(const std::string& aspect, const std::string& was, const std::s
   // OWL has one kind of key, and a record's only key on required fields is read as the primary one.
   if (aspect == "keys" && now == replace_all(was, "unique-key", "primary-key")) return true;
   if (aspect == "length" && was.empty()) return now == "max-length 36";  // a UUID as text
-  return is_one_of(aspect, {"description", "default", "mapping", "keys"}) && now.find(was) != std::string::npos;
+  return is_one_of(aspect, {"description", "default", "mapping", "keys", "foreign-key"}) &&
+         now.find(was) != std::string::npos;
 }
 
-void check_profile(const std::string& path, const Profile& source, const Profile& written, const Causes& causes,
-                   const Causes& of_another_kind, std::vector<std::string>& faults) {
+// These may be written where no reader takes them for what they were: a label as a description, a version in an id.
+bool is_written_elsewhere(const std::string& aspect, const std::string& was, const std::string& output) {
+  if (!is_one_of(aspect, {"label", "comment", "examples", "namespace", "version"})) return false;
+  const std::vector<std::string> parts = split(was, '"');
+  for (std::size_t at = 1; at < parts.size(); at += 2) {
+    const bool is_in_iri = aspect == "namespace" && output.find(replace_all(parts[at], ".", "/")) != std::string::npos;
+    if (!is_in_iri && output.find(parts[at]) == std::string::npos) return false;
+  }
+  return true;
+}
+
+struct Outcome {
+  std::string now(const std::string& aspect) const { return written.contains(aspect) ? written.at(aspect) : ""; }
+  bool keeps(const std::string& aspect, const std::string& was) const {
+    return was == now(aspect) || is_addition(aspect, was, now(aspect)) || is_written_elsewhere(aspect, was, output);
+  }
+
+  const Profile& written;
+  const std::string& output;
+};
+
+void check_profile(const std::string& path, const Profile& source, const Outcome& outcome, const Causes& causes,
+                   Causes of_another_kind, std::vector<std::string>& faults) {
+  const Profile& written = outcome.written;
+  std::set<std::string> moved;
+  // Listed values need no range, and a link in a graph is not its key.
+  if (written.contains("allowed-values") || (outcome.now("type") == "record" && causes.contains(Reshaped)))
+    moved.insert("range");
+  // Several aspects share a code, so a record is wrong only if none of them was lost.
+  for (const auto& [name, was] : source) {
+    if (outcome.keeps(name, was)) continue;
+    const Aspect& aspect = aspects().at(name);
+    of_another_kind.insert(aspect.cause);
+    of_another_kind.insert(aspect.also.begin(), aspect.also.end());
+    moved.insert(aspect.moves.begin(), aspect.moves.end());
+  }
   const bool keeps_type = !source.contains("type") || source.at("type") == written.at("type");
   for (const auto& [name, was] : source) {
     const Aspect& aspect = aspects().at(name);
-    const std::string& now = written.at(name);
-    if (now == kEmptyIfAbsent) continue;
+    const std::string now = outcome.now(name);
+    if (now == kEmptyIfAbsent || moved.contains(name)) continue;
     // A JSON column that is NOT NULL takes JSON's null.
     if (name == "presence" && written.at("type") == "other" && causes.contains(TypeApproximated)) continue;
     const bool is_reported = causes.contains(aspect.cause);
-    const bool survived = was == now || is_addition(name, was, now);
+    const bool survived = outcome.keeps(name, was);
     if (!survived && !is_reported && !has_any(causes, aspect.also))
       faults.push_back(fmt::format("{}: no record, and its {} went from '{}' to '{}'", path, name, was, now));
-    const bool has_other_reason =
-        of_another_kind.contains(aspect.cause) || (name == "type" && source.at("range") != written.at("range"));
-    if (survived && keeps_type && is_reported && !has_other_reason)
+    if (survived && keeps_type && is_reported && !of_another_kind.contains(aspect.cause))
       faults.push_back(fmt::format("{}: a record, and its {} '{}' survived", path, name, was));
   }
 }
@@ -152,8 +253,9 @@ std::vector<std::string> faults_of(const Schema& schema, const Target& target) {
   // A bare list of fields is named after its file.
   const Type* first =
       find_where(schema.types, [&](const Type& type) { return !causes[type.path].contains(TypeInlined); });
+  const std::string text = conversion.text();
   const Source output((first != nullptr ? first->name : "output") + std::string(target.format.extensions.front()),
-                      conversion.text());
+                      text);
   DecodeContext context;
   context.vendor = target.vendor;
   const Format& reader = target.format.decode != nullptr ? target.format : source_format("jsonschema");
@@ -168,7 +270,7 @@ std::vector<std::string> faults_of(const Schema& schema, const Target& target) {
   std::vector<std::string> faults;
   for (const auto& [path, profile] : profiles_of(schema)) {
     if (const auto found = written.find(lower_case(path)); found != written.end()) {
-      check_profile(path, profile, found->second, causes[path], others[path], faults);
+      check_profile(path, profile, {found->second, text}, causes[path], others[path], faults);
     } else if (!has_any(causes[path],
                         {FieldDropped, TypeDropped, RecursionCut, NestedTable, ChildTable, NameChanged, TypeInlined}) &&
                !has_any(causes[path.substr(0, path.find('.'))], {NameChanged, TypeInlined})) {
@@ -201,6 +303,31 @@ TEST_CASE("the ledger has a record for each difference, and none for what surviv
     for (unsigned seed = 0; seed < kSchemas; ++seed) {
       for (const std::string& fault : faults_of(random_schema(seed), target))
         faults.push_back(fmt::format("{}, seed {}: {}", target.name(), seed, fault));
+    }
+    CHECK_MESSAGE(faults.empty(), join(faults, "\n"));
+  }
+}
+
+TEST_CASE("the profile tells of each feature") {
+  for (const Feature feature : all_features()) {
+    Schema with = random_schema(0, feature);
+    Schema without = with;
+    erase_facts(without, [&](const Fact& fact) { return fact.feature == feature; });
+    const std::string aspect = aspect_of(feature);
+    CHECK_MESSAGE((profiles_of(with) == profiles_of(without)) == aspect.empty(), describe(feature).name);
+    CHECK_MESSAGE(aspects().contains(aspect) != aspect.empty(), describe(feature).name);
+  }
+}
+
+TEST_CASE("a fact of each feature is in the output or in the ledger, and not in both") {
+  for (const Target& target : all_targets()) {
+    std::vector<std::string> faults;
+    unsigned seed = 0;
+    for (const Feature feature : all_features()) {
+      for (unsigned left = kSchemasOfAFeature; left > 0; --left) {
+        for (const std::string& fault : faults_of(random_schema(++seed, feature), target))
+          faults.push_back(fmt::format("{}, {}, seed {}: {}", target.name(), describe(feature).name, seed, fault));
+      }
     }
     CHECK_MESSAGE(faults.empty(), join(faults, "\n"));
   }

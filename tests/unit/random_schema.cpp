@@ -3,6 +3,8 @@
 #include <array>
 #include <random>
 
+#include "core/model/facts/keys.hpp"
+#include "core/model/facts/reservation.hpp"
 #include "core/model/naming.hpp"
 #include "core/text/strings.hpp"
 #include "tests/unit/builders.hpp"
@@ -126,8 +128,112 @@ class Generator {
   Schema schema_;
 };
 
+// With no default, so that a new feature does not compile until it is here.
+void add_fact_of(Feature feature, Schema& schema, bool required) {
+  using enum Feature;
+  Type& record = schema.types.front();
+  const auto add = [&](Facts& facts, auto content, const char* key = "") {
+    facts.emplace_back(feature, std::move(content), Span{}, key);
+  };
+  const auto add_field = [&](Shape shape) -> Element& {
+    Element& element = record.elements.emplace_back(field("probe"));
+    element.shape = std::move(shape);
+    element.required = required;
+    element.shape.nullable = !required || element.shape.is(Shape::Kind::Any);
+    return element;
+  };
+  const Shape text = Shape::of({}, {});
+  const Shape whole = Shape::of(Scalar::integer(32), {});
+  const Shape short_text = Shape::text({MaxLength, 3, {}});
+  const Shape long_text = Shape::text({MinLength, 9, {}});
+  switch (feature) {
+    case Description:
+    case Label:
+    case Comment:
+    case Default: return add(add_field(text).facts, Value("Some words"));
+    case Examples: return add(add_field(text).facts, Value::strings({"one", "two"}));
+    case Aliases: return add(add_field(text).facts, Value::strings({"sonde"}));
+    case Deprecated: return add(add_field(text).facts, Value(true));
+    case Mapping: return add(add_field(text).facts, Value("https://schema.org/probe"), "schema");
+    case Number: return add(add_field(text).facts, Value(77));
+    case Generated: return add(add_field(whole).facts, Value(true));
+    case NativeNote:
+    case NativeConstraint:
+    case Unread:
+    case Spelling:
+    case Mixin: return add(add_field(text).facts, Value("foreign"), "foreign");
+    case Ignored: return add(add_field(text).facts, std::vector{short_text}, "foreign");
+    case Abstract:
+    case Contract: return add(record.facts, Value(true));
+    case Owner: return add(record.facts, Value("logistics"));
+    case Reserved: return record.facts.push_back(make_reserved({{.first = 90, .last = 99}}, {}));
+    case Version: return add(schema.facts, Value("2.3.4"));
+    case Namespace: return add(schema.facts, Value("org.fleet"));
+    case Import:
+    case Service:
+    case Extension: return add(schema.facts, Value("foreign"), "foreign");
+    case Minimum:
+    case ExclusiveMinimum:
+    case Maximum:
+    case ExclusiveMaximum:
+    case MultipleOf: return add(add_field(whole).shape.facts, Value(5));
+    case AllowedValues: return add(add_field(whole).shape.facts, Value::array({2, 5}));
+    case MinLength:
+    case MaxLength: return add(add_field(text).shape.facts, Value(5));
+    case Pattern: return add(add_field(text).shape.facts, Value("^[a-z]+$"));
+    case Format: return add(add_field(text).shape.facts, Value("email"));
+    case NativeType: return add(add_field(text).shape.facts, Value("foreign"), "foreign");
+    case Unresolved: return add(add_field(Shape::any({})).shape.facts, Value("foreign"), "foreign");
+    case MinItems:
+    case MaxItems: return add(add_field(Shape::list(text, {})).shape.facts, Value(3));
+    case UniqueItems: return add(add_field(Shape::list(text, {})).shape.facts, Value(true));
+    case Untyped: return add(add_field(Shape::list(text, {})).shape.facts, Value());
+    case Tuple: return add(add_field(Shape::list(text, {})).shape.facts, std::vector{whole});
+    case MinEntries:
+    case MaxEntries: return add(add_field(Shape::map(text, {})).shape.facts, Value(3));
+    case PatternContent: return add(add_field(Shape::map(text, {})).shape.facts, std::vector{whole}, "^x");
+    case RequiredNames: return add(add_field(Shape::map(text, {})).shape.facts, Value::strings({"first"}));
+    case OpenContent: return add(record.facts, std::vector{Shape::any({})});
+    case Exclusive:
+      return add(add_field(Shape::any_of({short_text, Shape::text({Pattern, "^a", {}})}, {})).shape.facts, Value());
+    case AllOf: return add(add_field(text).shape.facts, std::vector{short_text});
+    case AnyOf: return add(add_field(text).shape.facts, std::vector{short_text, long_text});
+    case OneOf: return add(add_field(text).shape.facts, std::vector{short_text, Shape::text({Pattern, "^a", {}})});
+    case Condition: return add(add_field(text).shape.facts, std::vector{short_text}, "not");
+    case Consequence:
+      add_field(text);
+      add(record.facts, std::vector{Shape::any({})}, "dependentSchemas");
+      record.facts.back().value = "probe";
+      record.facts.back().shapes.front().facts.emplace_back(MinEntries, 2, Span{});
+      return;
+    case Unevaluated:
+      return add(add_field(Shape::list(Shape::any({}), {})).shape.facts, std::vector{text}, "unevaluatedItems");
+    case Extends:
+      return add(record.facts, std::vector{Shape::reference(add_record(schema, "Asset", {field("probe")}), {})});
+    case PrimaryKey:
+      take(record.facts, PrimaryKey);
+      required = true;
+      [[fallthrough]];
+    case UniqueKey:
+    case Cursor: return add(record.facts, Value::strings({add_field(whole).name}));
+    case ForeignKey: {
+      Type& other = schema.types[add_record(schema, "Asset", {field("code", whole.scalar)})];
+      other.elements.front().required = true;
+      other.facts.emplace_back(PrimaryKey, Value::strings({"code"}), Span{});
+      record.facts.push_back(make_foreign_key(Value::strings({add_field(whole).name}), schema.types.size() - 1,
+                                              Value::strings({"code"}), {}));
+    }
+  }
+}
+
 }  // namespace
 
 Schema random_schema(unsigned seed) { return Generator(seed).run(); }
+
+Schema random_schema(unsigned seed, Feature feature) {
+  Schema schema = random_schema(seed);
+  add_fact_of(feature, schema, seed % 2 == 0);
+  return schema;
+}
 
 }  // namespace coremodels::testing

@@ -16,6 +16,7 @@
 #include "formats/common/api/payloads.hpp"
 #include "formats/common/api/weights.hpp"
 #include "formats/jsonschema/jsonschema.hpp"
+#include "formats/jsonschema/source_json.hpp"
 
 namespace coremodels::api {
 namespace {
@@ -222,6 +223,7 @@ const Evolution kEvolution{
     .bearing_of = bearing_of,
     .normalise = normalise,
     .weigh_all = weigh_all,
+    .translate = jsonschema::translate,
 };
 
 }  // namespace coremodels::api

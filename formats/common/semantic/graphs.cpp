@@ -65,10 +65,14 @@ void replace_map(Schema& schema, Shape& map, const std::string& name, Tally& tal
   map.facts.emplace_back(Feature::UniqueItems, true, map.where);
 }
 
-void demand_a_value(Element& element) {
+void demand_a_value(const Schema& schema, Element& element, Tally& tally) {
   Shape& list = element.shape;
   if (!element.required || !list.is(Shape::Kind::List) || has(list.facts, Feature::MinItems)) return;
-  if (greatest_count(list.facts, Feature::MaxItems) != 0) list.facts.emplace_back(Feature::MinItems, 1, list.where);
+  if (greatest_count(list.facts, Feature::MaxItems) == 0) return;
+  list.facts.emplace_back(Feature::MinItems, 1, list.where);
+  // LinkML's data is also JSON, where its validator takes an empty list.
+  if (schema.format == "linkml")
+    tally.note(element, Cause::ConstraintAdded, "A graph has no empty list, so a required one must hold a value.");
 }
 
 bool allows_null(const Shape& shape) { return shape.nullable && !shape.is(Shape::Kind::Any); }
@@ -87,7 +91,7 @@ void lower_to_graph(Schema& schema, Tally& tally) {
         if (shape.is(Shape::Kind::Map)) replace_map(schema, shape, nested_type_name(record.name, element.name), tally);
       });
       // In those formats an empty list is an absent one.
-      if (is_about_graphs(schema) && !element.invented) demand_a_value(element);
+      if (is_about_graphs(schema) && !element.invented) demand_a_value(schema, element, tally);
     }
   }
   lowering::wrap_nested(schema, tally,

@@ -88,8 +88,12 @@ Assertion matching(const std::string& text) {
 Assertion of_format(const std::string& format) {
   if (const std::optional<Scalar> sized = scalar_for("integer", format); sized && sized->bits > 0) {
     return [&format, range = range_of(*sized)](const Value& value, Faults& faults) {
-      if (!value.is_number()) return;
-      if (const Number number(value.text()); number.is_integer() && range.contains(number)) return;
+      // ProtoJSON quotes an integer of 64 bits.
+      const std::string& text = value.text();
+      const bool is_quoted = value.is_string() && format.ends_with("64") && !text.empty() && is_digit(text.back()) &&
+                             std::all_of(text.begin() + (text[0] == '-' ? 1 : 0), text.end(), is_digit);
+      if (!value.is_number() && !is_quoted) return;
+      if (const Number number(text); number.is_integer() && range.contains(number)) return;
       faults.push_back(fmt::format("Expected a whole number that fits {}, but found {}.", format, shown(value)));
     };
   }

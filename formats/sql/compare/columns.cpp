@@ -9,6 +9,7 @@
 #include "formats/sql/compare/expressions.hpp"
 #include "formats/sql/compare/forms.hpp"
 #include "formats/sql/native.hpp"
+#include "formats/sql/read/values.hpp"
 
 namespace coremodels::sql {
 namespace {
@@ -101,6 +102,12 @@ class ColumnForm {
 
   void restate_default(const native::Clause& clause, const StoredSql& sql, Span where) {
     if (!has(facts_, Feature::Generated)) {
+      // A baseline may have been stored when fewer constants were read.
+      if (std::optional<Value> constant = value_of(sql.expression(), shape_, version_.schema);
+          constant && clause.meaning().empty()) {
+        facts_.emplace_back(Feature::Default, std::move(*constant), where);
+        return;
+      }
       const bool is_clock = !clause.meaning().empty() && clause.meaning() != native::kNewUuid;
       const bool is_portable = is_clock || (!version_.shares_dialect && !clause.meaning().empty());
       facts_.emplace_back(Feature::Default, is_portable ? clause.meaning() : form_of(sql.expression()), where);

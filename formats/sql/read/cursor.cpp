@@ -145,7 +145,13 @@ std::vector<std::string> Cursor::names_in_group() {
 std::string Cursor::text() {
   if (!peek().is(Kind::Text)) refuse("a string");
   std::string joined;
-  while (peek().is(Kind::Text)) joined += content_of(skip(), dialect());
+  while (peek().is(Kind::Text)) {
+    joined += content_of(skip(), dialect());
+    // A script keeps `$(` from its client by writing it in two parts.
+    const bool is_seam = grammar_.has(Lexeme::ColonCommands) && joined.ends_with('$') && peek().is("+") &&
+                         peek(1).is(Kind::Text) && content_of(peek(1), dialect()).starts_with('(');
+    if (is_seam) skip();
+  }
   return joined;
 }
 

@@ -101,7 +101,7 @@ class Decoder {
       } else if (constraint.is(Constraint::Kind::Check)) {
         add_check(model_, table, constraint, drafts, type);
       } else if (!constraint.is(Constraint::Kind::Dropped)) {
-        add_key(model_, table, constraint, type);
+        add_key(model_, table, constraint, drafts, type);
       }
     }
     type.elements.reserve(columns.size());

@@ -4,6 +4,7 @@
 #include "core/text/strings.hpp"
 #include "core/text/unicode.hpp"
 #include "formats/sql/native.hpp"
+#include "formats/sql/plain_index.hpp"
 #include "formats/sql/read/model.hpp"
 #include "formats/sql/read/pieces.hpp"
 
@@ -30,8 +31,13 @@ std::string listed(const std::vector<KeyPart>& parts) {
 
 class KeyReader {
  public:
-  KeyReader(const Model& model, const Object& table, Constraint key, Type& type)
-      : model_(model), grammar_(model.grammar()), table_(table), key_(std::move(key)), facts_(type.facts) {}
+  KeyReader(const Model& model, const Object& table, Constraint key, const Drafts& drafts, Type& type)
+      : model_(model),
+        grammar_(model.grammar()),
+        table_(table),
+        key_(std::move(key)),
+        drafts_(drafts),
+        facts_(type.facts) {}
 
   void read() {
     const auto is_gone = [&](const KeyPart& part) {
@@ -159,11 +165,93 @@ class KeyReader {
                                  fmt::format("\"{}\", of the {}, is not carried over.", said, title())));
   }
 
+  // Whether it sorts rows by their columns, as an index of any server does.
+  bool is_ordinary() const {
+    for (const Snippet* words : {&key_.head, &key_.tail}) {
+      Cursor cursor(words->tokens, grammar_, key_.where);
+      cursor.take_until("using");
+      if (!cursor.is_done() && !cursor.at("using btree|hash|index")) return false;
+    }
+    const auto is_prefix = [](const KeyPart& part) { return has_word(part.whole.tokens, "("); };
+    return !has_word(key_.lead.tokens, "fulltext|spatial|vector|columnstore|xml|search|bitmap|bloomfilter") &&
+           std::ranges::none_of(key_.parts, is_prefix);
+  }
+
+  // A filter in the one form that each server with filters takes: tests of a column against constants, joined by AND.
+  std::optional<Value> plain_filter(Tokens tokens) const {
+    const auto draft_of = [&](const Expression& name) -> const Draft* {
+      if (!name.is(Expression::Kind::Name)) return nullptr;
+      const auto mention =
+          key_.tail.mentions.find(static_cast<std::size_t>(&name.tokens.back() - key_.tail.tokens.data()));
+      const auto draft = mention != key_.tail.mentions.end() ? drafts_.find(mention->second.column) : drafts_.end();
+      return draft != drafts_.end() ? &draft->second : nullptr;
+    };
+    const ColumnFinder column_of = [&](const Expression& name) {
+      return draft_of(name) != nullptr ? &draft_of(name)->values : nullptr;
+    };
+    const auto name_of = [&](const Expression& name) { return draft_of(name)->column->name; };
+    const auto is_simple = [&](const Expression& test) {
+      const auto is_constant = [](const Expression& part) {
+        return bare(part).parts.empty() && !bare(part).is(Expression::Kind::Name);
+      };
+      return test.is(Expression::Kind::Name) ||
+             (is_one_of(test.text, {"is null", "is not null", "=", "<>", "<", "<=", ">", ">=", "in"}) &&
+              !test.parts.empty() && bare(test.parts[0]).is(Expression::Kind::Name) &&
+              std::all_of(test.parts.begin() + 1, test.parts.end(), is_constant));
+    };
+    const Expression filter = parse_expression(tokens, grammar_);
+    const bool is_plain = filter.is(Expression::Kind::Operator) && filter.text == "and"
+                              ? std::ranges::all_of(filter.parts, is_simple)
+                              : is_simple(filter);
+    return is_plain ? portable_form(filter, column_of, name_of, model_.schema) : std::nullopt;
+  }
+
+  // Null for a unique one whose rule would not come across.
+  Value plain_form(const std::vector<std::string>& names) const {
+    Value descending = Value::array();
+    std::vector<std::string> rest{spelling_of(key_.lead.tokens), spelling_of(key_.head.tokens)};
+    bool says_how_to_compare = has_word(key_.head.tokens, "nulls");
+    for (const KeyPart& part : key_.parts) {
+      const std::vector<Token>& words = part.whole.tokens;
+      descending.push(!words.empty() && has_word(Tokens(words).subspan(1), "desc"));
+      if (words.size() < 2 || (words.size() == 2 && words[1].is("desc"))) continue;
+      rest.push_back(excerpt_of(words));
+      says_how_to_compare = true;
+    }
+    Value included = Value::array();
+    Value filter;
+    for (Cursor tail(key_.tail.tokens, grammar_, key_.where); !tail.is_done();) {
+      const std::size_t start = tail.mark();
+      if (tail.at("include ()") && tail.accept("include")) {
+        const Value pieces = pieces_of(key_.tail, tail.group().take_rest(), table_, grammar_);
+        for (const Value& piece : pieces.items()) {
+          if (piece.is_object()) included.push(native::Piece{piece}.column());
+        }
+      } else if (tail.accept("where")) {
+        filter = plain_filter(tail.take_until("with|on")).value_or(Value());
+        if (filter.is_null()) rest.push_back(excerpt_of(tail.since(start)));
+      } else {
+        tail.skip();
+        tail.take_until("include|where");
+        says_how_to_compare |= has_word(tail.since(start), "nulls");
+        rest.push_back(excerpt_of(tail.since(start)));
+      }
+    }
+    if (!key_.is(Constraint::Kind::Index) && (filter.is_null() || says_how_to_compare)) return {};
+    std::erase_if(rest, [](const std::string& words) {
+      return is_one_of(lower_case(words), {"", "nonclustered", "using btree"});
+    });
+    return native::PlainIndex::make(Value::strings(names), std::move(descending), std::move(included),
+                                    std::move(filter), join(rest, " "));
+  }
+
   void add_index(const std::optional<std::vector<std::string>>& names) {
     const bool is_filtered = has_word(key_.tail.tokens, "where");
     const bool is_plain = names && details().empty() && !is_filtered;
     Value value = native::Index::make(layout(), key_.name, !key_.is(Constraint::Kind::Index),
                                       is_plain ? Value::strings(*names) : Value());
+    if (Value plain = names && !is_plain && is_ordinary() ? plain_form(*names) : Value(); !plain.is_null())
+      value.add(native::PlainIndex::kKey, std::move(plain));
     const std::string filter = is_filtered ? " " + excerpt_of(key_.tail.tokens) : "";
     facts_.push_back(native_fact(feature_of_rest(), native::kIndex, std::move(value), key_.where,
                                  fmt::format("The {}{} is not carried over.", title(), filter)));
@@ -212,13 +300,14 @@ class KeyReader {
   const Grammar& grammar_;
   const Object& table_;
   Constraint key_;
+  const Drafts& drafts_;
   Facts& facts_;
 };
 
 }  // namespace
 
-void add_key(const Model& model, const Object& table, const Constraint& key, Type& type) {
-  KeyReader(model, table, key, type).read();
+void add_key(const Model& model, const Object& table, const Constraint& key, const Drafts& drafts, Type& type) {
+  KeyReader(model, table, key, drafts, type).read();
 }
 
 }  // namespace coremodels::sql

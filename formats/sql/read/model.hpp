@@ -47,6 +47,6 @@ Element finish_element(Model& model, const Object& table, const Type& owner, Dra
 // What the model can state of a check goes to the columns or is a choice; the rest is a native fact of `type`.
 void add_check(const Model& model, const Object& table, const Constraint& check, Drafts& drafts, Type& type);
 // For a key, an index, or any other rule of the table that is no check.
-void add_key(const Model& model, const Object& table, const Constraint& key, Type& type);
+void add_key(const Model& model, const Object& table, const Constraint& key, const Drafts& drafts, Type& type);
 
 }  // namespace coremodels::sql

@@ -189,9 +189,11 @@ class Runner {
     const std::string name = lower_case(cursor.skip().text);
     cursor.take_until("=");
     catalog_.variables.erase(name);
-    if (cursor.accept("=") && cursor.peek().is(Token::Kind::Text) && cursor.peek(1).is(Token::Kind::End)) {
-      catalog_.variables[name] = cursor.text();
-    }
+    if (!cursor.accept("=")) return;
+    Cursor value = cursor.at("()") ? cursor.group() : Cursor(cursor.take_rest(), grammar_, {});
+    if (!value.peek().is(Token::Kind::Text)) return;
+    std::string text = value.text();
+    if (value.is_done() && cursor.is_done()) catalog_.variables[name] = std::move(text);
   }
 
   bool rename_tables(Cursor& cursor) {

@@ -21,7 +21,21 @@ Constant json_of(std::string_view text) {
   }
 }
 
+// The digits of b'101' or 0b101, if `mark` is `b`.
+std::optional<std::string_view> digits_after(char mark, std::string_view text) {
+  if (text.size() > 2 && text[0] == mark && text[1] == '\'') return text.substr(2, text.size() - 3);
+  return text.size() > 2 && text[0] == '0' && text[1] == mark ? std::optional(text.substr(2)) : std::nullopt;
+}
+
+Constant number_of_bits(std::string_view text) {
+  const std::optional<std::string_view> bits = digits_after('b', text);
+  const auto number = parse_integer<std::uint64_t>(bits.value_or(digits_after('x', text).value_or("")), bits ? 2 : 16);
+  return number ? Constant(*number) : std::nullopt;
+}
+
 Constant number_of(const Expression& constant, const Scalar& scalar) {
+  if (constant.is(Expression::Kind::Bits))
+    return scalar.kind == Primitive::Integer ? number_of_bits(constant.text) : std::nullopt;
   if (constant.is(Expression::Kind::Boolean)) return Value(constant.text == "true" ? 1 : 0);
   Constant number = constant.is(Expression::Kind::Number) ? Value::number(constant.text) : json_of(constant.text);
   if (!number || !number->is_number()) return std::nullopt;
@@ -32,9 +46,10 @@ Constant number_of(const Expression& constant, const Scalar& scalar) {
 }
 
 Constant boolean_of(const Expression& constant) {
-  const std::string text = lower_case(constant.text);
-  if (is_one_of(text, {"true", "t", "yes", "y", "on", "1", "b'1'"})) return Value(true);
-  return is_one_of(text, {"false", "f", "no", "n", "off", "0", "b'0'"}) ? Constant(false) : std::nullopt;
+  const Constant bits = constant.is(Expression::Kind::Bits) ? number_of_bits(constant.text) : std::nullopt;
+  const std::string text = bits ? bits->text() : lower_case(constant.text);
+  if (is_one_of(text, {"true", "t", "yes", "y", "on", "1"})) return Value(true);
+  return is_one_of(text, {"false", "f", "no", "n", "off", "0"}) ? Constant(false) : std::nullopt;
 }
 
 Constant bytes_of(const Expression& constant) {
@@ -59,6 +74,8 @@ Constant moment_of(std::string text, const Scalar& scalar) {
   if (scalar.kind == Primitive::Date) return parse_date(text) ? Constant(text) : std::nullopt;
   const bool is_time = scalar.kind == Primitive::Time;
   if (!is_time && text.size() == kDate) text += " 00:00:00";
+  const std::size_t seconds = (is_time ? 0 : kDate + 1) + std::string_view("10:00").size();
+  if (text.size() == seconds || (text.size() > seconds && text[seconds] != ':')) text.insert(seconds, ":00");
   if (text.size() > kDate && (text[text.size() - 3] == '+' || text[text.size() - 3] == '-')) text += ":00";
   const std::optional<Moment> moment = is_time ? parse_time(text) : parse_timestamp(text);
   if (!moment || moment->has_offset != scalar.zoned) return std::nullopt;
@@ -162,6 +179,10 @@ Constant value_of(const Expression& expression, const Shape& shape, const Schema
     const bool is_listed = is_text && std::any_of(taxonomy->terms.begin(), taxonomy->terms.end(), is_it);
     return is_listed ? Constant(constant.text) : std::nullopt;
   }
+  // A string of bits is read as text.
+  const bool is_bit_string =
+      constant.is(Expression::Kind::Bits) && base.is(Primitive::String) && has(base.facts, Feature::NativeType);
+  if (const auto bits = is_bit_string ? digits_after('b', constant.text) : std::nullopt) return Value(*bits);
   const bool is_constant = is_text || constant.is(Expression::Kind::Number) || constant.is(Expression::Kind::Boolean) ||
                            constant.is(Expression::Kind::Bits);
   return is_constant && base.is(Shape::Kind::Scalar) ? scalar_of(constant, base.scalar) : std::nullopt;

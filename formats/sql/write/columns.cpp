@@ -1,7 +1,10 @@
 #include <fmt/core.h>
 
+#include "core/model/bounds.hpp"
 #include "core/text/strings.hpp"
+#include "formats/sql/read/values.hpp"
 #include "formats/sql/write/clauses.hpp"
+#include "formats/sql/write/physical.hpp"
 
 namespace coremodels::sql {
 namespace {
@@ -41,7 +44,14 @@ class ColumnWriter {
     const auto [leading, trailing, closing] = own_clauses();
     const std::string initial = initial_value();
     ColumnText text{.closing = closing, .has_default = initial.starts_with(" DEFAULT")};
-    text.definition = spaced(column_.own_type ? *column_.own_type : spell_type(layout_, table_, column_)) + leading;
+    const Fact* stated = find(facts_, Feature::Spelling, kStatedName);
+    if (stated != nullptr && column_.type.kind != ColumnType::Kind::Json &&
+        column_.type.length != greatest_count(shape_.facts, Feature::MaxLength))
+      stated = nullptr;  // a key has cut it
+    text.definition = spaced(column_.own_type    ? *column_.own_type
+                             : stated != nullptr ? stated->value.text()
+                                                 : spell_type(layout_, table_, column_)) +
+                      leading;
     text.definition += layout_.dialect.has(Syntax::DefaultFirst) ? initial + nullability() : nullability() + initial;
     text.definition += trailing;
     text.checks = column_.own_type || column_.element == nullptr ? own_checks() : checks();
@@ -133,11 +143,27 @@ class ColumnWriter {
       return " DEFAULT " + upper_case(printed->value.text());
     }
     const Fact* initial = layout_.is_from_sql ? native::find(facts_, native::kInitial) : nullptr;
+    if (initial == nullptr) return "";
+    const native::Clause clause{initial->value};
     const std::string sql =
-        initial != nullptr ? default_meaning(native::Clause{initial->value}.meaning(), column_, defaults_) : "";
+        clause.meaning().empty() ? wall_clock_default(clause) : default_meaning(clause.meaning(), column_, defaults_);
     if (sql.empty()) return "";
     tally_.keep(*initial);
     return " DEFAULT " + sql;
+  }
+
+  // An instant that states no offset is in the session's time zone, here as it was there.
+  std::string wall_clock_default(const native::Clause& clause) const {
+    const Fact* origin = native::find(layout_.schema.facts, native::kDialect);
+    if (!shape_.is(Shape::Kind::Scalar) || !shape_.scalar.zoned || clause.sql().items().size() != 1) return "";
+    Shape local = Shape::of(shape_.scalar, {});
+    local.scalar.zoned = false;
+    const std::optional<Value> reading =
+        value_of_text(clause.sql().items().front().text(), local, layout_.schema,
+                      origin != nullptr ? dialect_of(origin->value.text()) : kStandard);
+    Column column = column_;
+    column.type.holds.zoned = false;
+    return reading ? default_literal(*reading, column, layout_).value_or("") : "";
   }
 
   std::vector<std::string> checks() {
@@ -146,7 +172,11 @@ class ColumnWriter {
       tally_.note(*column_.element, Cause::RequiredNotEnforced,
                   fmt::format("It is declared never to be null, but {} {}.", layout_.dialect.title, laxity));
     }
-    const std::vector<std::string> conditions = enforce(layout_, column_);
+    std::optional<Column> cast;
+    if (column_.type.kind == ColumnType::Kind::Json && find(facts_, Feature::Spelling, kStatedName) != nullptr)
+      cast.emplace(column_).name = spell(layout_.dialect.conditions.as_json, column_.name);
+    std::vector<std::string> conditions = enforce(layout_, cast ? *cast : column_);
+    std::ranges::move(enforce_bounds_in_time(layout_, column_), std::back_inserter(conditions));
     if (conditions.empty()) return {};
     std::string condition = join(conditions, " AND ");
     if (layout_.dialect.has(Ability::ChecksRefuseNull) && column_.takes_null && condition != column_.name + " IS NULL")

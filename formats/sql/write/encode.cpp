@@ -92,7 +92,7 @@ class Encoder {
       sections.push_back(std::move(keys));
     }
     sections.push_back(join(pieces_.ownerships, ""));
-    sections.insert(sections.begin(), {create_schemas(), prerequisites(), join(pieces_.creations, "")});
+    sections.insert(sections.begin(), {session(), create_schemas(), prerequisites(), join(pieces_.creations, "")});
     std::erase(sections, "");
     if (dialect_.nests()) account_for_undeclared(layout_);
     return join(sections, "\n");
@@ -101,6 +101,15 @@ class Encoder {
  private:
   // A batch is compiled before any of it runs.
   const char* end_of_batch() const { return dialect_.has(Lexeme::GoBatches) ? "GO\n" : ""; }
+
+  std::string session() const {
+    if (dialect_.ddl.session.empty()) return "";
+    bool has_formula = false;
+    walk(layout_.schema, [&](const Fact& fact) {
+      has_formula |= layout_.is_native && fact.is_constraint() && native::is(fact, native::kClause);
+    });
+    return has_formula || keys_.has_filtered_index() ? std::string(dialect_.ddl.session) + end_of_batch() : "";
+  }
 
   std::string create_schemas() {
     std::map<std::pair<std::string, std::string>, std::string> options;  // by database and schema

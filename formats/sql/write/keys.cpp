@@ -3,8 +3,32 @@
 #include <fmt/core.h>
 
 #include "core/text/strings.hpp"
+#include "formats/sql/plain_index.hpp"
 
 namespace coremodels::sql {
+namespace {
+
+std::int64_t length_of_key(const std::vector<const Column*>& columns) {
+  std::int64_t length = 0;
+  for (const Column* column : columns) length += column->type.length.value_or(kKeyLengthOfFixedType);
+  return length;
+}
+
+// Of each long text or binary column, as much as an index of these columns has room for. Zero where all of it fits.
+std::vector<std::int64_t> prefixes_for(const std::vector<const Column*>& columns, const Dialect& dialect) {
+  constexpr std::int64_t kUsualPrefix = 255;
+  const auto is_long = [](const Column* column) {
+    return column->type.kind != ColumnType::Kind::Json && (column->type.is_large || column->type.length);
+  };
+  const std::int64_t longs = std::ranges::count_if(columns, is_long);
+  const std::int64_t room = dialect.limits.whole_key_length - (std::ssize(columns) - longs) * kKeyLengthOfFixedType;
+  const std::int64_t share = std::min(room / std::max<std::int64_t>(longs, 1), kUsualPrefix);
+  return collect(columns, [&](const Column* column) {
+    return is_long(column) && column->type.length.value_or(kUnbounded) > share ? share : 0;
+  });
+}
+
+}  // namespace
 
 KeyWriter::Written& KeyWriter::written_for(const Table& table) {
   return written_[static_cast<std::size_t>(&table - layout_.tables.data())];
@@ -14,7 +38,6 @@ std::optional<std::string> obstacle_to_key(const std::vector<const Column*>& col
   using Kind = ColumnType::Kind;
   const Limits& limits = dialect.limits;
   if (columns.empty()) return "its fields are not separate columns of one table";
-  std::int64_t length = 0;
   for (const Column* column : columns) {
     const ColumnType& type = column->type;
     const bool is_compound = type.is_array || type.kind == Kind::Json || type.kind == Kind::Nested;
@@ -24,10 +47,9 @@ std::optional<std::string> obstacle_to_key(const std::vector<const Column*>& col
         (dialect.keys.takes != nullptr && !dialect.keys.takes(type))) {
       return fmt::format("'{}' is a {} column", column->plain_name, name);
     }
-    length += type.length.value_or(kKeyLengthOfFixedType);
   }
   if (columns.size() > limits.key_columns ||
-      (dialect.has(Ability::SharedKeyLength) && length > limits.whole_key_length)) {
+      (dialect.has(Ability::SharedKeyLength) && length_of_key(columns) > limits.whole_key_length)) {
     return "it is longer than the server allows";
   }
   return std::nullopt;
@@ -72,6 +94,7 @@ void KeyWriter::write_index(const Table& table, const Fact& origin, const std::s
   if (name.empty() && dialect_.has(Ability::IndexesNeedNames)) {
     quoted = layout_.claim_name(table, (is_unique ? "ux_" : "ix_") + table.plain_name, nullptr);
   }
+  has_filtered_index_ |= lower_case(form.tail).find("where") != std::string::npos;
   const std::string kind = (is_unique ? " UNIQUE" : "") + spaced(form.lead);
   const std::string body = fmt::format("{} ({}){}", spaced(form.head), form.parts, spaced(form.tail));
   if (dialect_.has(Syntax::KeyLines)) {
@@ -115,6 +138,8 @@ void KeyWriter::add_key(const Table& table, const Fact& key, KeyTexts& texts) {
     return;
   }
   Form form = std::move(given).value_or(Form{.parts = list_of(columns)});
+  if (is_primary && !layout_.is_native && length_of_key(columns) > dialect_.limits.clustered_key_length)
+    form.head = "NONCLUSTERED";
   // Nothing can refer to the index that stands in for a UNIQUE with several nulls.
   const bool is_filtered =
       dialect_.has(Ability::UniqueTakesOneNull) && !is_primary && !layout_.is_native &&
@@ -134,12 +159,70 @@ void KeyWriter::add_key(const Table& table, const Fact& key, KeyTexts& texts) {
   texts.lines.push_back(layout_.constraint(table, key, is_unnamed ? "" : key.key, "", body));
 }
 
+// None where the server has no filters, or would compare a column in another way.
+std::optional<std::string> KeyWriter::filter_of(const Table& table, const Value& pieces) {
+  const auto is_tested_alike = [&](const Value& piece) {
+    const Column* column = table.column(native::Piece{piece}.column().text());
+    if (native::Piece{piece}.column().is_null()) return true;
+    // As text, one moment has several spellings.
+    const bool tests_value = !(&piece + 1)->text().starts_with(" IS ");
+    return column != nullptr && !(tests_value && column->type.holds == kText && column->shape->is(Shape::Kind::Scalar));
+  };
+  const std::vector<Value>& all = pieces.items();
+  // A column is never the last piece.
+  if (!dialect_.has(Syntax::PartialIndexes) || all.empty() || !std::all_of(all.begin(), all.end() - 1, is_tested_alike))
+    return std::nullopt;
+  return pieces_.text(pieces, table);
+}
+
+// The index of another server.
+std::optional<KeyWriter::Form> KeyWriter::plain_form(const Table& table, const Fact& index, Columns& columns) {
+  const native::PlainIndex plain{index.value[native::PlainIndex::kKey]};
+  const bool is_unique = native::Index{index.value}.is_unique();
+  if (columns.empty()) columns = table.columns_for(plain.columns());
+  std::vector<std::int64_t> prefixes(columns.size());
+  if (!is_unique && dialect_.has(Syntax::KeyPrefixes) && obstacle_to_key(columns, dialect_))
+    prefixes = prefixes_for(columns, dialect_);
+  std::vector<Column> indexed = collect(columns, [](const Column* column) { return *column; });
+  std::vector<std::string> parts;
+  for (std::size_t at = 0; at < columns.size(); ++at) {
+    if (prefixes[at] > 0) indexed[at].type = {.length = prefixes[at]};
+    parts.push_back(columns[at]->name + (prefixes[at] > 0 ? fmt::format("({})", prefixes[at]) : "") +
+                    (plain.descends(at) ? " DESC" : ""));
+  }
+  std::optional<std::string> filter = filter_of(table, plain.filter());
+  if ((is_unique && !filter) || obstacle(table, collect(indexed, [](const Column& column) { return &column; }), false))
+    return std::nullopt;
+  for (const Column* column : columns) {
+    if (is_unique && dialect_.has(Ability::UniqueTakesOneNull) && column->takes_null)
+      *filter += fmt::format(" AND {} IS NOT NULL", column->name);
+  }
+
+  Columns included;
+  std::vector<std::string> lost;
+  for (const Column* column : table.columns_for(plain.included())) {
+    if (std::ranges::count(columns, column) > 0) continue;
+    // A long value would not fit an entry, and its row would be refused.
+    const bool fits = dialect_.has(Ability::CoveringIndexes) && !column->type.is_large && !column->type.is_array &&
+                      columns.size() + included.size() < dialect_.limits.key_columns;
+    fits ? included.push_back(column) : lost.push_back(fmt::format("INCLUDE ({})", column->plain_name));
+  }
+  if (!filter && !plain.filter().is_null()) lost.emplace_back("WHERE …");
+  if (!plain.rest().empty()) lost.push_back(plain.rest());
+  if (!lost.empty()) {
+    layout_.tally.note(index, Cause::AnnotationDropped,
+                       fmt::format("The index on ({}) is written without \"{}\".", join(plain.columns().texts(), ", "),
+                                   join(lost, " ")));
+  }
+  const std::string covering = included.empty() ? "" : fmt::format("INCLUDE ({})", list_of(included));
+  return Form{.parts = join(parts, ", "), .tail = std::string(trim(covering + (filter ? " WHERE " + *filter : "")))};
+}
+
 void KeyWriter::add_index(const Table& table, const Fact& index, KeyTexts& texts) {
   const native::Index given{index.value};
-  const Columns columns = table.columns_for(given.columns());
+  Columns columns = table.columns_for(given.columns());
   std::optional<Form> form = own_form(given, table);
-  if (!layout_.is_native && dialect_.keys.has_indexes && !obstacle(table, columns, false))
-    form = Form{.parts = list_of(columns)};
+  if (!layout_.is_native && dialect_.keys.has_indexes) form = plain_form(table, index, columns);
   if (!form) return;
   layout_.tally.keep(index);
   ++written_for(table).count;

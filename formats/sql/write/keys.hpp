@@ -27,6 +27,7 @@ class KeyWriter {
   KeyTexts keys_of(const Table& table);
   // Statements, or lines of CREATE TABLE that each follow a comma; only once every table has its keys.
   std::string foreign_keys_of(const Table& table);
+  bool has_filtered_index() const { return has_filtered_index_; }
 
  private:
   using Columns = std::vector<const Column*>;
@@ -51,6 +52,8 @@ class KeyWriter {
   std::optional<Form> form_after(const Fact& key, const Value& names, const Table& table);
   void note_if_unenforced(const Fact& key, std::string_view how);
   void add_key(const Table& table, const Fact& key, KeyTexts& texts);
+  std::optional<std::string> filter_of(const Table& table, const Value& pieces);
+  std::optional<Form> plain_form(const Table& table, const Fact& index, Columns& columns);
   void add_index(const Table& table, const Fact& index, KeyTexts& texts);
   void write_index(const Table& table, const Fact& origin, const std::string& name, bool is_unique, const Form& form,
                    KeyTexts& texts);
@@ -65,6 +68,7 @@ class KeyWriter {
   Layout& layout_;
   const Dialect& dialect_ = layout_.dialect;
   Pieces& pieces_;
+  bool has_filtered_index_ = false;
   std::vector<Written> written_;                         // by type id
   std::map<std::string, std::vector<TypeId>> cascades_;  // by event, a forest of the tables that actions connect
 };

@@ -9,6 +9,7 @@
 #include "core/text/unicode.hpp"
 #include "formats/sql/identifier.hpp"
 #include "formats/sql/sql.hpp"
+#include "formats/sql/write/physical.hpp"
 
 namespace coremodels::sql {
 namespace {
@@ -78,6 +79,7 @@ std::string legal_name(const Dialect& dialect, std::string_view name, std::strin
   std::replace_if(
       legal.begin(), legal.end(), [&](char c) { return is_among(c, forbidden); }, '_');
   if (!dialect.has(Ability::TrailingSpaceInNames) && legal.ends_with(' ')) legal.back() = '_';
+  if (dialect.has(Lexeme::ColonCommands)) legal = replace_all(legal, "$(", "$_");  // the client's mark of a variable
   return legal.empty() ? "_" : legal;
 }
 
@@ -376,6 +378,7 @@ bool Layout::is_as_spelled(const Shape& shape) const {
 }
 
 std::optional<std::string> Layout::own_type_of(const Shape& shape, const Facts& facts) const {
+  if (const Fact* stated = find(facts, Feature::Spelling, kStatedType)) return stated->value.text();
   const Fact* spelled = own(facts, native::kColumn);
   if (spelled == nullptr || !is_as_spelled(shape)) return std::nullopt;
   if (const Value* type = native::ColumnSpelling{spelled->value}.type()) {

@@ -5,10 +5,13 @@
 
 #include "core/model/ancestry.hpp"
 #include "core/model/facts/keys.hpp"
+#include "core/transform/lowering/invented_keys.hpp"
 #include "core/transform/lowering/nested.hpp"
 #include "core/transform/lowering/passes.hpp"
+#include "formats/odcs/odcs.hpp"
 #include "formats/sql/sql.hpp"
 #include "formats/sql/write/layout.hpp"
+#include "formats/sql/write/physical.hpp"
 
 namespace coremodels::sql {
 namespace {
@@ -124,6 +127,7 @@ void lower(Schema& schema, const Target& target, Tally& tally) {
   if (stays_native(schema, target)) return;
   const Dialect& dialect = target.dialect;
   const bool has_keys = target.style == Style::Exact && target.declares_members;
+  if (schema.format == odcs::kName) use_physical_model(schema, target, tally);
   if (has_keys && dialect.enforces_keys()) note_references_to_parents(schema, tally);
   if (dialect.nests() && schema.format == kName) inline_composite_types(schema, tally);
   lowering::reduce_to_records(schema, tally);
@@ -146,12 +150,21 @@ void lower(Schema& schema, const Target& target, Tally& tally) {
   lowering::make_tables(schema, tally);
   const Limits& limits = dialect.limits;
   const TypeChooser types(schema, dialect, target.style);
+  int last_alignment = 1;
   lowering::split_wide_tables(schema, tally, [&](const Element& column, bool is_key) {
     const std::int64_t key_length = is_key && has_keys ? limits.key_length : kUnbounded;
-    const auto size = limits.share_of_row != nullptr ? limits.share_of_row(types.choose(column.shape, key_length))
-                                                     : std::array<double, 2>{};
+    if (limits.share_of_row == nullptr) return lowering::RowShares{1.0 / static_cast<double>(limits.columns)};
+    const ColumnType type = types.choose(column.shape, key_length);
+    std::array<double, 2> size = limits.share_of_row(type);
+    if (limits.alignment_in_row != nullptr) {
+      // At worst the gap before it is what the column before lacks of its alignment. A boolean takes one byte.
+      const int alignment = limits.alignment_in_row(type);
+      const int gap = std::max(alignment - std::exchange(last_alignment, alignment), 0);
+      size[0] += gap * limits.share_of_row({.holds = {Primitive::Boolean}})[0];
+    }
     return lowering::RowShares{1.0 / static_cast<double>(limits.columns), size[0], size[1]};
   });
+  lowering::note_invented_keys(schema, tally);
 }
 
 }  // namespace coremodels::sql
