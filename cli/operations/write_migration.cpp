@@ -28,8 +28,8 @@ bool has_fact(const Schema& schema, Feature feature) {
 // The database that `transform` would make of a schema.
 class MadeDatabase {
  public:
-  MadeDatabase(const Schema& schema, const EncodeOptions& options) {
-    Conversion conversion = convert(schema, sql::format(), options);
+  MadeDatabase(const Schema& schema, const Format& origin, const EncodeOptions& options) {
+    Conversion conversion = convert(schema, sql::format(), options, {}, &origin);
     ledger = std::move(conversion.ledger);
     script_ = std::make_unique<Source>("", conversion.text());
     context_.vendor = options.vendor;
@@ -60,7 +60,7 @@ class Side {
     }
     schema = decode(format, *file.source, context);
     translate_for(sql::format(), *schema);
-    made.emplace(*schema, options);
+    made.emplace(*schema, format, options);
   }
 
   sql::Catalog& catalog() { return (own_ ? *own_ : *made->database).catalog(); }

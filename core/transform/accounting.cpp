@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "core/model/bounds.hpp"
+#include "core/transform/domains.hpp"
 
 namespace coremodels {
 namespace {
@@ -32,6 +33,14 @@ std::string_view consequence_of(Cause cause) {
   }
 }
 
+// Nanoseconds are as fine as any clock or library goes.
+bool cuts_seconds(const Shape& shape, const Scalar& written, const DomainTally& domains) {
+  constexpr int kNanoseconds = 9;
+  if (shape.scalar.is_numeric() || written.scale == Scalar::kUnstated || written.scale >= kNanoseconds) return false;
+  const std::optional<ValueDomain> source = domains.of_source(shape);
+  return source && source->has_any_precision;
+}
+
 }  // namespace
 
 void account_for_scalar(const Shape& shape, const Scalar& written, std::string_view name, Tally& tally) {
@@ -42,7 +51,11 @@ void account_for_scalar(const Shape& shape, const Scalar& written, std::string_v
   if (const std::optional<Cause> cause = cause_of_change(shape, written)) {
     tally.note(shape, *cause,
                fmt::format("The {} is written as {}, which {}.", describe(shape.scalar), name, consequence_of(*cause)));
+  } else if (cuts_seconds(shape, written, tally.domains())) {
+    tally.note(shape, Cause::TypeNarrowed,
+               fmt::format("The source takes any digits of a second, and {} keeps {}.", name, written.scale));
   }
+  account_for_domain(shape, written, name, tally);
 }
 
 void account_for_presence(const Schema& schema, const Element& element, Tally& tally) {

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <optional>
 #include <string_view>
+#include <unordered_set>
 #include <vector>
 
 #include "core/model/schema.hpp"
@@ -70,8 +71,7 @@ struct ValueDomain {
   std::optional<Scalar> numbers{};  // those that a float is held to, or that a boolean may be
   std::optional<Capacity> capacity{};
   const Repertoire* repertoire = nullptr;
-  bool states_repertoire = false;  // the field itself does, and not what is around it
-  bool ignores_case = false;       // when it compares two texts
+  bool ignores_case = false;  // when it compares two texts
 };
 
 class DomainTally;
@@ -82,7 +82,11 @@ struct Domains {
   ValueDomain (*of)(const Scalar& scalar) = nullptr;
   // For any other: gives each shape of a source its domain.
   void (*survey)(const Schema& source, const Format& target, const EncodeOptions& options, Tally& tally) = nullptr;
+  // Before that: adds the parts of a domain that the model can say as facts, which any target then carries or reports.
+  void (*state)(Schema& source, const Format& target, const EncodeOptions& options) = nullptr;
 };
+// The key of such a fact. The source does not spell it, so a saved plan does not rest on it.
+constexpr std::string_view kOfDomain = "domain";
 
 // The domains on the two sides of one conversion. Of a side that has no row, nothing is known and nothing is said.
 class DomainTally {
@@ -97,8 +101,10 @@ class DomainTally {
   std::optional<ValueDomain> of_source(const Shape& shape) const;
   std::optional<ValueDomain> of_target(const Scalar& written) const;
 
-  bool has_null_containers =
-      false;  // in the source, a list or map that is not required may be null, which is not empty
+  // In the source, a list or map that is not required may be null, which is not the same as empty.
+  bool has_null_containers = false;
+  // The constraints that the survey has made a part of a domain. The target gets that in their place.
+  std::unordered_set<NodeId> absorbed;
 
  private:
   const Domains* source_ = nullptr;
@@ -119,7 +125,7 @@ void account_for_domain(const Shape& shape, const ValueDomain& source, const Val
 // The same, where both domains are as the rows have them.
 void account_for_domain(const Shape& shape, const Scalar& written, std::string_view name, Tally& tally);
 
-// "U+0000", "NaN or an infinity": for messages.
+// "NaN or Infinity": for messages.
 std::string describe(EdgeValues edges);
 // "65535 bytes"
 std::string describe(const Capacity& capacity);

@@ -61,12 +61,15 @@ Schema decode(const Format& format, const Source& source, DecodeContext& context
 
 Conversion convert(Schema source, const Format& target, EncodeOptions options, Mapping mapping, const Format* origin) {
   erase_facts(source, [](const Fact& fact) { return UnreadPart::is(&fact); });  // they are the gate's
-  Tally tally(number_nodes(source), title_of(target, options));
   const Domains* domains = origin != nullptr ? origin->domains : nullptr;
+  if (domains != nullptr && domains->state != nullptr) domains->state(source, target, options);
+  Tally tally(number_nodes(source), title_of(target, options));
   tally.domains() = {domains, target.domains};
   if (domains != nullptr && domains->survey != nullptr) domains->survey(source, target, options, tally);
   Mapped mapped = map_schema(source, target, std::move(mapping), tally);
   verify_after("the plan", mapped.schema);
+  if (const auto& absorbed = tally.domains().absorbed; !absorbed.empty())
+    erase_facts(mapped.schema, [&](const Fact& fact) { return absorbed.contains(fact.id); });
   if (mapped.previous) options.previous = &*mapped.previous;
   lowering::respell(mapped.schema, target, options, tally);
   verify_after("renaming", mapped.schema);

@@ -2,6 +2,7 @@
 
 #include "core/transform/format.hpp"
 #include "formats/common/api/evolution.hpp"
+#include "formats/common/domains.hpp"
 
 namespace coremodels::asyncapi {
 
@@ -17,6 +18,7 @@ inline constexpr Format kFormat{
     .recognises = recognises,
     .decode = decode,
     .evolution = &api::kEvolution,
+    .domains = &kJsonDomains,
 };
 
 }  // namespace coremodels::asyncapi

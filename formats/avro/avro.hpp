@@ -14,6 +14,7 @@ void lower(Schema& schema, const EncodeOptions& options, Tally& tally);
 Value encode(const Schema& schema, const EncodeOptions& options, Tally& tally);
 void follow_names(Schema& schema, const Renaming& renaming);
 extern const Evolution kEvolution;
+extern const Domains kDomains;
 
 inline constexpr auto kExtensions = std::to_array<std::string_view>({".avsc", ".avdl", ".avpr", ".json"});
 inline constexpr Format kFormat{
@@ -27,6 +28,7 @@ inline constexpr Format kFormat{
     .encode = encode,
     .is_json = true,
     .evolution = &kEvolution,
+    .domains = &kDomains,
     .idiom = {.has_packages = true, .follow = follow_names},
 };
 

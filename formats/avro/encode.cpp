@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <map>
 
+#include "core/model/wide_integers.hpp"
 #include "core/text/limits.hpp"
 #include "core/transform/accounting.hpp"
+#include "core/transform/domains.hpp"
 #include "core/transform/lowering/passes.hpp"
 #include "formats/avro/avro.hpp"
 #include "formats/avro/defaults.hpp"
@@ -138,7 +140,8 @@ class Encoder {
   }
 
   bool takes_null(const Element& field) const {
-    const bool is_optional = !field.required && !is_empty_when_absent(schema_, field);
+    const bool is_optional =
+        !field.required && (tally_.domains().has_null_containers || !is_empty_when_absent(schema_, field));
     return is_optional || (field.shape.nullable && !field.shape.is(Shape::Kind::Any));
   }
 
@@ -259,7 +262,7 @@ class Encoder {
     if (is_native_ && shape.is(Primitive::Timestamp) && shape.scalar.scale == 9) {
       return *find_scalar("long", shape.scalar.zoned ? "timestamp-nanos" : "local-timestamp-nanos");
     }
-    return nearest_scalar(shape.scalar, is_native_ ? Style::Exact : style_);
+    return nearest_scalar(scalar_holding(shape), is_native_ ? Style::Exact : style_);
   }
 
   static void write_logical_type(const Shape& shape, const AvroScalar& written, Value& object) {

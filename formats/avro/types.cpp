@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "core/model/wide_integers.hpp"
 #include "core/text/strings.hpp"
 
 namespace coremodels::avro {
@@ -78,7 +79,7 @@ std::string_view union_slot(const Shape& shape, Style style) {
     case Shape::Kind::Map: return "map";
     case Shape::Kind::Never: return "null";
     case Shape::Kind::Any: return style == Style::Portable ? "string" : "any";
-    case Shape::Kind::Scalar: return nearest_scalar(shape.scalar, style).base;
+    case Shape::Kind::Scalar: return nearest_scalar(scalar_holding(shape), style).base;
     default: return "";
   }
 }

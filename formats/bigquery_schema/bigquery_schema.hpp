@@ -11,6 +11,7 @@ bool recognises(const Source& source, const Value& tree);
 Schema decode(const Source& source, DecodeContext& context);
 void lower(Schema& schema, const EncodeOptions& options, Tally& tally);
 Value encode(const Schema& schema, const EncodeOptions& options, Tally& tally);
+extern const Domains kDomains;
 
 inline constexpr auto kExtensions = std::to_array<std::string_view>({".json"});
 inline constexpr Format kFormat{
@@ -23,6 +24,7 @@ inline constexpr Format kFormat{
     .lower = lower,
     .encode = encode,
     .is_json = true,
+    .domains = &kDomains,
     .idiom = {.types = Case::Snake, .fields = Case::Snake},
 };
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/transform/format.hpp"
+#include "formats/common/domains.hpp"
 
 namespace coremodels::crd {
 
@@ -25,6 +26,7 @@ inline constexpr Format kFormat{
     .recognises = recognises,
     .decode = decode,
     .evolution = &kEvolution,
+    .domains = &kJsonDomains,
 };
 
 }  // namespace coremodels::crd

@@ -7,6 +7,7 @@
 #include "core/model/naming.hpp"
 #include "core/model/walk.hpp"
 #include "core/text/limits.hpp"
+#include "core/transform/domains.hpp"
 #include "core/transform/lowering/inheritance.hpp"
 #include "formats/jsonschema/embedded.hpp"
 #include "formats/jsonschema/jsonschema.hpp"
@@ -302,6 +303,7 @@ void Writer::fill_scalar(const Shape& shape, Object& out) {
     out.put("pattern", quoted->value);
   } else {
     put_type(type_name_of(scalar), shape.nullable, out);
+    account_for_domain(shape, scalar, tally_.target(), tally_);
   }
   if (scalar.kind == Primitive::Bytes) {
     out.put("contentEncoding", "base64");

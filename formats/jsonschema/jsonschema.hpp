@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/transform/format.hpp"
+#include "formats/common/domains.hpp"
 
 namespace coremodels::jsonschema {
 
@@ -31,6 +32,7 @@ inline constexpr Format kFormat{
     .encode = encode,
     .is_json = true,
     .evolution = &kEvolution,
+    .domains = &kJsonDomains,
     .idiom = {.follow = follow_names},
 };
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/transform/format.hpp"
+#include "formats/common/domains.hpp"
 
 namespace coremodels::linkml {
 
@@ -25,6 +26,7 @@ inline constexpr Format kFormat{
     .lower = lower,
     .encode = encode,
     .evolution = &kEvolution,
+    .domains = &kJsonDomains,
     .idiom = {.fields = Case::Snake},
 };
 

@@ -2,6 +2,7 @@
 
 #include "core/transform/format.hpp"
 #include "formats/common/api/evolution.hpp"
+#include "formats/common/domains.hpp"
 
 namespace coremodels::openapi {
 
@@ -31,6 +32,7 @@ inline constexpr Format kFormat{
     .encode = encode,
     .is_json = true,
     .evolution = &api::kEvolution,
+    .domains = &kJsonDomains,
 };
 
 }  // namespace coremodels::openapi

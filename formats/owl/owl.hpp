@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/transform/format.hpp"
+#include "formats/common/domains.hpp"
 
 namespace coremodels::owl {
 
@@ -24,6 +25,7 @@ inline constexpr Format kFormat{
     .lower = lower,
     .encode = encode,
     .reads_bytes = true,
+    .domains = &kXsdDomains,
     .idiom = {.has_packages = true, .kin = "jsonld"},
 };
 

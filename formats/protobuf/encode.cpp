@@ -6,6 +6,7 @@
 #include "core/text/json.hpp"
 #include "core/text/strings.hpp"
 #include "core/transform/accounting.hpp"
+#include "core/transform/domains.hpp"
 #include "core/transform/lowering/passes.hpp"
 #include "core/transform/lowering/renaming.hpp"
 #include "formats/protobuf/detached.hpp"
@@ -241,7 +242,8 @@ class Encoder {
     }
     tally_.keep(shape);
     keep_implicit_default(field.facts, true);
-    if (shape.nullable || (schema_.tells_absent_from_null && !field.invented)) {
+    const bool may_be_null = shape.nullable || (!field.required && tally_.domains().has_null_containers);
+    if (may_be_null || (schema_.tells_absent_from_null && !field.invented)) {
       const bool must_be_there = field.required && !shape.nullable;
       tally_.note(field, must_be_there ? Cause::RequiredNotEnforced : Cause::AbsentAsEmpty,
                   "proto3 does not tell an empty list or map from an absent or null one.");
@@ -299,8 +301,7 @@ class Encoder {
   std::string scalar_name(const Shape& shape) {
     if (!shape.is(Primitive::Timestamp) && !shape.is(Primitive::Duration)) {
       const Fact* encoding = find(shape.facts, Feature::Spelling, kEncoding);
-      const BuiltIn& built_in =
-          encoding != nullptr ? *find_built_in(encoding->value.text()) : nearest_built_in(shape.scalar);
+      const BuiltIn& built_in = encoding != nullptr ? *find_built_in(encoding->value.text()) : built_in_for(shape);
       account_for_scalar(shape, built_in.scalar, built_in.name, tally_);
       return std::string(built_in.name);
     }

@@ -22,7 +22,7 @@ const BuiltIn* built_in_of(const Shape& shape) {
     return find_built_in(spelled->value.text());
   const bool is_message =
       !shape.is(Shape::Kind::Scalar) || shape.is(Primitive::Timestamp) || shape.is(Primitive::Duration);
-  return is_message ? nullptr : &nearest_built_in(shape.scalar);
+  return is_message ? nullptr : &built_in_for(shape);
 }
 
 // Two fields can read each other's bytes when this is equal.

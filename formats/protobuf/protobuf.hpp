@@ -13,6 +13,7 @@ Value encode(const Schema& schema, const EncodeOptions& options, Tally& tally);
 void follow_names(Schema& schema, const Renaming& renaming);
 void detach(Schema& schema);
 extern const Evolution kEvolution;
+extern const Domains kDomains;
 
 inline constexpr auto kExtensions = std::to_array<std::string_view>({".proto"});
 inline constexpr Format kFormat{
@@ -27,6 +28,7 @@ inline constexpr Format kFormat{
     .encode = encode,
     .follows_previous = true,
     .evolution = &kEvolution,
+    .domains = &kDomains,
     .idiom = {.fields = Case::Snake, .has_packages = true, .follow = follow_names, .detach = detach},
 };
 

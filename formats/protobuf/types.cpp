@@ -1,4 +1,5 @@
 #include "formats/protobuf/types.hpp"
+#include "core/model/wide_integers.hpp"
 
 #include <fmt/core.h>
 
@@ -64,6 +65,11 @@ const BuiltIn& nearest_built_in(const Scalar& scalar) {
   }
   const auto* found = find_where(kBuiltIns, [&](const BuiltIn& row) { return row.scalar == wanted; });
   return found != nullptr ? *found : kBuiltIns.front();
+}
+
+const BuiltIn& built_in_for(const Shape& shape) {
+  const Scalar wide = scalar_holding(shape);
+  return nearest_built_in(wide.kind == shape.scalar.kind ? wide : shape.scalar);
 }
 
 std::span<const WellKnown> well_known_types() { return kWellKnown; }

@@ -34,6 +34,8 @@ std::span<const BuiltIn> built_ins();
 const BuiltIn* find_built_in(std::string_view name);
 // The first of that size and sign, so never a sint or fixed.
 const BuiltIn& nearest_built_in(const Scalar& scalar);
+// The same, with an eye to the bounds of an integer.
+const BuiltIn& built_in_for(const Shape& shape);
 
 // A type of the package google.protobuf that has a meaning beyond its fields.
 struct WellKnown {

@@ -1,5 +1,6 @@
 #include "formats/sql/sql.hpp"
 
+#include "formats/sql/domains.hpp"
 #include "formats/sql/write/script.hpp"
 
 namespace coremodels::sql {
@@ -37,6 +38,7 @@ const Format& format() {
                    Tally& tally) { return Value(encode(schema, target_for(options), tally)); },
       .reads_bytes = true,
       .evolution = &kEvolution,
+      .domains = &kDomains,
       .idiom = {.types = Case::Snake, .fields = Case::Snake, .has_packages = true, .follow = follow_names},
   };
   return kFormat;

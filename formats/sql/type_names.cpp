@@ -214,6 +214,17 @@ bool is_wrapper(std::string_view type_name, const Dialect& dialect) {
   return meaning != nullptr && meaning->family == Family::Wrapper;
 }
 
+std::optional<std::int64_t> bytes_by_prefix(std::string_view name, const Dialect& dialect) {
+  constexpr std::array<std::pair<std::string_view, int>, 3> kSizes{
+      {{"tiny", 255}, {"", 65'535}, {"medium", 16'777'215}}};
+  if (dialect.types.sized_by_prefix.empty()) return std::nullopt;
+  for (const auto& [prefix, bytes] : kSizes) {
+    if (name.starts_with(prefix) && matches_any(name.substr(prefix.size()), dialect.types.sized_by_prefix))
+      return bytes;
+  }
+  return std::nullopt;
+}
+
 std::string standard_name(const Shape& shape) {
   const Scalar& scalar = shape.scalar;
   const std::optional<std::int64_t> length = greatest_count(shape.facts, Feature::MaxLength);

@@ -18,6 +18,9 @@ std::optional<Shape> stored_shape_of(std::string_view type_name, Span where, con
 // Whether a type of this name holds the values of its last argument, as `LowCardinality` does.
 bool is_wrapper(std::string_view type_name, const Dialect& dialect);
 
+// What TINYTEXT, BLOB and their like hold, by the name in lower case. None for the LONG ones, which nothing fills.
+std::optional<std::int64_t> bytes_by_prefix(std::string_view name, const Dialect& dialect);
+
 // A plain name that `shape_of` reads back as the nearest to a scalar shape, with its length, precision and scale.
 std::string standard_name(const Shape& shape);
 

@@ -4,6 +4,7 @@
 #include "core/model/bounds.hpp"
 #include "core/text/json.hpp"
 #include "core/text/strings.hpp"
+#include "core/transform/domains.hpp"
 #include "formats/common/semantic/prefixes.hpp"
 #include "formats/jsonschema/vocabulary.hpp"
 #include "formats/synapse/writer.hpp"
@@ -46,6 +47,7 @@ void require_if_present(const std::string& name, Value consequence, Value& out) 
 void Writer::fill_scalar(const Shape& shape, Value& out) {
   const Scalar& scalar = shape.scalar;
   put(out, "type", jsonschema::type_name_of(scalar));
+  account_for_domain(shape, scalar, tally_.target(), tally_);
   const std::string_view format = jsonschema::format_of(scalar);
   if (!format.empty() && !has(shape.facts, Feature::Format)) put(out, "format", format);
   if (scalar.kind == Primitive::Decimal && scalar.precision > 0) {

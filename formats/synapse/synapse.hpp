@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/transform/format.hpp"
+#include "formats/common/domains.hpp"
 
 namespace coremodels::synapse {
 
@@ -18,6 +19,7 @@ inline constexpr Format kFormat{
     .lower = lower,
     .encode = encode,
     .is_json = true,
+    .domains = &kJsonDomains,
 };
 
 }  // namespace coremodels::synapse

@@ -9,6 +9,7 @@
 #include "core/text/json.hpp"
 #include "core/text/strings.hpp"
 #include "core/text/suggestions.hpp"
+#include "core/transform/domains.hpp"
 
 namespace coremodels {
 
@@ -68,7 +69,7 @@ std::string Catalogue::explain_missing(const std::string& id) const {
 std::string Catalogue::describe(const Entry& entry) const {
   std::vector<std::string> parts;
   const auto add_constraint = [&](const Fact& fact) {
-    if (!fact.is_constraint()) return;
+    if (!fact.is_constraint() || fact.key == kOfDomain) return;
     parts.push_back(fmt::format("{} {}", coremodels::describe(fact.feature).name,
                                 fact.value.is_null() ? fact.key : canonical_json(fact.value)));
     parts.back() = trim(parts.back());

@@ -1,7 +1,6 @@
 // What a column says beside its values: defaults, counters, formulas, sizes in bytes, and collations.
 #include <fmt/core.h>
 
-#include <array>
 #include <set>
 
 #include "core/model/facts/keys.hpp"
@@ -10,6 +9,7 @@
 #include "formats/sql/compare/forms.hpp"
 #include "formats/sql/native.hpp"
 #include "formats/sql/read/values.hpp"
+#include "formats/sql/type_names.hpp"
 
 namespace coremodels::sql {
 namespace {
@@ -136,14 +136,8 @@ class ColumnForm {
   }
 
   void add_size() {
-    constexpr std::array<std::pair<std::string_view, int>, 3> kSizes{
-        {{"tiny", 255}, {"", 65'535}, {"medium", 16'777'215}}};
-    for (const auto& [prefix, bytes] : kSizes) {
-      if (type_.starts_with(prefix) &&
-          matches_any(type_.substr(prefix.size()), grammar_.dialect->types.sized_by_prefix) &&
-          shape_.is(Shape::Kind::Scalar))
-        shape_.facts.emplace_back(Feature::MaxLength, bytes, shape_.where);
-    }
+    const std::optional<std::int64_t> bytes = bytes_by_prefix(type_, *grammar_.dialect);
+    if (bytes && shape_.is(Shape::Kind::Scalar)) shape_.facts.emplace_back(Feature::MaxLength, *bytes, shape_.where);
   }
 
   const ComparedTable& table_;

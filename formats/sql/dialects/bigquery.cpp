@@ -120,6 +120,7 @@ constexpr Dialect kBigQuery{
               .takes_seconds = false,
               .duration = "INTERVAL",
               .native = native_type},
+    .extents = {.orders_nan = false},
     .nesting = {.record = "STRUCT<{}>",
                 .list = "ARRAY<{}>",
                 .required = Nesting::Required::Members,

@@ -52,6 +52,14 @@ constexpr auto kMeanings = std::to_array<Meaning>({
     near("tuple|nested", Map),
     {"nullable|lowcardinality|simpleaggregatefunction", Wrapper},
 });
+constexpr Period kFourCenturies{-2'208'988'800, 10'413'791'999};  // 1900 to 2299
+constexpr auto kPeriods = std::to_array<Extents::Years>({
+    {Primitive::Time, "", signed_hours(999)},
+    {Primitive::Date, "date", {0, 65'536 * kSecondsPerDay - 1}},
+    {Primitive::Date, "", kFourCenturies},
+    {Primitive::Timestamp, "datetime|datetime32|timestamp", {0, UINT32_MAX}},
+    {Primitive::Timestamp, "", kFourCenturies},
+});
 constexpr auto kIntegers = std::to_array<Types::Integer>({{"Int8", Scalar::integer(8)},
                                                           {"UInt8", Scalar::integer(8, true)},
                                                           {"Int16", Scalar::integer(16)},
@@ -118,12 +126,12 @@ constexpr Dialect kClickHouse{
               .time = "String",
               .timestamp = "DateTime64({}, 'UTC')",
               .zoned_timestamp = "DateTime64({}, 'UTC')",
-              .years = "1900 to 2299",
               .duration = "String",
               .enumeration = "Enum({})",
               .exact_enumeration = "Enum({})",
               .json = "String",  // its JSON holds only objects
               .json_object = "JSON"},
+    .extents = {.orders_nan = false, .periods = kPeriods, .counted_in_bytes = "fixedstring|binary"},
     .nesting = {.record = "Tuple({})",
                 .list = "Array({})",
                 .map = "Map({}, {})",
@@ -138,6 +146,7 @@ constexpr Dialect kClickHouse{
                  .today = "today()",
                  .zoned_now = "now64({})"},
     .conditions = {.characters = "lengthUTF8({})",
+                   .text_bytes = "length({})",
                    .matches = "match({}, {})",
                    .is_json = "isValidJSON({})",
                    .items = "length({})",

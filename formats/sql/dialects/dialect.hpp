@@ -151,7 +151,6 @@ struct Types {
   std::string_view zoned_timestamp{};
   bool is_finest_unless_stated = true;  // otherwise a time has whole seconds
   bool takes_seconds = true;            // in brackets after the name, or at its `{}`
-  std::string_view years{};             // of its dates, if they are fewer than those of four digits
   std::string_view duration{};
   std::string_view enumeration{};
   std::string_view exact_enumeration{};  // it tells 'a' from 'A', and 'e' from 'é'
@@ -192,6 +191,8 @@ struct Extents {
   bool pads_keys = false;               // under any collation, trailing spaces make no other key
 };
 constexpr Period kDayToItsEnd{0, kSecondsPerDay};  // 24:00:00 too
+// Of hours, with their minutes and seconds, to either side of zero.
+constexpr Period signed_hours(std::int64_t hours) { return {-(hours * 3600 + 3599), hours * 3600 + 3599}; }
 
 // Types that declare their members. Where there are records, one in a column needs no table.
 struct Nesting {
@@ -251,9 +252,8 @@ struct Conditions {
   std::string_view is_boolean{};  // where the type takes more
   std::string_view characters{};
   std::string_view bytes{};
-  std::string_view text_bytes{};        // in UTF-8
-  std::string_view whole_characters{};  // where `characters` counts units of UTF-16
-  std::string_view exactly{};           // after a text, so that IN minds case; or after its type, so that a key does
+  std::string_view text_bytes{};  // in UTF-8
+  std::string_view exactly{};     // after a text, so that IN minds case; or after its type, so that a key does
   std::string_view matches{};
   std::string_view is_json{};  // this and the next four are on JSON
   std::string_view is_array{};
@@ -405,7 +405,8 @@ constexpr Regex kLinearRegex{.most_repeats = 1000,
                              .looks_ahead = false,
                              .looks_behind = false,
                              .has_braced_codes = true,
-                             .escapes = "dDsSwWnrtfvbB"};
+                             .escapes = "dDsSwWnrtfvbB",
+                             .dot_takes_line_breaks = true};
 
 // How a check says that text is a UUID, where the server has no such type.
 constexpr std::string_view kUuidPattern = "^[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}$";

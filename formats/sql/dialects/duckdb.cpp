@@ -44,6 +44,10 @@ constexpr auto kMeanings = std::to_array<Meaning>({
     {"timestamptz|timestamp with time zone", Fixed, instant(6)},
     {"list", List},
 });
+constexpr auto kPeriods = std::to_array<Extents::Years>({
+    {Primitive::Time, "", kDayToItsEnd},
+    {Primitive::Timestamp, "timestamp_ns", kNanosecondsIn64Bits},
+});
 constexpr auto kIntegers = std::to_array<Types::Integer>({{"TINYINT", Scalar::integer(8)},
                                                           {"UTINYINT", Scalar::integer(8, true)},
                                                           {"SMALLINT", Scalar::integer(16)},
@@ -89,6 +93,7 @@ constexpr Dialect kDuckDb{
               .duration = "INTERVAL",
               .enumeration = "ENUM({})",
               .exact_enumeration = "ENUM({})"},
+    .extents = {.dates = edge_value::kFarYears, .periods = kPeriods},
     .nesting = {.record = "STRUCT({})",
                 .list = "{}[]",
                 .map = "MAP({}, {})",
@@ -100,6 +105,7 @@ constexpr Dialect kDuckDb{
                  .utc_now = "(CURRENT_TIMESTAMP AT TIME ZONE 'UTC')"},
     .conditions = {.characters = "length({})",
                    .bytes = "octet_length({})",
+                   .text_bytes = "strlen({})",
                    .matches = "regexp_matches({}, {})",
                    .items = "len({})",
                    .entries = "cardinality({})"},

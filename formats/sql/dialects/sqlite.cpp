@@ -69,6 +69,7 @@ constexpr Dialect kSqlite{
               .time = "TEXT",
               .timestamp = "TEXT",
               .json = "TEXT"},
+    .extents = {.floats = edge_value::kInfinities},
     .literals = {.text = plain_literal, .truths = {"0", "1"}},
     .defaults = {.counters = Defaults::Counters::LoneKey,
                  .counter = "INTEGER",
@@ -77,6 +78,7 @@ constexpr Dialect kSqlite{
     .conditions = {.is_boolean = "{} IN (0, 1)",
                    .characters = "length({})",
                    .bytes = "length({})",
+                   .text_bytes = "length(CAST({} AS BLOB))",
                    .is_json = "({0} IS NULL OR json_valid({0}))",  // before 3.45, null is not valid
                    .is_array = "json_type({}) = 'array'",
                    .is_object = "json_type({}) = 'object'",

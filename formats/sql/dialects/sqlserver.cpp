@@ -23,6 +23,10 @@ constexpr auto kMeanings = std::to_array<Meaning>({
     {"time", Seconds, time_of_day(false, 7)},
     {"datetime", Fixed, local(3)},
 });
+constexpr auto kPeriods = std::to_array<Extents::Years>({
+    {Primitive::Timestamp, "datetime", {-6'847'804'800, kFourDigitYears.last}},  // from 1753
+    {Primitive::Timestamp, "smalldatetime", {-2'208'988'800, 3'453'321'599}},    // 1900 to 2079-06-06
+});
 constexpr auto kIntegers = std::to_array<Types::Integer>({{"TINYINT", Scalar::integer(8, true)},
                                                           {"SMALLINT", Scalar::integer(16)},
                                                           {"INT", Scalar::integer(32)},
@@ -130,6 +134,10 @@ constexpr Dialect kSqlServer{
               .stated_loose = "xml|geometry|geography",
               .collation = "sql_latin1_general_cp1_ci_as",
               .code_page_text = "char|varchar|text"},
+    .extents = {.floats = 0,
+                .periods = kPeriods,
+                .counted_in_utf16 = "nvarchar|nchar|national|sysname",
+                .pads_keys = true},
     .literals = {.text = literal, .truths = {"0", "1"}, .bytes = "0x{}", .no_bytes = "CAST('' AS VARBINARY(1))"},
     .defaults = {.counter = "IDENTITY(1,1)",
                  .new_uuid = "NEWID()",
@@ -137,7 +145,8 @@ constexpr Dialect kSqlServer{
                  .zoned_now = "SYSDATETIMEOFFSET()",
                  .now = "SYSDATETIME()",
                  .utc_now = "SYSUTCDATETIME()"},
-    .conditions = {.characters = "LEN({} + N'.') - 1",  // LEN alone would not count trailing spaces
+    // LEN alone would not count trailing spaces, and would count a pair of surrogates twice.
+    .conditions = {.characters = "LEN({} COLLATE Latin1_General_100_CI_AS_SC + N'.') - 1",
                    .bytes = "DATALENGTH({})",
                    .exactly = " COLLATE Latin1_General_100_BIN2",
                    .is_array = "ISJSON({}) = 1",  // before 2022 it takes only objects and arrays

@@ -147,7 +147,12 @@ class ElementMaker {
       expression.text += "+00:00";
     const Shape& base = base_of(element_.shape, model_.schema);
     const std::optional<Value> constant = value_of(expression, element_.shape, model_.schema);
-    if (bare(expression).is(Expression::Kind::Null)) return;
+    if (bare(expression).is(Expression::Kind::Null)) {
+      // It keeps the server from filling in an enum.
+      if (element_.required && draft_.values.labels && initial.tokens[0].is("("))
+        add_native(Feature::Spelling, native::kInitial, with_sql(initial), "default", initial);
+      return;
+    }
     const bool counts = bare(expression).is_call({"nextval"}, 1) && base.is(Primitive::Integer);
     if (counts) element_.facts.emplace_back(Feature::Generated, true, initial.where());
     if (!initial.missing.empty()) {

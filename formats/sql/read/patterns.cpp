@@ -1,6 +1,7 @@
 #include "core/model/regex.hpp"
 #include "core/text/unicode.hpp"
 #include "formats/sql/read/values.hpp"
+#include "formats/sql/regex_characters.hpp"
 
 namespace coremodels::sql {
 namespace {
@@ -22,6 +23,14 @@ Spelling escape(const regex::Token& token, const Regex& engine) {
   return std::string(token.text.substr(is_syntax(letter) || (token.in_class && letter == '-') ? 0 : 1));
 }
 
+// The classes that the writer makes of \s and \S are those again.
+std::string with_space_sets(std::string_view regex, const Regex& engine) {
+  const std::string spaces = regex_spaces(engine);
+  std::string text = replace_all(regex, regex_all_but_spaces(engine), "\\S");
+  text = replace_all(replace_all(text, "[^" + spaces + "]", "\\S"), "[" + spaces + "]", "\\s");
+  return replace_all(text, spaces, "\\s");
+}
+
 // `rest` starts with the token.
 Spelling spelling_of(const regex::Token& token, std::string_view rest, const Regex& engine) {
   using enum regex::Token::Kind;
@@ -38,7 +47,9 @@ Spelling spelling_of(const regex::Token& token, std::string_view rest, const Reg
 
 }  // namespace
 
-std::optional<std::string> pattern_of_regex(std::string_view regex, const Dialect& dialect) {
+std::optional<std::string> pattern_of_regex(std::string_view spelled, const Dialect& dialect) {
+  const std::string text = with_space_sets(spelled, dialect.regex);
+  const std::string_view regex = text;
   constexpr std::string_view kDot = "[^\\n\\r]";
   std::string pattern;
   std::size_t done = 0;

@@ -20,7 +20,7 @@ std::optional<Value> value_of_text(const std::string& sql, const Shape& shape, c
 std::string_view meaning_of_default(const Expression& expression, const Shape& shape);
 
 // A pattern of Postgres or of ICU as ECMA-262 spells it; none where that has no equivalent.
-std::optional<std::string> pattern_of_regex(std::string_view regex, const Dialect& dialect);
+std::optional<std::string> pattern_of_regex(std::string_view spelled, const Dialect& dialect);
 std::optional<std::string> pattern_of_like(std::string_view like, const Dialect& dialect);
 // Whether it matches the same texts when case is ignored.
 bool is_blind_to_case(std::string_view pattern);

@@ -6,6 +6,7 @@
 #include <unordered_set>
 
 #include "core/model/bounds.hpp"
+#include "core/model/wide_integers.hpp"
 #include "core/text/strings.hpp"
 #include "core/text/unicode.hpp"
 
@@ -88,7 +89,11 @@ ColumnType TypeChooser::scalar_type(const Shape& shape, std::int64_t key_length)
     case Primitive::String: return text_type(greatest_count(shape.facts, Feature::MaxLength), key_length);
     case Primitive::Bytes: return bytes_type(greatest_count(shape.facts, Feature::MaxLength), key_length);
     case Primitive::Boolean: return named(types_.boolean, scalar);
-    case Primitive::Integer: return integer_type(scalar);
+    case Primitive::Integer: {
+      const bool may_widen = !is_portable() && types_.any_integer.holds.bits > 0 && !types_.decimal.empty();
+      const Scalar wide = may_widen ? scalar_holding(shape) : scalar;
+      return wide.kind == Primitive::Integer ? integer_type(wide) : fractional_type(wide);
+    }
     case Primitive::Float:
     case Primitive::Decimal: return fractional_type(scalar);
     case Primitive::Uuid:

@@ -41,7 +41,8 @@ class ColumnWriter {
         spelled_(layout.spelling_of(facts_)) {}
 
   ColumnText write() {
-    const auto [leading, trailing, closing] = own_clauses();
+    auto [leading, trailing, closing] = own_clauses();
+    leading.insert(0, column_.type.collation);
     const std::string initial = initial_value();
     ColumnText text{.closing = closing, .has_default = initial.starts_with(" DEFAULT")};
     const Fact* stated = find(facts_, Feature::Spelling, kStatedName);
@@ -97,7 +98,11 @@ class ColumnWriter {
       if (generated != nullptr) tally_.keep(*generated);
       return *own;
     }
-    if (!column_.is_counter) return column_.element != nullptr ? default_clause() : "";
+    if (column_.element == nullptr) return "";
+    if (!column_.is_counter) {
+      const std::string clause = default_clause();
+      return clause.empty() ? refusal_of_absence() : clause;
+    }
     tally_.keep(*generated);
     if (defaults_.counters == Defaults::Counters::LoneKey) return "";
     // Identity columns are integers that are never null.
@@ -106,6 +111,16 @@ class ColumnWriter {
     if (defaults_.counters == Defaults::Counters::Integers && !is_identity)
       return " DEFAULT " + pieces_.counter_for(table_, column_);
     return " " + std::string(defaults_.counter);
+  }
+
+  // A default of null makes the server refuse a row that leaves the enum out.
+  std::string refusal_of_absence() {
+    const bool is_filled_in = layout_.dialect.extents.fills_in_enums && column_.type.kind == ColumnType::Kind::Enum;
+    if (!is_filled_in || column_.own_type || column_.takes_null) return "";
+    if (layout_.is_exact()) return " DEFAULT (NULL)";
+    tally_.note(*column_.element, Cause::RequiredNotEnforced,
+                fmt::format("{} gives a row that leaves it out the first value of the enum.", layout_.dialect.title));
+    return "";
   }
 
   std::optional<std::string> own_initial_value() {

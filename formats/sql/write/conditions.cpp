@@ -1,12 +1,15 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
+#include <cstdlib>
 
 #include "core/model/bounds.hpp"
 #include "core/text/strings.hpp"
 #include "core/text/unicode.hpp"
 #include "core/transform/accounting.hpp"
 #include "formats/sql/write/clauses.hpp"
+#include "formats/sql/write/fitting.hpp"
 
 namespace coremodels::sql {
 namespace {
@@ -92,27 +95,83 @@ class Enforcer {
       if (range.greatest && range.greatest == stated.greatest) add(compare("<=", range.greatest->canonical()));
       enforced = scalar;
     }
-    if (scalar.kind == Primitive::Boolean && !add(on_column(words_.is_boolean)) && !dialect_.has_booleans())
+    const bool is_held_boolean = scalar.kind == Primitive::Boolean && add(on_column(words_.is_boolean));
+    if (scalar.kind == Primitive::Boolean && !is_held_boolean && !dialect_.has_booleans())
       enforced = dialect_.types.any_integer.holds;
     if (scalar.kind == Primitive::Uuid && enforced != scalar && add(matches(kUuidPattern))) {
       enforced = scalar;
     }
     account_for_scalar(values_, enforced, type_.name, tally_);
-    if (!dialect_.types.years.empty() && (enforced.kind == Primitive::Date || enforced.kind == Primitive::Timestamp)) {
-      tally_.note(values_, Cause::TypeNarrowed,
-                  fmt::format("{} is meant for the years {}.", type_.base_name(), dialect_.types.years));
-    }
+    ValueDomain written = domain_of(type_, dialect_);
+    if (is_held_boolean) written.numbers.reset();
     const bool has_length = scalar.kind == Primitive::String || scalar.kind == Primitive::Bytes;
     if (has_length && type_.length &&
         type_.length < greatest_count(values_.facts, Feature::MaxLength).value_or(INT64_MAX)) {
       tally_.note(values_, Cause::LengthBounded,
                   fmt::format("It is written as {}, which holds nothing longer.", type_.name));
+      written.capacity.reset();
     }
     for (const Fact& fact : values_.facts) {
       const bool type_has_it =
           has_length && fact.feature == Feature::MaxLength && type_.length && type_.length <= fact.value.integer();
       if (type_has_it || is_implied(fact, enforced) || add(scalar_condition(fact))) tally_.keep(fact);
     }
+    enforce_domain(written);
+  }
+
+  // Checks hold the type to the source's domain where they can, and the ledger gets the rest.
+  void enforce_domain(ValueDomain written) {
+    const std::optional<ValueDomain> source = tally_.domains().of_source(values_);
+    if (source && source->kind == written.kind && has_checks_) {
+      hold_to_capacity(*source, written);
+      hold_to_period(*source, written);
+    }
+    account_for_domain(values_, source ? *source : assumed_domain(values_.scalar, written), written, type_.base_name(),
+                       tally_);
+  }
+
+  void hold_to_capacity(const ValueDomain& source, ValueDomain& written) {
+    const std::optional<Capacity> limit = binding_capacity(values_, source);
+    if (!limit || limit->unit == Capacity::Unit::Utf16 || type_.is_array) return;
+    const Condition size = on_column(values_.is(Primitive::Bytes)           ? words_.bytes
+                                     : limit->unit == Capacity::Unit::Bytes ? words_.text_bytes
+                                                                            : words_.characters);
+    if (size && add(fmt::format("{} <= {}", *size, limit->most))) written.capacity = limit;
+  }
+
+  // Years past those of four digits are edge values, which get no check.
+  void hold_to_period(const ValueDomain& source, ValueDomain& written) {
+    const Period& period = source.period;
+    if (period == kFourDigitYears || has(values_.facts, Feature::AllowedValues)) return;
+    const bool has_start = period.first > written.period.first && add(moment_condition(">=", period.first));
+    // The last second has its fractions too.
+    const bool is_sharp = source.kind == Primitive::Date || period == kDayToItsEnd;
+    const bool has_end = period.last < written.period.last &&
+                         add(moment_condition(is_sharp ? "<=" : "<", period.last + (is_sharp ? 0 : 1)));
+    if (has_start) written.period.first = period.first;
+    if (has_end) written.period.last = period.last;
+    if (has_start && has_end) written.edges = 0;
+  }
+
+  Condition moment_condition(std::string_view relation, std::int64_t second) const {
+    const Scalar& holds = type_.holds;
+    const std::string text = spell_second(second, holds.kind);
+    if (holds.kind != Primitive::Time) {
+      const Condition literal = value_literal(text + (holds.zoned ? "Z" : ""), type_, dialect_);
+      return literal ? compare(relation, *literal) : Condition();
+    }
+    // A zoned time is compared as an instant, and it is the reading of the clock that counts.
+    const std::string clock = fmt::format("CAST({} AS {}{})", name_, dialect_.types.time, type_.is_array ? "[]" : "");
+    return compare(holds.zoned ? clock : name_, relation, "'" + text + "'");
+  }
+
+  // As 32 bits, 0.7 is less than the constant 0.7.
+  std::string like_column(const std::string& number) const {
+    if (type_.holds != Scalar::floating(32)) return number;
+    const float single = std::strtof(number.c_str(), nullptr);
+    const bool is_rounded =
+        std::isnormal(single) && static_cast<double>(single) != std::strtod(number.c_str(), nullptr);
+    return is_rounded ? fmt::format("CAST({} AS {})", number, dialect_.types.float32) : number;
   }
 
   Condition scalar_condition(const Fact& fact) const {
@@ -128,10 +187,10 @@ class Enforcer {
     }
     if (!type_.holds.is_numeric()) return std::nullopt;
     switch (fact.feature) {
-      case Feature::Minimum: return compare(">=", *number);
-      case Feature::ExclusiveMinimum: return compare(">", *number);
-      case Feature::Maximum: return compare("<=", *number);
-      case Feature::ExclusiveMaximum: return compare("<", *number);
+      case Feature::Minimum: return compare(">=", like_column(*number));
+      case Feature::ExclusiveMinimum: return compare(">", like_column(*number));
+      case Feature::Maximum: return compare("<=", like_column(*number));
+      case Feature::ExclusiveMaximum: return compare("<", like_column(*number));
       case Feature::MultipleOf:
         if (type_.is_array || type_.holds.kind == Primitive::Float || *number == "0") return std::nullopt;
         if (dialect_.types.decimal.empty() && !fact.value.integer()) return std::nullopt;  // its remainders are whole
@@ -140,9 +199,13 @@ class Enforcer {
     }
   }
 
-  std::string compare(std::string_view relation, const std::string& number) const {
-    if (!type_.is_array) return fmt::format("{} {} {}", name_, relation, number);
-    return fmt::format("{} {}{} ALL ({})", number, relation[0] == '>' ? '<' : '>', relation.substr(1), name_);
+  std::string compare(std::string_view relation, const std::string& limit) const {
+    return compare(name_, relation, limit);
+  }
+
+  std::string compare(const std::string& subject, std::string_view relation, const std::string& limit) const {
+    if (!type_.is_array) return fmt::format("{} {} {}", subject, relation, limit);
+    return fmt::format("{} {}{} ALL ({})", limit, relation[0] == '>' ? '<' : '>', relation.substr(1), subject);
   }
 
   Condition matches(std::string_view pattern) const {
@@ -158,7 +221,7 @@ class Enforcer {
       if (value.is_null()) continue;
       const Condition literal = value_literal(value, type_, dialect_);
       if (!literal) return std::nullopt;
-      literals.push_back(*literal);
+      literals.push_back(type_.is_array ? *literal : like_column(*literal));
     }
     if (literals.empty()) return std::nullopt;
     if (type_.is_array) {
@@ -196,6 +259,9 @@ class Enforcer {
     const bool is_json =
         dialect_.has(Ability::JsonType) || type_.name != dialect_.types.json || add(on_column(words_.is_json));
     bool is_exact = values_.is(Shape::Kind::Any);
+    const Shape& content = values_.is_container() ? values_.item() : values_;
+    if (const auto source = content.is(Shape::Kind::Any) ? tally_.domains().of_source(content) : std::nullopt)
+      tally_.note_edges(content, 0, static_cast<EdgeValues>(source->edges & ~dialect_.extents.text));  // in its strings
     if (values_.is_container()) {
       const bool is_list = values_.is(Shape::Kind::List);
       const bool type_has_it =

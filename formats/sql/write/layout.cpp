@@ -9,6 +9,7 @@
 #include "core/text/unicode.hpp"
 #include "formats/sql/identifier.hpp"
 #include "formats/sql/sql.hpp"
+#include "formats/sql/write/fitting.hpp"
 #include "formats/sql/write/physical.hpp"
 
 namespace coremodels::sql {
@@ -146,7 +147,9 @@ Layout::Layout(const Schema& written, const Target& target, Tally& account)
   place_tables(target);
   name_tables(target.place_of != nullptr);
   for (Table& table : tables) {
-    if (table.type != nullptr) lay_out_columns(table);
+    if (table.type == nullptr) continue;
+    lay_out_columns(table);
+    fit_texts(*this, table);
   }
   if (is_exact() && declares_members && dialect.keys.has_references) give_references_the_type_of_their_key();
 }
@@ -418,6 +421,7 @@ void Layout::give_references_the_type_of_their_key() {
     for (Column& column : table.columns) {
       const Column* key = &column;
       for (int step = 0; step < kLongestChain && key_of.contains(key); ++step) key = key_of[key];
+      column.type.collation = key->type.collation;
       if (can_refer(column, *key, dialect)) continue;
       const ColumnType::Kind kind = column.type.kind;
       column.type = key->type;

@@ -1,8 +1,6 @@
 #include "core/model/regex.hpp"
 
-#include <fmt/core.h>
-
-#include "core/text/unicode.hpp"
+#include "formats/sql/regex_characters.hpp"
 #include "formats/sql/write/clauses.hpp"
 
 namespace coremodels::sql {
@@ -12,23 +10,19 @@ using regex::Token;
 using enum Token::Kind;
 using Spelling = std::optional<std::string>;
 
-std::string character(char32_t code, std::string_view special, const Regex& engine) {
-  if (code == '\n' || code == '\r' || code == '\t') return code == '\n' ? "\\n" : code == '\r' ? "\\r" : "\\t";
-  const bool is_unseen = code < 0x20 || (code >= 0x7F && code <= 0xA0);
-  if (engine.has_braced_codes && is_unseen) return fmt::format("\\x{{{:X}}}", static_cast<unsigned>(code));
-  if (code > 0xFFFF && !engine.has_braced_codes) return fmt::format("\\U{:08X}", static_cast<unsigned>(code));
-  if (is_unseen) return fmt::format("\\u{:04X}", static_cast<unsigned>(code));
-  std::string text = code < 0x80 && is_among(static_cast<char>(code), special) ? "\\" : "";
-  append_code_point(text, code);
-  return text;
-}
-
-// The servers' own \d and \w take the digits and letters of every script.
-Spelling set(const Token& token) {
-  if (to_lower(token.escaped()) == 's') return std::string(token.text);
-  const std::string members = to_lower(token.escaped()) == 'd' ? "0-9" : "A-Za-z0-9_";
-  if (token.in_class) return is_upper(token.escaped()) ? Spelling() : members;
-  return (is_upper(token.escaped()) ? "[^" : "[") + members + "]";
+// The servers' own \d and \w take the digits and letters of every script, and their \s lacks some spaces.
+Spelling set(const std::vector<Token>& tokens, std::size_t at, const Regex& engine) {
+  const Token& token = tokens[at];
+  const char letter = to_lower(token.escaped());
+  const auto is_opposite = [&](const Token& other) {
+    return other.is(Set) && other.text != token.text && to_lower(other.escaped()) == letter;
+  };
+  // Together they are any character, in every engine.
+  if (token.in_class && (is_opposite(tokens[at - 1]) || is_opposite(tokens[at + 1]))) return std::string(token.text);
+  const std::string members = letter == 's' ? regex_spaces(engine) : letter == 'd' ? "0-9" : "A-Za-z0-9_";
+  if (!token.in_class) return (is_upper(token.escaped()) ? "[^" : "[") + members + "]";
+  if (!is_upper(token.escaped())) return members;
+  return letter == 's' ? regex_all_but_spaces(engine) : Spelling();
 }
 
 Spelling spelling_of(const std::vector<Token>& tokens, std::size_t at, const Regex& engine) {
@@ -41,8 +35,8 @@ Spelling spelling_of(const std::vector<Token>& tokens, std::size_t at, const Reg
           !tokens[at - 2].is(Token::Kind::Range))
         return {};
       return token.is_surrogate() ? Spelling()
-                                  : character(token.code, token.in_class ? in_class : "\\^$.|?*+()[]{}", engine);
-    case Set: return set(token);
+                                  : regex_character(token.code, token.in_class ? in_class : "\\^$.|?*+()[]{}", engine);
+    case Set: return set(tokens, at, engine);
     case Dot: return "[^\\n\\r]";  // an engine's own may match line breaks
     case Anchor: return text == "$" ? std::string(engine.end) : text;
     case Quantifier: {
