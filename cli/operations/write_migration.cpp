@@ -213,7 +213,7 @@ Report write_migration(const ScriptRequest& request) {
   Side before(request.schemas.before, options);
   Side after(request.schemas.after, options);
   if (const std::optional<Schema> renamed = as_renamed(before, after)) {
-    MadeDatabase other(*renamed, options);
+    MadeDatabase other(*renamed, before.format, options);
     for (sql::Rename& rename : sql::renames_between(before.catalog(), other.database->catalog()))
       renames.push_back(std::move(rename));
   }
