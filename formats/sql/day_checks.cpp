@@ -1,6 +1,9 @@
 #include "formats/sql/day_checks.hpp"
 
+#include <set>
+
 #include "formats/sql/compare/expressions.hpp"
+#include "formats/sql/native.hpp"
 
 namespace coremodels::sql {
 namespace {
@@ -38,6 +41,24 @@ std::optional<DayCheck> day_check_in(const Expression& condition) {
     if (!narrow_by(test, check)) return std::nullopt;
   }
   return check;
+}
+
+void drop_day_checks(Schema& schema) {
+  const Fact* named = native::find(schema.facts, native::kDialect);
+  const Grammar grammar{named != nullptr ? &dialect_of(named->value.text()) : listed_dialects().front(),
+                        named != nullptr};
+  for (Type& table : schema.types) {
+    std::set<std::string_view> times;
+    for (const Element& column : table.elements) {
+      if (column.value_shape().is(Primitive::Time)) times.insert(column.name);
+    }
+    std::erase_if(table.facts, [&](const Fact& fact) {
+      if (times.empty() || !native::is(fact, native::kCheck)) return false;
+      const StoredSql sql(native::Clause{fact.value}.sql(), grammar);
+      const std::optional<DayCheck> check = day_check_in(sql.expression());
+      return check && times.contains(check->column);
+    });
+  }
 }
 
 }  // namespace coremodels::sql

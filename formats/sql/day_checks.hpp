@@ -14,4 +14,7 @@ struct DayCheck {
 // `condition` is a normal expression.
 std::optional<DayCheck> day_check_in(const Expression& condition);
 
+// For a comparison with another format, whose times end with their day unasked.
+void drop_day_checks(Schema& schema);
+
 }  // namespace coremodels::sql

@@ -10,6 +10,11 @@ namespace coremodels::sql {
 ValueDomain domain_of(std::string_view word, const Scalar& scalar, std::optional<std::int64_t> length,
                       const Dialect& dialect);
 
+// Of a column, by its type alone.
+ValueDomain domain_of(const Element& column, const Dialect& dialect);
+// Adds the bounds of a float with digits, and the pattern of the column's own character set.
+void add_domain_facts(Element& column, const Dialect& dialect);
+
 // Each column of a script has its domain by its type, its collation and its checks.
 extern const Domains kDomains;
 

@@ -329,14 +329,21 @@ void state_domains(Schema& source, const Format& target, const EncodeOptions& op
   const Dialect* dialect = dialect_to_survey(source, target, options);
   if (dialect == nullptr) return;
   for (Type& table : source.types) {
-    for (Element& column : table.elements) {
-      if (column.shape.is(Primitive::Float)) state_bounds(column, *dialect);
-      if (column.shape.is(Primitive::String)) state_repertoire(column, *dialect);
-    }
+    for (Element& column : table.elements) add_domain_facts(column, *dialect);
   }
 }
 
 }  // namespace
+
+ValueDomain domain_of(const Element& column, const Dialect& dialect) {
+  const std::vector<std::string> words = words_of_type(spelled_type_in(column.facts), dialect);
+  return domain_of(words.empty() ? "" : words.front(), column.value_shape().scalar, {}, dialect);
+}
+
+void add_domain_facts(Element& column, const Dialect& dialect) {
+  if (column.shape.is(Primitive::Float)) state_bounds(column, dialect);
+  if (column.shape.is(Primitive::String)) state_repertoire(column, dialect);
+}
 
 constexpr Domains kDomains{.survey = survey_script, .state = state_domains};
 

@@ -251,3 +251,20 @@ def test_a_dbt_model_has_the_types_of_its_warehouse(cli, vendor, column, expecte
     assert cli("import", "schema", cli.write("t.sql", table(column)), "--source-vendor", vendor).status == 0
     generated = cli("generate", "dbt", "--from", "schema", "--format", "json").json
     assert f"data_type: {expected}\n" in generated["artifacts"][0]["content"]
+
+
+def test_a_check_that_stands_for_a_type_is_no_change_between_dialects(cli):
+    script = "CREATE TABLE `t` (a TEXT, b BLOB, c TIMESTAMP(3), d DOUBLE(5,2), e VARCHAR(9) CHARSET ascii);"
+    written = cli.convert("mysql", script, "postgres").schema
+    assert cli("diff", cli.write("old.sql", script), cli.write("new.sql", written)).status == 0
+    assert cli("diff", "new.sql", "old.sql").status == 0
+    for limit, tighter in [('"a") <= 65535', '"a") <= 65534'), ('"b") <= 65535', '"b") <= 65534'), ("2038", "2037"), ("1970", "1971"), ("999.99", "999.9")]:
+        assert limit in written
+        assert cli("diff", "old.sql", cli.write("new.sql", written.replace(limit, tighter))).status == 1, limit
+
+
+def test_the_end_of_a_day_is_no_change_against_another_format_but_is_one_within_sql(cli):
+    source = cli.write("t.avsc", logical("time-micros"))
+    script = cli.convert("avro", logical("time-micros"), "mysql").schema
+    assert cli("diff", source, cli.write("new.sql", script)).status == 0
+    assert cli("diff", cli.write("old.sql", "CREATE TABLE `t` (v TIME(6) NOT NULL);"), "new.sql").status == 1

@@ -9,6 +9,7 @@
 #include "formats/sql/compare/expressions.hpp"
 #include "formats/sql/compare/forms.hpp"
 #include "formats/sql/compare/views.hpp"
+#include "formats/sql/day_checks.hpp"
 #include "formats/sql/migrations/review.hpp"
 #include "formats/sql/native.hpp"
 #include "formats/sql/read/parts.hpp"
@@ -36,6 +37,7 @@ Version version_of(Schema& schema, const Schema& other) {
   Version version{
       .schema = schema,
       .grammar = {named != nullptr ? &dialect_of(named->value.text()) : listed_dialects().front(), named != nullptr},
+      .other_dialect = others != nullptr ? &dialect_of(others->value.text()) : nullptr,
       .shares_dialect = own == nullptr || others == nullptr || own->value.text() == others->value.text()};
   for (const Fact& fact : schema.facts) {
     if (!native::is(fact, native::kSchemaOptions)) continue;
@@ -76,6 +78,8 @@ void normalise(Estate& before, Estate& after) {
     if (!was.keeps_left_out) hide_query_columns(*old_type, *new_type);
     ComparedTable old_table(was, *old_type, *new_type);
     ComparedTable new_table(now, *new_type, *old_type);
+    drop_implied_facts(old_table);
+    drop_implied_facts(new_table);
     normalise_table(old_table);
     normalise_table(new_table);
     normalise_columns(old_table, new_table);
@@ -159,7 +163,11 @@ void review(const Estate& before, const Estate& after, std::vector<Finding>& fin
 
 }  // namespace
 
-const Evolution kEvolution{
-    .bearing_of = bearing_of, .normalise = normalise, .weigh = weigh, .review = review, .decode = decode_with_views};
+const Evolution kEvolution{.bearing_of = bearing_of,
+                           .normalise = normalise,
+                           .weigh = weigh,
+                           .review = review,
+                           .decode = decode_with_views,
+                           .translate = drop_day_checks};
 
 }  // namespace coremodels::sql

@@ -6,6 +6,7 @@
 
 #include "core/model/estate.hpp"
 #include "formats/sql/compare/collations.hpp"
+#include "formats/sql/read/expression.hpp"
 
 // Brings two SQL schemas to the form in which they are compared. It works on facts as a baseline stores them, so that
 // one which was stored long ago comes to the same form as a fresh reading.
@@ -24,6 +25,7 @@ constexpr std::string_view kAction = "referential action";
 struct Version {
   Schema& schema;
   Grammar grammar;
+  const Dialect* other_dialect;
   bool is_new = false;
   bool shares_dialect = true;                     // with the other
   bool keeps_left_out = true;                     // both have the SQL of what needs a routine
@@ -44,6 +46,9 @@ struct ComparedTable {
 
 // names.cpp: gives what is still there the names that it has in `after`, and notes each rename and move.
 std::vector<std::pair<Type*, Type*>> pair_names(const Version& before, const Version& after);
+// implied_rules.cpp: between two dialects, a rule is no change where the other's type holds its values to that anyway.
+void drop_implied_facts(ComparedTable& table);
+bool is_implied_by_types(const Expression& test, const std::string& column, const ComparedTable& table);
 // tables.cpp
 void normalise_table(ComparedTable& table);
 // columns.cpp

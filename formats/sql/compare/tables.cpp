@@ -9,7 +9,6 @@
 #include "formats/sql/compare/expressions.hpp"
 #include "formats/sql/compare/forms.hpp"
 #include "formats/sql/compare/options.hpp"
-#include "formats/sql/day_checks.hpp"
 #include "formats/sql/native.hpp"
 #include "formats/sql/read/rules.hpp"
 
@@ -112,7 +111,7 @@ class TableForm {
       ColumnNames columns;
       gather_columns(test, columns);
       if (is_rule_ && columns.size() == 1 && model(test, *table_.columns.at(*columns.begin()))) continue;
-      if (!version_.shares_dialect && day_check_in(test)) continue;  // the other side's times end there too
+      if (columns.size() == 1 && is_implied_by_types(test, *columns.begin(), table_)) continue;
       const std::string form = form_of(test);
       // A new column is null in each row that there is, and in each insert.
       const bool may_refuse_null =
