@@ -60,7 +60,9 @@ def test_mappings_descriptions_cardinalities_and_values_come_back_to_linkml(cli,
     there = cli.convert("linkml", LIBRARY, between)
     assert meaning_of(cli.convert(between, there.schema, "linkml").schema) == meaning_of(LIBRARY)
     told = [(record["path"], record["code"]) for record in there.ledger if record["path"].startswith(("Book.", "State"))]
-    assert told == ([] if between == "jsonschema" else [("Book.authors", "constraint-added")])  # a graph has no empty list
+    assert any(code == "edge-value" for _, code in told) == (between != "jsonschema")  # a graph has no U+0000
+    others = [(path, code) for path, code in told if code != "edge-value"]
+    assert others == ([] if between == "jsonschema" else [("Book.authors", "constraint-added")])  # a graph has no empty list
 
 
 @pytest.mark.parametrize("between", ["owl", "shex", "jsonld"])

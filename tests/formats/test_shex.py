@@ -66,7 +66,7 @@ def test_predicates_of_one_name_stay_apart(cli):
 
 def test_a_stem_is_no_enum(cli):
     result = cli.convert("shex", with_prefixes(":S { :p [:a :b~] }"), "jsonschema")
-    assert "enum" not in json.dumps(result.schema) and result.codes("S.p") == ["constraint-dropped"]
+    assert "enum" not in json.dumps(result.schema) and result.codes("S.p") == ["edge-value", "constraint-dropped"]
 
 
 def test_a_schema_comes_back_as_it_was(cli):

@@ -86,7 +86,7 @@ def test_more_references_than_mysql_has_keys_are_reported(cli, mysql):
 
 def test_a_pattern_that_the_server_cannot_run_is_reported(cli):
     result = cli.convert("jsonschema", record("T", ["a"], a={"type": "string", "pattern": "^\\p{L}+$"}), "postgres")
-    assert "CHECK" not in result.schema and result.codes() == ["pattern-dropped"]
+    assert "CHECK" not in result.schema and result.codes() == ["edge-value", "pattern-dropped"]
 
 
 def test_the_portable_style_reports_what_it_leaves_out(cli):
@@ -104,7 +104,7 @@ def test_the_portable_style_reports_what_it_leaves_out(cli):
 def test_sql_server_types_and_limits(cli):
     """No SQL Server runs here, so its types and limits are asserted."""
     source = record(
-        "T", text=STRING, short={"type": "string", "maxLength": 4000}, long={"type": "string", "maxLength": 4001},
+        "T", text=STRING, short={"type": "string", "maxLength": 2000}, long={"type": "string", "maxLength": 2001},
         flag={"type": "boolean", "default": True}, at={"type": "string", "format": "date-time"}, id={"type": "string", "format": "uuid"},
         big={"type": "integer", "format": "uint64"}, raw={"type": "string", "contentEncoding": "base64"},
         **{"a]b" + "c" * 200: {"type": "array", "description": "one\nGO\ntwo"}, "TEXT": {"type": "string", "pattern": "x"}},
@@ -115,7 +115,7 @@ def test_sql_server_types_and_limits(cli):
         "text": "NVARCHAR(MAX)", "short": "NVARCHAR(4000)", "long": "NVARCHAR(MAX)", "flag": "BIT", "at": "DATETIMEOFFSET",
         "id": "UNIQUEIDENTIFIER", "big": "DECIMAL(20,0)", "raw": "VARBINARY(MAX)", "a]]b" + "c" * 125: "NVARCHAR(MAX)", "TEXT_2": "NVARCHAR(MAX)",
     }  # fmt: skip
-    assert "BIT DEFAULT 1" in result.schema and "LEN([long] + N'.') - 1 <= 4001" in result.schema
+    assert "BIT DEFAULT 1" in result.schema and "LEN([long] COLLATE Latin1_General_100_CI_AS_SC + N'.') - 1 <= 2001" in result.schema
     assert "\nGO\n" not in result.schema and "pattern-dropped" in result.codes("T.TEXT")
 
 

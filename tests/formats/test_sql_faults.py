@@ -46,8 +46,11 @@ def test_comment_on_is_applied(cli):
 
 def test_ordinary_types_are_known_and_an_unknown_one_is_reported(cli):
     result = cli.convert("sqlserver", "CREATE TABLE [m] ([n] [bigint], [s] [varchar](12), [at] [datetime], [q] numeric, [w] [what])", "postgres")
-    assert re.findall(r'" ([A-Z].*?),?\n', result.schema) == ["BIGINT", "VARCHAR(12)", "TIMESTAMP(3)", "NUMERIC(18,0)", "TEXT"]
-    assert [(loss["code"], loss["path"]) for loss in result.ledger] == [("type-unresolved", "m.w")]
+    moment = """TIMESTAMP(3) CHECK ("at" >= '1753-01-01 00:00:00')"""
+    assert re.findall(r'" ([A-Z].*?),?\n', result.schema) == ["BIGINT", "VARCHAR(12)", moment, "NUMERIC(18,0)", "TEXT"]
+    assert result.paths("edge-value") == ["m.s", "m.at", "m.q"]
+    losses = [(loss["code"], loss["path"]) for loss in result.ledger if loss["code"] != "edge-value"]
+    assert losses == [("type-widened", "m.s"), ("type-unresolved", "m.w")]  # a varchar has only the characters of its code page
 
 
 @pytest.mark.parametrize("vendor, decimal, text", zip(VENDORS, ["NUMERIC", "DECIMAL", "DECIMAL"], ["VARCHAR", "VARCHAR", "NVARCHAR"]))

@@ -173,7 +173,10 @@ def test_a_check_is_read_as_far_as_the_model_can_state_it(cli):
     found, result = tables(cli, "postgres", "CREATE TABLE a (x int CHECK (x > 0 AND x <> 5), y varchar(1) CHECK (y IN ('a', 'bb')), z text CHECK (z LIKE 'a_%'));")
     passes = validator(found["a"]).is_valid
     assert passes({"x": 1, "y": "a", "z": "ab"}) and not any(map(passes, [{"x": 0}, {"y": "bb"}, {"z": "a"}]))
-    assert [loss["explanation"] for loss in result.ledger] == ['The check "x <> 5" is not enforced.']
+    assert [loss["explanation"] for loss in result.ledger] == [
+        'The check "x <> 5" is not enforced.',
+        "JSON Schema takes the character U+0000, and the source does not.",
+    ]
 
 
 @pytest.mark.parametrize("line_end", ["\r\n", "\r"])

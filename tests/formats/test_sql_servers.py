@@ -97,7 +97,8 @@ def test_actions_counters_defaults_and_checks_work_on_another_server(cli, databa
     assert database.accepts("goat", pen=1, low=1, high=2) and database.accepts("goat", pen=2)
     assert not database.accepts("goat", pen=3) and not database.accepts("goat", pen=1, low=3, high=2)
     assert database.query("DELETE FROM pen WHERE no = 1; SELECT concat(pen, '') FROM goat") == [("2",)]
-    assert result.codes() == ["type-approximated"]  # datetime2 has seven digits
+    far_years = ["edge-value"] if database.vendor == "postgres" else []
+    assert result.codes() == ["type-approximated", *far_years]  # datetime2 has seven digits
 
 
 def test_an_unsigned_counter_counts_in_postgres(cli, postgres):
