@@ -40,6 +40,7 @@ void make_room_for_characters(const Layout& layout, Column& column) {
   const std::optional<ValueDomain> source = layout.tally.domains().of_source(*column.shape);
   if (!source || column.type.kind != ColumnType::Kind::Scalar) return;
   ValueDomain written = domain_of(column.type, layout.dialect);
+  if (source->capacity == written.capacity) return;
   written.repertoire = source->repertoire;
   if (const std::optional<Capacity> limit = binding_capacity(*column.shape, written)) {
     column.type = TypeChooser(layout.schema, layout.dialect, layout.style)
