@@ -2,6 +2,7 @@
 
 import psycopg2
 import pytest
+
 from support.product import avro_record, proto, record
 
 DATA_CHANGING = ("ConstraintRelaxation", "ConstraintTightening", "TypeApproximation", "Omission")
@@ -20,12 +21,16 @@ def logical(name, base="long"):
 
 
 def changes(result):
-    return sorted(loss["code"] for loss in result.ledger if loss["kind"] in DATA_CHANGING and loss["code"] != "edge-value")
+    return sorted(
+        loss["code"] for loss in result.ledger if loss["kind"] in DATA_CHANGING and loss["code"] != "edge-value"
+    )
 
 
 def edges(result):
     """A plus where only the target takes an edge value, and a minus where only the source does."""
-    return "".join("+" if loss["kind"] == "ConstraintRelaxation" else "-" for loss in result.ledger if loss["code"] == "edge-value")
+    return "".join(
+        "+" if loss["kind"] == "ConstraintRelaxation" else "-" for loss in result.ledger if loss["code"] == "edge-value"
+    )
 
 
 def taken(database, values):
@@ -80,7 +85,11 @@ def test_an_edge_value_fails_any_loss_but_not_a_loss_of_data(cli):
         ("VARCHAR(9) CHARACTER SET ascii", ["a~"], ["é"]),
         ("VARCHAR(9) CHARACTER SET latin1", ["é€"], ["ő"]),
         ("VARCHAR(9) CHARACTER SET utf8mb3", ["ő€"], ["😀"]),
-        ("TIMESTAMP(6)", ["1970-01-03 00:00:00", "2038-01-17 00:00:00"], ["1969-12-30 00:00:00", "2038-01-21 00:00:00"]),
+        (
+            "TIMESTAMP(6)",
+            ["1970-01-03 00:00:00", "2038-01-17 00:00:00"],
+            ["1969-12-30 00:00:00", "2038-01-21 00:00:00"],
+        ),
     ],
 )
 def test_postgres_is_held_to_the_domain_of_a_mysql_type(cli, postgres, mysql, column, good, bad):
@@ -118,7 +127,12 @@ def test_postgres_is_held_to_the_domain_of_a_mysql_type(cli, postgres, mysql, co
         ("avro", logical("timestamp-nanos"), "jsonschema", ["type-widened"]),
         ("jsonschema", one({"type": "string", "format": "date-time"}), "postgres", ["type-narrowed"]),
         ("jsonschema", one({"type": "string", "format": "date-time"}), "snowflake", []),
-        ("jsonschema", one({"type": "string", "format": "date"}), "clickhouse", ["required-not-enforced", "type-narrowed"]),
+        (
+            "jsonschema",
+            one({"type": "string", "format": "date"}),
+            "clickhouse",
+            ["required-not-enforced", "type-narrowed"],
+        ),
     ],
 )
 def test_what_no_check_can_hold_is_a_record(cli, source, content, target, expected):
@@ -165,7 +179,11 @@ def test_zoned_times_and_lists_of_times_end_with_their_day(cli, postgres):
 
 
 def test_a_bound_of_32_bits_takes_itself(cli, database):
-    database.load(cli.convert("jsonschema", one({"type": "number", "format": "float", "minimum": 0.7, "maximum": 1.1}), database.vendor).schema)
+    database.load(
+        cli.convert(
+            "jsonschema", one({"type": "number", "format": "float", "minimum": 0.7, "maximum": 1.1}), database.vendor
+        ).schema
+    )
     assert taken(database, [0.69, 0.7, 1.1, 1.11]) == [0.7, 1.1]
 
 
@@ -198,7 +216,9 @@ def test_keys_and_their_references_tell_case_apart(cli, mysql):
 def test_sql_server_has_room_for_pairs_of_surrogates(cli):
     source = one({"type": "string", "maxLength": 2})
     result = cli.convert("jsonschema", source, "sqlserver")
-    assert "[v] NVARCHAR(4) NOT NULL CHECK (LEN([v] COLLATE Latin1_General_100_CI_AS_SC + N'.') - 1 <= 2)" in result.schema
+    assert (
+        "[v] NVARCHAR(4) NOT NULL CHECK (LEN([v] COLLATE Latin1_General_100_CI_AS_SC + N'.') - 1 <= 2)" in result.schema
+    )
     assert result.ledger == []
     back = cli.convert("sqlserver", result.schema, "jsonschema")
     assert back.schema["properties"] == source["properties"] and changes(back) == []
@@ -246,7 +266,10 @@ def test_warehouses_are_held_to_a_domain(cli, request, vendor, source, script, g
     assert [engine.takes(f"INSERT INTO t VALUES ('{value}')") for value in (good, bad)] == [True, False]
 
 
-@pytest.mark.parametrize("vendor, column, expected", [("postgres", "bytea", "BYTEA"), ("bigquery", "BYTES", "BYTES"), ("bigquery", "FLOAT64", "FLOAT64")])
+@pytest.mark.parametrize(
+    "vendor, column, expected",
+    [("postgres", "bytea", "BYTEA"), ("bigquery", "BYTES", "BYTES"), ("bigquery", "FLOAT64", "FLOAT64")],
+)
 def test_a_dbt_model_has_the_types_of_its_warehouse(cli, vendor, column, expected):
     assert cli("import", "schema", cli.write("t.sql", table(column)), "--source-vendor", vendor).status == 0
     generated = cli("generate", "dbt", "--from", "schema", "--format", "json").json
@@ -258,7 +281,13 @@ def test_a_check_that_stands_for_a_type_is_no_change_between_dialects(cli):
     written = cli.convert("mysql", script, "postgres").schema
     assert cli("diff", cli.write("old.sql", script), cli.write("new.sql", written)).status == 0
     assert cli("diff", "new.sql", "old.sql").status == 0
-    for limit, tighter in [('"a") <= 65535', '"a") <= 65534'), ('"b") <= 65535', '"b") <= 65534'), ("2038", "2037"), ("1970", "1971"), ("999.99", "999.9")]:
+    for limit, tighter in [
+        ('"a") <= 65535', '"a") <= 65534'),
+        ('"b") <= 65535', '"b") <= 65534'),
+        ("2038", "2037"),
+        ("1970", "1971"),
+        ("999.99", "999.9"),
+    ]:
         assert limit in written
         assert cli("diff", "old.sql", cli.write("new.sql", written.replace(limit, tighter))).status == 1, limit
 
