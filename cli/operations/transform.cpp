@@ -135,12 +135,6 @@ Conversion Transformer::run(const std::vector<ModelFile>& files, const std::stri
   return map_and_convert(std::move(whole), origin, nullptr, files.front().folders);
 }
 
-Conversion Transformer::run(Schema schema) const {
-  const std::span<const Format> formats = all_formats();
-  const Format* origin = find_where(formats, [&](const Format& format) { return format.name == schema.format; });
-  return convert(std::move(schema), target_, options_, {}, origin);
-}
-
 Conversion Transformer::map_and_convert(Schema schema, const Format* origin, const Source* source,
                                         std::vector<std::filesystem::path> folders) const {
   const std::unique_ptr<Source> instructions = source_of(request_.plan ? request_.plan : request_.guide);
@@ -167,7 +161,9 @@ Conversion Transformer::map_and_convert(Schema schema, const Format* origin, con
 
 Conversion Transformer::run(Schema schema) const {
   translate_for(target_, schema);
-  return convert(std::move(schema), target_, options_);
+  const std::span<const Format> formats = all_formats();
+  const Format* origin = find_where(formats, [&](const Format& format) { return format.name == schema.format; });
+  return convert(std::move(schema), target_, options_, {}, origin);
 }
 
 Schema Transformer::decode_hint(const Source& hint, const Format* known, DecodeContext& context) const {

@@ -16,7 +16,6 @@
 #include "core/transform/accounting.hpp"
 #include "formats/sql/identifier.hpp"
 #include "formats/sql/native.hpp"
-#include "formats/sql/write/column_type.hpp"
 
 namespace coremodels::dbt {
 namespace {
@@ -198,15 +197,10 @@ std::string EntryWriter::take_type(const Element& element) {
   }
   Shape plain = Shape::of(shape.scalar, {});
   plain.facts = shape.facts;
-  const Fact* origin = sql::native::find(schema_.facts, sql::native::kDialect);
-  const sql::Dialect& dialect = origin != nullptr ? sql::dialect_of(origin->value.text()) : sql::kStandard;
-  // dbt casts to the type, so the warehouse has to know it. No name for bytes is common to all.
-  const bool is_own = origin != nullptr && (dialect.nests() || plain.is(Primitive::Bytes));
-  const std::string name = is_own ? sql::TypeChooser(schema_, dialect, Style::Exact).choose(plain, sql::kUnbounded).name
-                                  : lower_case(sql::standard_name(plain));
-  const Shape written = sql::shape_of(name, {}, is_own ? dialect : sql::kStandard).value_or(plain);
+  const std::string name = lower_case(sql::standard_name(plain));
+  const Shape written = sql::shape_of(name, {}).value();
   account_for_scalar(shape, written.scalar, name, tally_);
-  if (!is_own && shape.is(Primitive::Bytes)) {
+  if (shape.is(Primitive::Bytes)) {
     tally_.note(shape, Cause::TypeApproximated,
                 fmt::format("Warehouses share no name for bytes. Put yours in the place of '{}'.", name));
   }

@@ -266,16 +266,6 @@ def test_warehouses_are_held_to_a_domain(cli, request, vendor, source, script, g
     assert [engine.takes(f"INSERT INTO t VALUES ('{value}')") for value in (good, bad)] == [True, False]
 
 
-@pytest.mark.parametrize(
-    "vendor, column, expected",
-    [("postgres", "bytea", "BYTEA"), ("bigquery", "BYTES", "BYTES"), ("bigquery", "FLOAT64", "FLOAT64")],
-)
-def test_a_dbt_model_has_the_types_of_its_warehouse(cli, vendor, column, expected):
-    assert cli("import", "schema", cli.write("t.sql", table(column)), "--source-vendor", vendor).status == 0
-    generated = cli("generate", "dbt", "--from", "schema", "--format", "json").json
-    assert f"data_type: {expected}\n" in generated["artifacts"][0]["content"]
-
-
 def test_a_check_that_stands_for_a_type_is_no_change_between_dialects(cli):
     script = "CREATE TABLE `t` (a TEXT, b BLOB, c TIMESTAMP(3), d DOUBLE(5,2), e VARCHAR(9) CHARSET ascii);"
     written = cli.convert("mysql", script, "postgres").schema
