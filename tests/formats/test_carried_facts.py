@@ -219,7 +219,9 @@ def test_a_sql_server_key_fits_its_index(cli, length, written, kind):
     )
     assert re.findall(r"NVARCHAR\((\d+)\)", result.schema) == [str(written)] * 2
     assert f"PRIMARY {kind}" in result.schema
-    assert bool(result.paths("length-bounded")) == (written < length)
+    bounds = [loss["explanation"] for loss in result.ledger if loss["code"] == "length-bounded"]
+    reason = "holds nothing longer" if written < length else "UTF-16 units"
+    assert len(bounds) == 2 and all(reason in explanation for explanation in bounds)
 
 
 def test_sqlcmd_finds_no_variable_in_a_script(cli):
