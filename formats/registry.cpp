@@ -88,7 +88,7 @@ std::vector<std::string> recognising(const Source& source) {
   };
   // Of several documents, the first that some format takes.
   const auto with_documents = [&] {
-    for (const Value& document : parse_documents(source)) {
+    for (const Value& document : peek_documents(source)) {
       if (std::vector<std::string> names = with(document); !names.empty()) return names;
     }
     return std::vector<std::string>();
@@ -157,6 +157,7 @@ bool may_be_unrelated(std::string_view path, const Format* only) {
 
 bool is_recognised(const Source& source, const Format* only) {
   const std::vector<std::string> names = recognising(source);
+  source.peek.reset();  // a folder's trees are not all held at once
   return only == nullptr ? !names.empty() : std::find(names.begin(), names.end(), only->name) != names.end();
 }
 

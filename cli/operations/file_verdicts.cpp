@@ -27,9 +27,9 @@ Reading read_version(const Artifact* file) {
 // Each side has imports of its own, so large ones are read at the same time.
 std::pair<Reading, Reading> read_versions(const FileVersions& file) {
   constexpr std::size_t kWorthAThread = 1U << 17U;
-  const bool is_large = file.before != nullptr && file.after != nullptr &&
-                        file.before->source->bytes().size() > kWorthAThread &&
-                        file.before->context->imports != file.after->context->imports;
+  const bool is_large =
+      file.before != nullptr && file.after != nullptr && file.before->source->bytes().size() > kWorthAThread &&
+      file.before->source != file.after->source && file.before->context->imports != file.after->context->imports;
   if (!is_large) return {read_version(file.before), read_version(file.after)};
   std::future<Reading> after = std::async(std::launch::async, read_version, file.after);
   return {read_version(file.before), after.get()};

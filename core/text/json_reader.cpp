@@ -8,6 +8,7 @@
 #include "core/text/json_fault.hpp"
 #include "core/text/json_selection.hpp"
 #include "core/text/limits.hpp"
+#include "core/text/peek.hpp"
 #include "core/text/strings.hpp"
 
 namespace coremodels {
@@ -150,6 +151,7 @@ Value parse_commented_json(const Source& source, RepeatedKeys* repeated) {
 }
 
 Value parse_json(const Source& source, RepeatedKeys* repeated) {
+  if (std::optional<Value> peeked = take_peeked(source, true, repeated)) return std::move(*peeked);
   return parse_json(source, 0, source.text().size(), repeated);
 }
 

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 
 #include "core/text/collections.hpp"
 #include "core/text/json.hpp"
@@ -73,9 +74,15 @@ class Writer {
 }  // namespace
 
 void append_json_string(std::string& out, std::string_view text) {
+  static constexpr auto kIsEscaped = [] {
+    std::array<bool, 256> table{};
+    for (std::size_t byte = 0; byte < table.size(); ++byte)
+      table[byte] = byte == '"' || byte == '\\' || is_control(static_cast<char>(byte));
+    return table;
+  }();
   out += '"';
   while (true) {
-    const auto* special = std::ranges::find_if(text, [](char c) { return c == '"' || c == '\\' || is_control(c); });
+    const auto* special = std::find_if(text.begin(), text.end(), [](unsigned char c) { return kIsEscaped[c]; });
     out += text.substr(0, static_cast<std::size_t>(special - text.begin()));
     if (special == text.end()) break;
     switch (*special) {

@@ -6,14 +6,16 @@
 
 namespace coremodels {
 namespace {
-constexpr std::size_t kCheckpointBytes = 256;
+constexpr std::size_t kCheckpointBytes = 128;
 }
 
 Source::Cursor Source::advance(Cursor cursor, std::size_t from, std::size_t to) const {
   for (std::size_t at = from; at < to; ++at) {
-    if (ends_line(bytes_, at)) {
+    const char c = bytes_[at];
+    const bool is_plain = static_cast<signed char>(c) > '\r';  // most bytes, told by one comparison
+    if (!is_plain && ends_line(bytes_, at)) {
       cursor = {cursor.line + 1, 1};
-    } else if (!is_continuation_byte(bytes_[at]) || at == 0 || is_ascii(bytes_[at - 1])) {  // as in Latin-1 XML
+    } else if (is_plain || !is_continuation_byte(c) || at == 0 || is_ascii(bytes_[at - 1])) {  // as in Latin-1 XML
       ++cursor.column;
     }
   }

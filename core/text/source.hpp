@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <exception>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -14,6 +15,8 @@ struct Position {
   std::uint32_t line = 0;
   std::uint32_t column = 0;
 };
+
+struct Peek;
 
 // One input. Spans point at it, so it never moves.
 class Source {
@@ -33,6 +36,8 @@ class Source {
     return bytes_;
   }
   Position position_of(std::size_t offset) const;
+
+  mutable std::shared_ptr<Peek> peek;
 
  private:
   struct Cursor {

@@ -8,6 +8,7 @@
 #include "core/text/error.hpp"
 #include "core/text/json.hpp"
 #include "core/text/limits.hpp"
+#include "core/text/peek.hpp"
 #include "core/text/strings.hpp"
 #include "core/text/yaml.hpp"
 #include "core/text/yaml_stream.hpp"
@@ -226,6 +227,7 @@ bool is_json(const Source& source) {
 }  // namespace
 
 Value parse_yaml(const Source& source, RepeatedKeys* repeated) {
+  if (std::optional<Value> peeked = take_peeked(source, false, repeated)) return std::move(*peeked);
   return std::move(YamlReader(source, repeated).read_documents(false).front());
 }
 
@@ -234,10 +236,20 @@ Value parse_json_or_yaml(const Source& source, RepeatedKeys* repeated) {
 }
 
 std::vector<Value> parse_documents(const Source& source, RepeatedKeys* repeated) {
-  if (!is_json(source)) return YamlReader(source, repeated).read_documents(true);
+  std::optional<Value> only = is_json(source) ? parse_json(source, repeated) : take_peeked(source, false, repeated);
+  if (!only) return YamlReader(source, repeated).read_documents(true);
   std::vector<Value> documents;
-  documents.push_back(parse_json(source, repeated));
+  documents.push_back(std::move(*only));
   return documents;
+}
+
+const std::vector<Value>& peek_documents(const Source& source) {
+  if (!source.peek) {
+    Peek peek{.is_json = is_json(source)};
+    peek.documents = parse_documents(source, &peek.repeated);
+    source.peek = std::make_shared<Peek>(std::move(peek));
+  }
+  return source.peek->documents;
 }
 
 }  // namespace coremodels

@@ -19,10 +19,19 @@ namespace {
 
 Value type_object(std::string_view type) { return Value::object({{"type", type}}); }
 
-Value field_of(std::string_view name, Value type) { return Value::object({{"name", name}, {"type", std::move(type)}}); }
+// A list in braces would copy the type, once for each record around it.
+Value field_of(std::string_view name, Value type) {
+  Value field;
+  field.edit_members().reserve(3);
+  field.add("name", name);
+  field.add("type", std::move(type));
+  return field;
+}
 
 Value container_of(bool is_list, Value content) {
-  return Value::object({{"type", is_list ? "array" : "map"}, {is_list ? "items" : "values", std::move(content)}});
+  Value container = Value::object({{"type", is_list ? "array" : "map"}});
+  container.add(is_list ? "items" : "values", std::move(content));
+  return container;
 }
 
 class Encoder {

@@ -136,9 +136,15 @@ bool validates(const Keyword* keyword) {
 }
 
 std::string_view keyword_for(Feature feature) {
-  const auto is_it = [&](const Keyword& keyword) { return keyword.feature == feature; };
-  const auto* found = std::ranges::find_if(kKeywords, is_it);
-  return found != kKeywords.end() && std::none_of(found + 1, kKeywords.end(), is_it) ? found->name : "";
+  static const auto kByFeature = [] {
+    std::unordered_map<Feature, std::string_view> names;
+    for (const Keyword& keyword : kKeywords) {
+      if (keyword.feature && !names.emplace(*keyword.feature, keyword.name).second) names[*keyword.feature] = "";
+    }
+    return names;
+  }();
+  const auto found = kByFeature.find(feature);
+  return found != kByFeature.end() ? found->second : "";
 }
 
 bool is_reference_keyword(std::string_view name) { return is_one_of(name, {"$ref", "$dynamicRef", "$recursiveRef"}); }

@@ -33,7 +33,7 @@ def ratio(source: str, target: str) -> str:
         return ""
     own = ours(f"transform {source}.sql --source-vendor {source} --to sql --vendor {target}")
     peer = f'python -c "{SQLGLOT}" {source}.sql {IN_SQLGLOT.get(source, source)} {IN_SQLGLOT.get(target, target)}'
-    mine, theirs = in_turns(3, partial(measure, own, 1), partial(measure, peer, 0))
+    mine, theirs = in_turns(3, partial(measure, own, 0), partial(measure, peer, 0))
     return f"{theirs.seconds / mine.seconds:.0f}"
 
 

@@ -34,7 +34,7 @@ def main(small: Path, biolink: Path) -> None:
     print("| Task | coremodels | Peer | Its cost | Its time over ours |\n|---|---|---|---|---|")
     for title, arguments, peer, peer_arguments in cases:
         command = f'python -c "{SQLGLOT}" {peer_arguments}' if peer == "sqlglot" else f"{peer} {peer_arguments}"
-        own, other = in_turns(5, partial(measure, ours(arguments), 1), partial(measure, command, 0))
+        own, other = in_turns(5, partial(measure, ours(arguments), 1), partial(measure, command, 1))
         print(f"| {title} | {own} | `{peer}` | {other} | {other.seconds / own.seconds:,.2f} |", flush=True)
 
 

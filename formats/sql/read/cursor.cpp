@@ -36,7 +36,7 @@ std::size_t Cursor::size_of_one(std::string_view wanted, std::size_t ahead) cons
 std::size_t Cursor::size_of(std::string_view pattern) const {
   std::size_t size = 0;
   while (!pattern.empty()) {
-    const std::string_view first(pattern.begin(), std::find(pattern.begin(), pattern.end(), ' '));
+    const std::string_view first = pattern.size() == 1 ? pattern : pattern.substr(0, pattern.find(' '));
     const std::size_t matched = size_of_one(first, size);
     if (matched == 0) return 0;
     size += matched;

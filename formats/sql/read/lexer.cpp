@@ -63,13 +63,15 @@ std::size_t undoing_size(std::string_view text) {
 
 }  // namespace
 
-bool Token::is(std::string_view choices) const {
-  if (kind != Kind::Word && kind != Kind::Symbol && kind != Kind::Number) return false;
-  while (choices.size() >= text.size()) {
-    const auto* end = std::find(choices.begin(), choices.end(), '|');  // for so few letters, faster than memchr
-    if (equals_lowered(text, {choices.begin(), end})) return true;
-    if (end == choices.end()) break;
-    choices = {end + 1, choices.end()};
+// Only where the first letter stands can a choice start.
+bool Token::is_among(std::string_view choices) const {
+  if (text.empty() || text[0] == '|') return false;
+  const char first = to_lower(text[0]);
+  for (std::size_t at = choices.find(first); at != kNone; at = choices.find(first, at + 1)) {
+    const std::size_t end = at + text.size();
+    if (end > choices.size()) break;
+    const bool is_whole = (at == 0 || choices[at - 1] == '|') && (end == choices.size() || choices[end] == '|');
+    if (is_whole && equals_lowered(text, choices.substr(at, text.size()))) return true;
   }
   return false;
 }

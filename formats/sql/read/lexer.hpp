@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "core/text/source.hpp"
+#include "core/text/strings.hpp"
 #include "formats/sql/dialects/dialect.hpp"
 
 namespace coremodels::sql {
@@ -26,7 +27,13 @@ struct Token {
 
   bool is(Kind wanted) const { return kind == wanted; }
   // Whether it is one of these words or symbols, given in lower case with `|` between them.
-  bool is(std::string_view choices) const;
+  bool is(std::string_view choices) const {
+    if (kind != Kind::Word && kind != Kind::Symbol && kind != Kind::Number) return false;
+    // Most questions are about one symbol, and the compiler sees which.
+    if (choices.size() == 1) return text.size() == 1 && to_lower(text[0]) == choices[0] && choices[0] != '|';
+    return is_among(choices);
+  }
+  bool is_among(std::string_view choices) const;  // whatever its kind
   bool is_name() const { return kind == Kind::Word || kind == Kind::Name; }
 
   Kind kind = Kind::End;
