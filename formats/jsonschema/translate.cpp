@@ -152,16 +152,19 @@ class Evaluation {
         (parts_evaluate_all(node.facts) ? idle : ruled).push_back(&node.facts);
       }
     });
-    const auto make_idle = [](Facts* facts, bool always) {
-      for (Fact& fact : *facts) {
-        if (!is_unevaluated(fact)) continue;
-        const Shape& rest = fact.shapes.front();
-        if (always || (rest.is(Shape::Kind::Any) && !is_ruled(rest))) fact.feature = Feature::Spelling;
-      }
+    const auto refuses_something = [](const Fact& fact) {
+      return is_unevaluated(fact) && (!fact.shapes.front().is(Shape::Kind::Any) || is_ruled(fact.shapes.front()));
     };
-    for (Facts* facts : idle) make_idle(facts, true);
-    for (Facts* facts : ruled) make_idle(facts, false);
-    if (idle.empty() && ruled.empty()) return;
+    // One that takes anything stays, to be reported, while another may refuse the properties beside it.
+    const bool has_live_rule =
+        std::ranges::any_of(ruled, [&](const Facts* facts) { return std::ranges::any_of(*facts, refuses_something); });
+    if (!has_live_rule) idle.insert(idle.end(), ruled.begin(), ruled.end());
+    for (Facts* facts : idle) {
+      for (Fact& fact : *facts) {
+        if (has_live_rule ? refuses_something(fact) : is_unevaluated(fact)) fact.feature = Feature::Spelling;
+      }
+    }
+    if (idle.empty()) return;
     erase_facts(schema_, [](const Fact& fact) {
       return fact.feature == Feature::Spelling && fact.key == "unevaluatedProperties";
     });

@@ -222,6 +222,7 @@ def test_a_sql_server_key_fits_its_index(cli, length, written, kind):
     bounds = [loss["explanation"] for loss in result.ledger if loss["code"] == "length-bounded"]
     reason = "holds nothing longer" if written < length else "UTF-16 units"
     assert len(bounds) == 2 and all(reason in explanation for explanation in bounds)
+    parse_for_sql_server([result.schema])
 
 
 def test_sqlcmd_finds_no_variable_in_a_script(cli):
@@ -264,6 +265,12 @@ def test_a_key_that_is_added_has_a_record(cli, target):
         "avro", avro_record("Trip", stops={"type": "array", "items": avro_record("Stop", code="string")}), target
     )
     assert [loss["path"] for loss in result.ledger if "gets the column 'id'" in loss["explanation"]][0] == "Trip"
+
+
+def test_a_part_that_refuses_the_properties_of_another_is_reported(cli):
+    parts = [{"properties": {"a": {"type": "string"}}, "unevaluatedProperties": True}, {"unevaluatedProperties": False}]
+    source = {"title": "Parcel", "type": "object", "allOf": parts}
+    assert "condition-dropped" in cli.convert("jsonschema", source, "shex").codes("Parcel")
 
 
 def test_json_schema_takes_the_data_of_linkml(cli):

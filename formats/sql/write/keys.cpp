@@ -138,8 +138,9 @@ void KeyWriter::add_key(const Table& table, const Fact& key, KeyTexts& texts) {
     return;
   }
   Form form = std::move(given).value_or(Form{.parts = list_of(columns)});
-  if (is_primary && !layout_.is_native && length_of_key(columns) > dialect_.limits.clustered_key_length)
-    form.head = "NONCLUSTERED";
+  const bool is_long =
+      is_primary && !layout_.is_native && length_of_key(columns) > dialect_.limits.clustered_key_length;
+  if (is_long) form.head = "NONCLUSTERED";
   // Nothing can refer to the index that stands in for a UNIQUE with several nulls.
   const bool is_filtered =
       dialect_.has(Ability::UniqueTakesOneNull) && !is_primary && !layout_.is_native &&
@@ -156,7 +157,9 @@ void KeyWriter::add_key(const Table& table, const Fact& key, KeyTexts& texts) {
       fmt::format("{}{} ({}){}{}", is_primary ? "PRIMARY KEY" : "UNIQUE", spaced(form.is_index ? "" : form.head),
                   form.parts, spaced(form.tail), dialect_.keys.suffix);
   const bool is_unnamed = is_primary && (!dialect_.names.primary_key.empty() || !dialect_.keys.names_primary);
-  texts.lines.push_back(layout_.constraint(table, key, is_unnamed ? "" : key.key, "", body));
+  // sqlglot, which many tools parse with, takes NONCLUSTERED only in a key that has a name.
+  const std::string name = is_unnamed ? "" : is_long && key.key.empty() ? "pk_" + table.plain_name : key.key;
+  texts.lines.push_back(layout_.constraint(table, key, name, "", body));
 }
 
 // None where the server has no filters, or would compare a column in another way.
