@@ -3,6 +3,7 @@
 #include <map>
 #include <set>
 
+#include "cli/operations/file_tree.hpp"
 #include "core/text/error.hpp"
 #include "core/text/files.hpp"
 #include "core/text/strings.hpp"

@@ -106,7 +106,7 @@ class Setup {
     const std::string estates = estates_as_yaml(found_.estates, names_);
     std::string text = "# What `coremodels diff --against GIT_REF` checks.\n" + estates;
     for (const auto& [path, note] : found_.notes)
-      text += fmt::format("# {}\n", replace_all(printable(path + ": " + note), "\n", " "));
+      text += fmt::format("# {}\n", replace_all(printable(fmt::format("{}: {}", path, note)), "\n", " "));
     if (!add(file, text) && !found_.estates.empty())
       advice_.push_back(fmt::format("{} does not name these. To check them, add:\n\n{}", file,
                                     trim(markdown::code_block(estates, "yaml"))));

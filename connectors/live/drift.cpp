@@ -6,6 +6,7 @@
 #include <unordered_set>
 
 #include "connectors/live/json_path.hpp"
+#include "core/text/collections.hpp"
 #include "core/text/error.hpp"
 #include "core/text/json.hpp"
 #include "core/text/strings.hpp"
@@ -100,7 +101,7 @@ class Drift::Walk {
     } else if (keyword == "oneOf") {
       difference.severity = Severity::Warning;  // it fits several, so a client can read it
     }
-    drift_.note(std::move(difference));
+    drift_.note(difference);
   }
 
   Drift& drift_;
@@ -110,12 +111,11 @@ class Drift::Walk {
 
 Drift::Drift(const Definition& definition, const Endpoint& endpoint) : definition_(definition), endpoint_(endpoint) {}
 
-void Drift::note(Difference difference) {
+void Drift::note(const Difference& difference) {
   constexpr std::size_t kMostKept = 1000;
   const std::tuple key(difference.severity, difference.field, difference.code);
-  const std::size_t count = difference.count;
-  if (const auto [entry, is_new] = found_.try_emplace(key, std::move(difference)); !is_new)
-    entry->second.count += count;
+  if (const auto [entry, is_new] = found_.try_emplace(key, difference); !is_new)
+    entry->second.count += difference.count;
   if (found_.size() > kMostKept) found_.erase(std::prev(found_.end()));
 }
 

@@ -30,7 +30,7 @@ class Drift {
 
  private:
   class Walk;
-  void note(Difference difference);
+  void note(const Difference& difference);
   void check_envelope(const Value& reply);
 
   const Definition& definition_;

@@ -81,7 +81,7 @@ std::vector<Parameter> Service::parameters_of(const Endpoint& endpoint) {
   return open;
 }
 
-Value Service::completed(const Endpoint& endpoint, const Value& params) {
+Value Service::completed(const Endpoint& endpoint, const Value& params) const {
   Value all = Value::object();
   for (const Parameter& parameter : endpoint.parameters) {
     for (const Value* value : {&params[parameter.alias], &settings_.params[parameter.alias], &parameter.usual}) {

@@ -56,7 +56,7 @@ class Service {
   Credentials& credentials();
   std::string base_url(const Endpoint* endpoint);
   bool is_own_origin(const std::string& url);
-  Value completed(const Endpoint& endpoint, const Value& params);
+  Value completed(const Endpoint& endpoint, const Value& params) const;
   Answer call(Request request, Transfer transfer, bool may_leave);
   Value json_of(const Endpoint& endpoint, const http::Reply& reply);
   void find_next(const Endpoint& endpoint, const Answer& answer, const Value& body, Page& page);

@@ -46,7 +46,8 @@ http::Reply exchange(const Request& request, const Transfer& transfer, const htt
     throw InputError(fmt::format("{} was not sent: its URL is invalid or not https. Plain http is for loopback only.",
                                  transfer.what));
   http::Request sent{request.url, {}, request.body, {}, transfer.most_bytes, {}, trust.ca_file};
-  for (const auto& [name, value] : request.headers) sent.headers.push_back(name + (value.empty() ? ";" : ": " + value));
+  for (const auto& [name, value] : request.headers)
+    sent.headers.push_back(value.empty() ? name + ";" : fmt::format("{}: {}", name, value));
   bool is_barred = false;
   if (!transfer.is_operators_choice && !http::is_trusted(*url, trust)) {
     sent.admits = [&](const std::string& address) { return !(is_barred = !http::is_public_address(address)); };

@@ -113,8 +113,7 @@ void use_physical_names(Schema& contract, const Schema& database, const sql::Dia
   const auto name_for = [](const auto& node, const auto& present) {
     const Fact* physical = find(node.facts, Feature::NativeNote, "physicalName");
     // A table's may start with its database and schema.
-    const std::string last =
-        physical != nullptr ? physical->value.text().substr(physical->value.text().rfind('.') + 1) : "";
+    std::string last = physical != nullptr ? physical->value.text().substr(physical->value.text().rfind('.') + 1) : "";
     if constexpr (requires { node.scope; }) {
       if (physical != nullptr && present.find(physical->value.text()) == nullptr && present.find(last) != nullptr)
         return last;

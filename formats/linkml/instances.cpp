@@ -34,6 +34,7 @@ class Instances {
   Instances(Schema& schema, Tally& tally) : schema_(schema), tally_(tally) {}
 
   void run() {
+    // NOLINTNEXTLINE(modernize-loop-convert): the loop adds types
     for (TypeId id = 0, declared = schema_.types.size(); id < declared; ++id) {
       for (Element& slot : schema_.types[id].elements) {
         name_class(schema_.types[id], slot);
@@ -137,7 +138,9 @@ void mark_heirs(Schema& schema, bool with_heirs) {
         heirs.push_back(Shape::reference(id, shape.where));
     }
     if (std::ranges::all_of(heirs, [&](const Shape& heir) { return heir.target == range; })) return;
-    if (!with_heirs || is_entry || (room -= std::ssize(heirs)) < 0) heirs.clear();
+    const bool is_spelled_out = with_heirs && !is_entry;
+    if (is_spelled_out) room -= std::ssize(heirs);
+    if (!is_spelled_out || room < 0) heirs.clear();
     shape.facts.emplace_back(Feature::NativeConstraint, std::move(heirs), shape.where, std::string(topics::kHeirs))
         .explanation = fmt::format("The slot takes the heirs of {0} too, with their own slots. Here it takes only {0}.",
                                    schema.types[range].name);

@@ -181,14 +181,14 @@ class Numberer {
     taken.reserve_all(was.facts);
     std::vector<Candidate> now;
     std::vector<Candidate> then;
+    std::set<std::string_view> old_names;
     for (const Member& member : old_members) {
       then.push_back({member.name, &member.facts});
+      old_names.insert(member.name);
       const std::int64_t number = number_in(member.facts).value_or(0);
       if (number == 0) continue;  // an enum always has a value with it
       taken.reserve(number, member.name);
     }
-    std::set<std::string_view> old_names;
-    for (const Member& member : old_members) old_names.insert(member.name);
     for (std::size_t at = 0; at < members.size() && !then.empty(); ++at) {
       const bool has_old_spelling = kIsEnum && old_names.contains(members[at].name) && !old_names.contains(name_of(at));
       now.push_back({has_old_spelling ? members[at].name : name_of(at), &members[at].facts});

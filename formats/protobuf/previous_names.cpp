@@ -48,7 +48,8 @@ void spell_values_as_before(Type& taxonomy, const Type& was, bool is_styled, Tal
     if (namesakes.size() == 1) {
       name = namesakes.front();
     } else if (has_prefixes && !name.starts_with(prefix)) {
-      name = prefix + (has_capitals ? upper_case(in_case(name, Case::Snake)) : name);
+      if (has_capitals) name = upper_case(in_case(name, Case::Snake));
+      name.insert(0, prefix);
     }
     if (!taken.insert(name).second) continue;
     tally.note(term, Cause::NameChanged,

@@ -93,5 +93,6 @@ def test_a_fault_is_located(cli, content, line, cause):
 
 @pytest.mark.parametrize("name", ["a.ttl", "a.owl", "a.md", "a.proto", "a.sql", "a.yaml", "a"])
 def test_no_other_syntax_is_guessed_at(cli, name):
-    run = cli("transform", cli.write(name, b"\n# caf\xe9\n"), "--to", "avro")
+    line = b"\n# caf\xe9\n" if name != "a.sql" else b"\n  caf\xe9\n"  # SQL's comments are not read, and do no harm
+    run = cli("transform", cli.write(name, line), "--to", "avro")
     assert run.status == 2 and f"{name}:2:6: The file is not valid UTF-8" in run.stderr

@@ -310,7 +310,7 @@ TEST_CASE("the ledger has a record for each difference, and none for what surviv
 
 TEST_CASE("the profile tells of each feature") {
   for (const Feature feature : all_features()) {
-    Schema with = random_schema(0, feature);
+    const Schema with = random_schema(0, feature);
     Schema without = with;
     erase_facts(without, [&](const Fact& fact) { return fact.feature == feature; });
     const std::string aspect = aspect_of(feature);

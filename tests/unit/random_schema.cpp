@@ -168,7 +168,7 @@ void add_fact_of(Feature feature, Schema& schema, bool required) {
     case Owner: return add(record.facts, Value("logistics"));
     case Reserved: return record.facts.push_back(make_reserved({{.first = 90, .last = 99}}, {}));
     case Version: return add(schema.facts, Value("2.3.4"));
-    case Namespace: return add(schema.facts, Value("org.fleet"));
+    case Namespace: return add(schema.facts, Value("net.fleet"));
     case Import:
     case Service:
     case Extension: return add(schema.facts, Value("foreign"), "foreign");

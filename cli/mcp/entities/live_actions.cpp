@@ -103,6 +103,16 @@ struct LiveActions {
     return Value::object({{"data", std::move(data)}, {"meta", std::move(meta)}});
   }
 
+  static std::string reason_to_stop(std::size_t rows, std::size_t pages, bool is_repeated, bool is_settled) {
+    if (rows == kMostSearchedRows)
+      return fmt::format("A search reads at most {} rows. Narrow the list with its params.", kMostSearchedRows);
+    if (pages == kMostSearchedPages)
+      return fmt::format("A search reads at most {} pages. Ask for larger ones, or narrow the list.",
+                         kMostSearchedPages);
+    if (is_repeated) return "The service named a page that it had given already.";
+    return is_settled ? "It found more matches than were asked for." : "";
+  }
+
   Value search(const Execution& execution) const {
     const Value own = Value::object(search_parameters());
     Value params = Value::object();
@@ -130,14 +140,7 @@ struct LiveActions {
         stop = page.obstacle;
         break;
       }
-      stop = rows == kMostSearchedRows
-                 ? fmt::format("A search reads at most {} rows. Narrow the list with its params.", kMostSearchedRows)
-             : pages == kMostSearchedPages
-                 ? fmt::format("A search reads at most {} pages. Ask for larger ones, or narrow the list.",
-                               kMostSearchedPages)
-             : is_repeated                 ? "The service named a page that it had given already."
-             : search.matches.is_settled() ? "It found more matches than were asked for."
-                                           : "";
+      stop = reason_to_stop(rows, pages, is_repeated, search.matches.is_settled());
       if (!stop.empty()) break;
       try {
         page = service().read_page(endpoint, params, page.next, drift, deadline);

@@ -240,7 +240,8 @@ class Parser {
     const std::string latest = latest_version_of(model.entry);
     for (const Value& version : model.entry["versions"].items()) {
       const std::string& number = version["v"].text();
-      auto file = files.find(version["defined_in"].is_null() ? name + "_v" + number : version["defined_in"].text());
+      auto file = files.find(version["defined_in"].is_null() ? fmt::format("{}_v{}", name, number)
+                                                             : version["defined_in"].text());
       if (file == files.end() && number == latest) file = files.find(name);
       if (file == files.end()) continue;
       Definition definition = std::move(files.extract(file).mapped());

@@ -75,6 +75,14 @@ class FieldRenamer {
     places_.emplace_back(&facts, group);
   }
 
+  void add_undeclared(const Fact& fact, std::size_t leader, std::vector<std::string>& wanted) {
+    for (const std::string& name : fact.value.is_string() ? std::vector{fact.value.text()} : fact.value.texts()) {
+      if (!declared_[leader].try_emplace(name, nullptr).second) continue;
+      wanted.push_back(name);
+      if (in_case(name, case_) != name) note_new_name(fact, name, in_case(name, case_), tally_);
+    }
+  }
+
   void choose_names() {
     std::vector<std::vector<std::string>> wanted(leaders_.size());
     declared_.resize(leaders_.size());
@@ -86,12 +94,7 @@ class FieldRenamer {
     }
     for (const auto& [facts, group] : places_) {
       for (const Fact& fact : *facts) {
-        if (!names_members(fact)) continue;
-        for (const std::string& name : fact.value.is_string() ? std::vector{fact.value.text()} : fact.value.texts()) {
-          if (!declared_[leader_of(group)].try_emplace(name, nullptr).second) continue;
-          wanted[leader_of(group)].push_back(name);
-          if (in_case(name, case_) != name) note_new_name(fact, name, in_case(name, case_), tally_);
-        }
+        if (names_members(fact)) add_undeclared(fact, leader_of(group), wanted[leader_of(group)]);
       }
     }
     for (const std::vector<std::string>& old_names : wanted) {

@@ -42,7 +42,7 @@ std::optional<std::string> literal(std::string_view text) {
   if (has_control_but(text, "\n\t")) return std::nullopt;
   const std::vector<std::string> lines = split(text, '\n');
   if (lines.size() > 1 && std::any_of(lines.begin(), lines.end(), is_read_by_client)) return std::nullopt;
-  const std::string whole = "N" + enclose(text, '\'', '\'');
+  std::string whole = "N" + enclose(text, '\'', '\'');
   if (text.find("$(") == std::string_view::npos) return whole;
   // sqlcmd puts a variable's value for each $(name), so the text is written in parts. Their sum is cut at this length.
   constexpr std::size_t kLongestSum = 4000;

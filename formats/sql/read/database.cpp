@@ -7,15 +7,15 @@
 
 namespace coremodels::sql {
 
-Database::Database(const Source& file, DecodeContext& context) {
-  const Source& source = as_text(file, context);
-  if (trim(source.text()).empty()) throw InputError({&source, 0}, "The file is empty.");
-  if (migrations::is_manifest(source)) {
-    run_.emplace(source, context);
+Database::Database(const Source& source, DecodeContext& context) {
+  const Source& script = as_text(source, context);
+  if (trim(script.text()).empty()) throw InputError({&script, 0}, "The file is empty.");
+  if (migrations::is_manifest(script)) {
+    run_.emplace(script, context);
     return;
   }
-  catalog_.emplace(context.vendor.empty() ? detect_grammar(source) : Grammar{&dialect_of(context.vendor)});
-  run_script({source, source.text(), context}, *catalog_);
+  catalog_.emplace(context.vendor.empty() ? detect_grammar(script) : Grammar{&dialect_of(context.vendor)});
+  run_script({script, script.text(), context}, *catalog_);
 }
 
 }  // namespace coremodels::sql

@@ -39,9 +39,10 @@ NewNames take_physical_names(const Things& things, Tally& tally) {
   for (const auto* thing : things) {
     const Fact* physical = physical_name_of(*thing);
     if (physical == nullptr) continue;
-    std::string name = physical->value.text();
+    const std::string& whole = physical->value.text();
     // A table's may start with its database and schema.
-    if constexpr (requires { thing->scope; }) name.erase(0, name.ends_with('.') ? 0 : name.rfind('.') + 1);
+    constexpr bool kIsTable = requires { thing->scope; };
+    const std::string name = whole.substr(kIsTable && !whole.ends_with('.') ? whole.rfind('.') + 1 : 0);
     if (!taken.insert(name).second) return {};
     names[thing->name] = name;
   }

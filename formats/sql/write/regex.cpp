@@ -19,7 +19,7 @@ Spelling set(const std::vector<Token>& tokens, std::size_t at, const Regex& engi
   };
   // Together they are any character, in every engine.
   if (token.in_class && (is_opposite(tokens[at - 1]) || is_opposite(tokens[at + 1]))) return std::string(token.text);
-  const std::string members = letter == 's' ? regex_spaces(engine) : letter == 'd' ? "0-9" : "A-Za-z0-9_";
+  std::string members = letter == 's' ? regex_spaces(engine) : letter == 'd' ? "0-9" : "A-Za-z0-9_";
   if (!token.in_class) return (is_upper(token.escaped()) ? "[^" : "[") + members + "]";
   if (!is_upper(token.escaped())) return members;
   return letter == 's' ? regex_all_but_spaces(engine) : Spelling();
