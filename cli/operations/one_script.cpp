@@ -111,13 +111,13 @@ std::vector<std::size_t> order_to_run(const std::vector<ModelFile>& files) {
 
 // The nearest folder that holds them all, as short as it can be said from the working directory.
 fs::path folder_of_all(const std::vector<ModelFile>& files) {
-  fs::path folder = real_path_of(files.front().source->name()).parent_path();
+  fs::path common = real_path_of(files.front().source->name()).parent_path();
   for (const ModelFile& file : files) {
-    while (!is_within(real_path_of(file.source->name()), folder) && folder.has_relative_path())
-      folder = folder.parent_path();
+    while (!is_within(real_path_of(file.source->name()), common) && common.has_relative_path())
+      common = common.parent_path();
   }
   const fs::path here = real_path_of(fs::current_path());
-  return is_within(folder, here) ? folder.lexically_relative(here) : folder;
+  return is_within(common, here) ? common.lexically_relative(here) : common;
 }
 
 }  // namespace

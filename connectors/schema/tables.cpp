@@ -112,15 +112,15 @@ void use_physical_names(Schema& contract, const Schema& database, const sql::Dia
   const Type* only = database.root ? &database.types[*database.root] : nullptr;
   const auto name_for = [](const auto& node, const auto& present) {
     const Fact* physical = find(node.facts, Feature::NativeNote, "physicalName");
-    // A table's may start with its database and schema.
-    std::string last = physical != nullptr ? physical->value.text().substr(physical->value.text().rfind('.') + 1) : "";
+    if (physical == nullptr || !physical->value.is_string()) return node.name;
+    const std::string& name = physical->value.text();
+    if (present.find(name) != nullptr) return name;
     if constexpr (requires { node.scope; }) {
-      if (physical != nullptr && present.find(physical->value.text()) == nullptr && present.find(last) != nullptr)
-        return last;
+      // A table's may start with its database and schema.
+      std::string last = name.substr(name.rfind('.') + 1);
+      if (present.find(last) != nullptr) return last;
     }
-    const bool applies = physical != nullptr && physical->value.is_string() &&
-                         (present.find(physical->value.text()) != nullptr || present.find(node.name) == nullptr);
-    return applies ? physical->value.text() : node.name;
+    return present.find(node.name) == nullptr ? name : node.name;
   };
   Renames renames;
   for (Type& type : contract.types) {
