@@ -8,6 +8,7 @@
 
 #include "core/audit/verdicts.hpp"
 #include "core/compare/unread.hpp"
+#include "core/model/second_core.hpp"
 #include "core/model/walk.hpp"
 #include "core/text/strings.hpp"
 
@@ -228,9 +229,10 @@ std::vector<Finding> judge_evolution(Estate before, Estate after, Compatibility 
   if (&rules == &usual) drop_unpaired_derived(before, after);
   if (&rules == &usual || is_partial) drop_unpaired_derived(after, before);
   if (rules.normalise != nullptr) rules.normalise(before, after);
-  Comparison comparison(before, after, rules.pairing, {rows.before->bearing_of, rows.after->bearing_of});
-  for (Finding& finding : rules.weigh_all != nullptr ? rules.weigh_all(comparison, {&before, &after}, mode)
-                                                     : weigh_each(comparison, rules, mode, is_partial, is_new_file)) {
+  auto comparison = std::make_unique<Comparison>(before, after, rules.pairing,
+                                                 Versions<BearingOf>{rows.before->bearing_of, rows.after->bearing_of});
+  for (Finding& finding : rules.weigh_all != nullptr ? rules.weigh_all(*comparison, {&before, &after}, mode)
+                                                     : weigh_each(*comparison, rules, mode, is_partial, is_new_file)) {
     if (rules.weigh_all != nullptr && is_new_file) finding.severity = std::max(finding.severity, Warning);
     findings.push_back(std::move(finding));
   }
@@ -241,6 +243,7 @@ std::vector<Finding> judge_evolution(Estate before, Estate after, Compatibility 
   if (rules.review != nullptr) rules.review(before, after, findings);
   drop_milder_twins(findings);
   merge_repeats(findings, 0);
+  if (is_large(after.schema)) free_aside(std::move(comparison), std::move(before), std::move(after));
   return findings;
 }
 

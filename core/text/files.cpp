@@ -10,6 +10,7 @@
 
 #include "core/text/encoding.hpp"
 #include "core/text/error.hpp"
+#include "core/text/huge_pages.hpp"
 #include "core/text/limits.hpp"
 #include "core/text/output.hpp"
 #include "core/text/strings.hpp"
@@ -86,6 +87,7 @@ void require_encoding(const std::string& encoding) {
 }
 
 std::unique_ptr<Source> source_from_bytes(std::string name, std::string_view bytes, const std::string& encoding) {
+  size_pages_for(bytes.size());
   const ByteOrderMark* mark = kMarks.data();
   while (!bytes.starts_with(mark->bytes)) ++mark;
   const bool is_marked = mark->encoding != nullptr;

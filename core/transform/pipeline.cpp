@@ -2,6 +2,7 @@
 
 #include "core/compare/unread.hpp"
 #include "core/model/passwords.hpp"
+#include "core/model/second_core.hpp"
 #include "core/model/verify.hpp"
 #include "core/model/walk.hpp"
 #include "core/text/error.hpp"
@@ -86,6 +87,7 @@ Conversion convert(Schema source, const Format& target, EncodeOptions options, M
   result.saved_plan = std::move(mapped.saved_plan);
   result.ledger = tally.close(source, mapped.schema, plan_ids_of(source));
   result.ledger.insert(result.ledger.end(), mapped.unmatched.begin(), mapped.unmatched.end());
+  if (is_large(source)) free_aside(std::move(source), std::move(mapped.schema));
   return result;
 }
 

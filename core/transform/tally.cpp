@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <boost/unordered/unordered_flat_set.hpp>
 #include <map>
 
 #include "core/text/json.hpp"
@@ -40,6 +41,7 @@ class LedgerCloser {
       : tally_(tally),
         source_(source),
         plan_id_of_(plan_id_of),
+        kept_(tally.kept_.begin(), tally.kept_.end(), tally.kept_.size()),
         carried_(tally.settled_),
         missed_(carried_.size()),
         mistyped_(carried_.size()) {
@@ -56,7 +58,7 @@ class LedgerCloser {
   }
 
  private:
-  bool is_kept(const Node& node) const { return tally_.kept_.contains(&node); }
+  bool is_kept(const Node& node) const { return kept_.contains(&node); }
 
   void find_mistyped(const Shape& shape) {
     if (!is_kept(shape)) {
@@ -204,6 +206,7 @@ class LedgerCloser {
   const Tally& tally_;
   const Schema& source_;
   const PlanIdOf& plan_id_of_;
+  boost::unordered_flat_set<const Node*> kept_;
   std::vector<bool> carried_;
   std::vector<bool> missed_;
   std::vector<bool> mistyped_;

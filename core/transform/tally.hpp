@@ -28,7 +28,7 @@ class Tally {
   DomainTally& domains() const { return *domains_; }
 
   // For encoders: this very node of the lowered schema, not a copy of it, is in the output.
-  void keep(const Node& node) { kept_.insert(&node); }
+  void keep(const Node& node) { kept_.push_back(&node); }
   void keep_all(const auto& node) {
     walk(node, [this](const Node& inner) { keep(inner); });
   }
@@ -68,7 +68,7 @@ class Tally {
   void add(NodeId id, Note note);
 
   std::string target_;
-  std::unordered_set<const Node*> kept_;
+  std::vector<const Node*> kept_;
   std::vector<bool> settled_;
   std::unordered_map<NodeId, std::vector<Note>> notes_;
   std::vector<std::array<std::uint8_t, 2>> edges_;  // by id; nearly every field has some, so they are no notes

@@ -6,6 +6,7 @@
 #include <array>
 #include <set>
 
+#include "core/model/second_core.hpp"
 #include "core/text/strings.hpp"
 #include "formats/protobuf/alignment.hpp"
 #include "formats/protobuf/defaults.hpp"
@@ -312,8 +313,10 @@ void spell_out_declarations(Estate& before, Estate& after) {
   const Outline was(before.schema);
   const Outline now(after.schema);
   const bool has_several_packages = was.packages.size() > 1 || now.packages.size() > 1;
-  Speller(before, was, std::nullopt, has_several_packages).run();
-  Speller(after, now, moved_package(was, now), has_several_packages).run();
+  const std::optional<Move> move = moved_package(was, now);
+  side_by_side(
+      after.schema, [&] { Speller(before, was, std::nullopt, has_several_packages).run(); },
+      [&] { Speller(after, now, move, has_several_packages).run(); });
   pair_by_number(before, after);
 }
 

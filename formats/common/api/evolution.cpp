@@ -9,6 +9,7 @@
 
 #include "core/audit/evolution.hpp"
 #include "core/audit/verdicts.hpp"
+#include "core/model/second_core.hpp"
 #include "core/model/walk.hpp"
 #include "core/text/strings.hpp"
 #include "formats/common/api/description.hpp"
@@ -59,6 +60,13 @@ void blank_references(Value& value, const DatasetsBySubject& lasting) {
   }
 }
 
+void blank_references(Schema& schema, const DatasetsBySubject& lasting) {
+  walk(schema, [&](Fact& fact) {
+    if (fact.feature == Feature::NativeNote && bearing_of(fact) == Bearing::Unknown)
+      blank_references(fact.value, lasting);
+  });
+}
+
 void normalise(Estate& before, Estate& after) {
   // What the new side lacks has its own finding.
   std::set<std::string> missing;
@@ -67,14 +75,12 @@ void normalise(Estate& before, Estate& after) {
     return fact.feature == Feature::Unresolved && missing.contains(fact.value.text());
   });
   add_endpoints(before, after);
-  for (const auto& [side, other] : {std::pair(&before, &after), {&after, &before}}) {
-    const DatasetsBySubject lasting = datasets_by_subject(*other);
-    walk(side->schema, [&](Fact& fact) {
-      if (fact.feature == Feature::NativeNote && bearing_of(fact) == Bearing::Unknown)
-        blank_references(fact.value, lasting);
-    });
-  }
-  for (Estate* side : {&before, &after}) restate_payloads(*side);
+  const Versions<DatasetsBySubject> named{datasets_by_subject(before), datasets_by_subject(after)};
+  side_by_side(
+      after.schema, [&] { blank_references(before.schema, named.after); },
+      [&] { blank_references(after.schema, named.before); });
+  side_by_side(
+      after.schema, [&] { restate_payloads(before); }, [&] { restate_payloads(after); });
 }
 
 // A binary format knows a field by its number.

@@ -2,6 +2,7 @@
 
 #include <unordered_set>
 
+#include "core/model/second_core.hpp"
 #include "core/text/strings.hpp"
 #include "formats/sql/native.hpp"
 #include "formats/sql/read/database.hpp"
@@ -260,11 +261,12 @@ class Decoder {
 };
 
 Schema decode_script(const Source& source, DecodeContext& context, bool keeps_spelling) {
-  Database database(source, context);
-  if (keeps_spelling) restore_spelling(database.catalog());
-  Schema schema = schema_of(database.catalog());
-  append(schema.facts, database.history());
+  auto database = std::make_unique<Database>(source, context);
+  if (keeps_spelling) restore_spelling(database->catalog());
+  Schema schema = schema_of(database->catalog());
+  append(schema.facts, database->history());
   schema.name = stem_of(source.name());
+  if (is_large(schema)) free_aside(std::move(database));
   return schema;
 }
 
