@@ -1,6 +1,7 @@
 #include "core/text/files.hpp"
 
 #include <fmt/core.h>
+#include <sys/stat.h>
 
 #include <array>
 #include <cerrno>
@@ -39,6 +40,8 @@ constexpr std::array kMarks{
 
 std::string read_all(std::FILE* file, const std::string& name) {
   std::string bytes;
+  if (struct stat status{}; fstat(fileno(file), &status) == 0)
+    bytes.reserve(std::min<std::size_t>(static_cast<std::size_t>(status.st_size), kMaxInputBytes));
   std::array<char, 1U << 16U> block{};
   while (const std::size_t count = std::fread(block.data(), 1, block.size(), file)) {
     if (bytes.size() + count > kMaxInputBytes) {
