@@ -49,11 +49,12 @@ std::unique_ptr<Source> read_schema(const Access& access, const std::string& pat
 }
 
 bool require_scripts(const Access& access, const std::string& root, const std::vector<std::string>& files) {
-  const auto is_script = [](const std::string& file) { return lower_case(file).ends_with(".sql"); };
+  using sql::migrations::is_sql;
+  if (std::ranges::none_of(files, is_sql)) return false;
   for (const std::string& file : files) {
-    if (is_script(file)) access.require(fs::path(root) / file);
+    if (is_sql(file) || sql::migrations::may_be_changelog(file)) access.require(fs::path(root) / file);
   }
-  return std::ranges::any_of(files, is_script);
+  return true;
 }
 
 }  // namespace coremodels

@@ -21,7 +21,7 @@ std::vector<MigrationFolder> migration_folders(FileTree& tree, const std::string
 // Takes out of `files` those that the folders account for.
 void leave_out(const std::vector<MigrationFolder>& folders, std::vector<std::string>& files);
 
-// Refuses a script that a link puts out of reach, before any is looked at. False if there is no script.
+// Refuses a script or a changelog that a link puts out of reach, before any is looked at. False if there is no script.
 bool require_scripts(const Access& access, const std::string& root, const std::vector<std::string>& files);
 
 // One schema: a file, or a folder of migrations. The first is for a user at the command line.

@@ -169,11 +169,21 @@ def test_a_table_that_is_rebuilt(cli, copied, expected):
         ("V0_9__early.sql", "CREATE TABLE a (b int);", ["Error migration-out-of-order V0_9__early.sql"]),
         ("V1.0__twin.sql", "CREATE TABLE a (b int);", ["Error migration-out-of-order V1.0__twin.sql"]),
         ("V2__Split.java", "class Split {}", ["Error not-compared V2__Split.java"]),
+        ("V2__next.sql.j2", "ALTER TABLE users DROP {{ name }};", ["Error not-compared V2__next.sql.j2"]),
+        ("V2__next.pgsql", "ALTER TABLE users DROP age;", ["Error not-compared V2__next.pgsql"]),
         ("V2_misnamed.sql", "ALTER TABLE users DROP age;", ["Error not-compared users"]),
     ],
 )
 def test_the_steps_themselves(cli, name, sql, expected):
     assert verdict(step(cli, sql, name)) == expected
+
+
+@pytest.mark.parametrize("name", ["2_drill_down.sql", "2_lock-down.sql", "2_after_rollback.sql"])
+def test_a_step_that_is_only_named_like_an_undoing(cli, name):
+    cli.write("db/1_start_up.sql", STEPS[0])
+    cli.write("db/1_start_down.sql", UNDO)
+    cli.write(f"db/{name}", STEPS[1])
+    assert columns(cli, "db") == ["b"]
 
 
 def test_a_liquibase_file_grows_at_its_end(cli):

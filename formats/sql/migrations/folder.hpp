@@ -22,6 +22,12 @@ struct Options {
 struct Step {
   std::string file;     // from the folder
   std::string version;  // sorts as its tool does; empty for a step that is run again when it changes
+  // Set for a changeset of a changelog that is not SQL.
+  struct Part {
+    std::string name{};
+    std::string digest{};
+    std::size_t offset = 0;
+  } part{};
 };
 
 struct Folder {
@@ -30,7 +36,12 @@ struct Folder {
   std::set<std::string> files{};  // from the root: the steps, their undoing, and the tool's own files
   std::string dialect{};          // if the tool's files name it
   bool has_history = true;        // otherwise they are only scripts to run in turn
+  bool is_listed = false;         // a changelog gives the order, and a new step runs wherever it stands
 };
+
+bool is_sql(std::string_view file);
+// By its name alone.
+bool may_be_changelog(std::string_view file);
 
 using ReadFile = std::function<std::string(const std::string& file)>;
 

@@ -8,6 +8,7 @@
 #include "core/text/error.hpp"
 #include "core/text/strings.hpp"
 #include "formats/sql/dialects/dialect.hpp"
+#include "formats/sql/migrations/changelog.hpp"
 #include "formats/sql/migrations/folder.hpp"
 
 namespace coremodels::sql::migrations {
@@ -18,12 +19,14 @@ using Files = std::vector<std::string>;  // from one folder: its own, and those 
 using Version = std::optional<std::string>;
 
 constexpr std::string_view kLanguages =
-    "*.go|*.java|*.kt|*.scala|*.groovy|*.js|*.mjs|*.cjs|*.ts|*.py|*.rb|*.rs|*.sh|*.ps1";
-constexpr std::string_view kUndoing = "*.down.sql|*_down.sql|*-down.sql|*.rollback.sql|*_rollback.sql|*.undo.sql";
+    "*.go|*.java|*.kt|*.scala|*.groovy|*.js|*.mjs|*.cjs|*.ts|*.py|*.rb|*.rs|*.sh|*.ps1|*.cs|*.php|*.exs|*.clj|"
+    "*.cql|*.ddl|*.mysql|*.pgsql|*.psql|*.erb|*.j2|*.jinja|*.tmpl|*.tpl";
+constexpr std::string_view kUndoing = "*.down.*|*.rollback.*|*.undo.*";
+// These undo a step only beside it: `7_drill_down.sql` alone is a step.
+constexpr std::string_view kMayUndo = "*_down.sql|*-down.sql|*_rollback.sql";
 constexpr std::string_view kToolFiles =
-    "migration_lock.toml|atlas.sum|meta/*|*/snapshot.json|*/metadata.toml|*/down.sql";
+    "migration_lock.toml|atlas.sum|meta/*|*/snapshot.json|*/metadata.toml|*/down.sql|*/down.yaml";
 
-bool is_sql(std::string_view file) { return matches_any(lower_case(file), "*.sql"); }
 bool is_own(std::string_view file) { return file.find('/') == std::string_view::npos; }
 bool is_own_sql(std::string_view file) { return is_own(file) && is_sql(file); }
 bool is_own_step(std::string_view file) { return is_own(file) && (is_sql(file) || matches_any(file, kLanguages)); }
@@ -82,6 +85,21 @@ Version by_name(std::string_view file) {
   return is_sql(file) && !matches_any(lower_case(file), kUndoing) ? Version(padded(file)) : std::nullopt;
 }
 
+// Takes out the steps that undo another of their number or name.
+void drop_undoing(std::vector<Step>& steps) {
+  const auto may_undo = [](const Step& step) { return matches_any(lower_case(step.file), kMayUndo); };
+  const auto key_of = [&](const Step& step) {
+    const std::string name = lower_case(step.file);
+    const bool has_direction = may_undo(step) || matches_any(name, "*_up.sql|*-up.sql");
+    return leading_numbers(name, "._- ", true).value_or(name.substr(0, name.find_last_of(has_direction ? "_-" : ".")));
+  };
+  std::set<std::string> done;
+  for (const Step& step : steps) {
+    if (!may_undo(step)) done.insert(key_of(step));
+  }
+  std::erase_if(steps, [&](const Step& step) { return may_undo(step) && done.contains(key_of(step)); });
+}
+
 struct Layout {
   std::string_view tool;
   Version (*version_of)(std::string_view file);  // none for a file that is no step
@@ -103,7 +121,7 @@ constexpr auto kLayouts = std::to_array<Layout>({
     {.tool = "Diesel",
      .version_of =
          [](std::string_view file) {
-           const Version folder = in_own_folder(file, "up.sql");
+           const Version folder = in_own_folder(file, file.ends_with(".yaml") ? "up.yaml" : "up.sql");  // Hasura's
            return folder ? Version(replace_all(folder->substr(0, folder->find('_')), "-", "")) : std::nullopt;
          }},
     {.tool = "golang-migrate, or sqlx", .version_of = by_first_number, .file = "*.up.sql"},
@@ -181,7 +199,8 @@ class Finder {
     Folder folder{path};
     std::vector<Step> baselines;
     for (const std::string& file : files) {
-      const Version version = layout.version_of(file);
+      const bool is_changeset = layout.tool == "Liquibase" && is_own(file) && is_changelog(inside(path, file), read_);
+      const Version version = is_changeset ? padded(file) : layout.version_of(file);
       const Version baseline = layout.tool == "Flyway" ? flyway_version(file, 'B') : std::nullopt;
       if (version) folder.steps.push_back({file, *version});
       if (baseline) baselines.push_back({file, *baseline});
@@ -191,6 +210,7 @@ class Finder {
       if (is_one_of(file, {"migration_lock.toml", "meta/_journal.json"}))
         folder.dialect = dialect_in(inside(path, file));
     }
+    if (layout.undoing == kUndoing) drop_undoing(folder.steps);
     sort_steps(folder);
     // A baseline stands for the steps up to its version, and counts where those are gone.
     std::erase_if(baselines, [&](const Step& baseline) { return baseline.version >= folder.steps.front().version; });
@@ -250,6 +270,10 @@ void merge_flyway_folders(const std::string& root, std::vector<Folder>& folders)
 
 }  // namespace
 
+bool is_sql(std::string_view file) { return matches_any(lower_case(file), "*.sql"); }
+
+bool may_be_changelog(std::string_view file) { return matches_any(lower_case(file), "*.xml|*.yaml|*.yml|*.json"); }
+
 std::vector<Folder> find_folders(const std::string& root, const std::vector<std::string>& files, const ReadFile& read,
                                  const Options& options) {
   std::vector<Folder> folders;
@@ -262,6 +286,11 @@ std::vector<Folder> find_folders(const std::string& root, const std::vector<std:
   }
   const Finder finder(root, read, options);
   std::set<std::string> taken;
+  std::vector<Folder> listed = follow_changelogs(root, files, read);
+  for (const Folder& folder : listed) {
+    taken.insert(folder.files.begin(), folder.files.end());
+    by_folder.erase(folder.path);
+  }
   for (auto& [path, its_files] : by_folder) {
     std::erase_if(its_files, [&, &path = path](const std::string& file) { return taken.contains(inside(path, file)); });
     std::optional<Folder> folder = finder.examine(path, its_files);
@@ -270,6 +299,7 @@ std::vector<Folder> find_folders(const std::string& root, const std::vector<std:
     folders.push_back(std::move(*folder));
   }
   merge_flyway_folders(root, folders);
+  std::ranges::move(listed, std::back_inserter(folders));
   if (options.is_migrations && folders.empty()) folders.emplace_back(scripts_in("", files)).has_history = true;
   return folders;
 }
@@ -283,6 +313,7 @@ Folder scripts_in(const std::string& path, const std::vector<std::string>& files
     if (const Version version = by_name(file.substr(prefix.size())))
       folder.steps.push_back({file.substr(prefix.size()), *version});
   }
+  drop_undoing(folder.steps);
   sort_steps(folder);
   return folder;
 }

@@ -19,8 +19,6 @@ struct FilledFiles {
   std::deque<Source> sources;
 };
 
-bool is_sql(const Step& step) { return lower_case(step.file).ends_with(".sql"); }
-
 // In a string, a comment or a grant, one that has no value does no harm.
 void refuse_placeholders(const Source& source, const Grammar& grammar) {
   if (source.text().find("${") == std::string::npos) return;
@@ -77,8 +75,8 @@ std::vector<const Source*> Run::open_steps(const Source& manifest) {
     const std::filesystem::path folder = manifest.name();
     const Source* source = context_.open_import(folder.filename() / step.file, &manifest);
     if (source == nullptr) throw InputError::in_file(folder / step.file, "The migration cannot be read.");
-    if (is_sql(step)) source = &as_text(*source, context_);
-    if (manifest_.placeholders.empty() || !is_sql(step)) return source;
+    if (is_sql(step.file)) source = &as_text(*source, context_);
+    if (manifest_.placeholders.empty() || !is_sql(step.file)) return source;
     std::string text = source->text();
     for (const auto& [name, value] : manifest_.placeholders)
       text = replace_all(text, fmt::format("${{{}}}", name), value);
@@ -92,7 +90,7 @@ Grammar Run::choose_grammar(const Source& manifest) const {
   if (!named.empty()) return {&dialect_of(named)};
   std::string all;
   for (std::size_t at = 0; at < sources_.size(); ++at) {
-    if (is_sql(manifest_.folder.steps[at])) all.append(sources_[at]->text()).append("\n;\n");
+    if (is_sql(manifest_.folder.steps[at].file)) all.append(sources_[at]->text()).append("\n;\n");
   }
   try {
     return detect_grammar(Source(manifest.name(), std::move(all)));
@@ -103,13 +101,16 @@ Grammar Run::choose_grammar(const Source& manifest) const {
 
 void Run::run_file(const Step& step, const Source& source) {
   const std::string& folder = manifest_.folder.path;
-  if (!is_sql(step)) {
-    const std::string digest = digest16(replace_all(source.bytes(), "\r\n", "\n"));
-    catalog_.pass_over(fmt::format("migration '{}', which is no SQL,", step.file), {&source, 0});
-    catalog_.others.add(
-        {"migration in another language", step.file, Bearing::Unknown, step.file + " " + digest, {&source, 0}});
+  const std::string version = manifest_.folder.is_listed ? "" : step.version;
+  if (!is_sql(step.file)) {
+    const bool is_part = !step.part.digest.empty();
+    const std::string name = is_part ? step.file + "::" + step.part.name : step.file;
+    const std::string digest = is_part ? step.part.digest : digest16(replace_all(source.bytes(), "\r\n", "\n"));
+    const Span where{&source, std::min(step.part.offset, source.bytes().size())};
+    catalog_.pass_over(fmt::format("migration '{}', which is no SQL,", name), where);
+    catalog_.others.add({"migration in another language", name, Bearing::Unknown, name + " " + digest, where});
     catalog_.has_unknown_parts = true;
-    steps_.push_back(StepFact::make(step.file, "", folder, step.version, true, {&source, 0}));
+    steps_.push_back(StepFact::make(name, "", folder, version, true, where));
     return;
   }
   refuse_placeholders(source, catalog_.grammar());
@@ -120,7 +121,7 @@ void Run::run_file(const Step& step, const Source& source) {
     const std::string form = run_script({source, changeset.text, context_, manifest_.folder.has_history}, catalog_);
     if (changesets.size() > 1 && changeset.name.empty() && form.empty()) continue;
     steps_.push_back(StepFact::make(changeset.name.empty() ? step.file : step.file + "::" + changeset.name, form,
-                                    folder, changesets.size() > 1 ? "" : step.version,
+                                    folder, changesets.size() > 1 ? "" : version,
                                     changeset.may_change || step.version.empty(),
                                     {&source, static_cast<std::size_t>(changeset.text.data() - source.text().data())}));
   }
