@@ -100,6 +100,7 @@ void VersionPairs::add_against(const std::string& reference, const Versions<std:
     throw InputError::in_file(path, fmt::format("The path is neither here nor in {}.", reference));
   if (was == Entry::File || now == Entry::File) {
     protect(path, kInputRole);
+    const auto open = [&](const Side& side, const std::string& file) { return keep(side, read(side, file)); };
     pairs_.push_back(
         {fs::path(path).lexically_normal(), open({before, ""}, paths.before), open({after, ""}, path), baseline_});
   }
@@ -175,8 +176,11 @@ void VersionPairs::add_migrations(const Side& before, const Side& after, Version
 
 void VersionPairs::add_file(const Side& before, const Side& after, const std::string& name) {
   const auto path_in = [&](const Side& side) { return (fs::path(side.root) / name).lexically_normal().string(); };
-  Artifact* was = open(before, path_in(before));
-  Artifact* now = open(after, path_in(after));
+  const auto look_in = [&](const Side& side) {
+    return keep(side, unless_binary(name, [&] { return read(side, path_in(side)); }));
+  };
+  Artifact* was = look_in(before);
+  Artifact* now = look_in(after);
   const auto role_of = [&](const Artifact* file) {
     return file != nullptr ? role_in_folder(*file->source, format()) : FileRole::Unrelated;
   };
@@ -190,12 +194,13 @@ void VersionPairs::add_file(const Side& before, const Side& after, const std::st
   pairs_.push_back({path_in(after), old_role == FileRole::Unrelated ? nullptr : was, now, baseline_});
 }
 
-Artifact* VersionPairs::open(const Side& side, const std::string& path) {
+std::unique_ptr<Source> VersionPairs::read(const Side& side, const std::string& path) const {
   const std::optional<std::string> bytes = side.place.files().read(path);
-  return bytes ? keep(side, source_from_bytes(path, *bytes, migrations_.encoding)) : nullptr;
+  return bytes ? source_from_bytes(path, *bytes, migrations_.encoding) : nullptr;
 }
 
 Artifact* VersionPairs::keep(const Side& side, std::unique_ptr<Source> source) {
+  if (!source) return nullptr;
   DecodeContext& context = contexts_.emplace_back();
   context.vendor = vendor_;
   context.encoding = migrations_.encoding;

@@ -60,7 +60,7 @@ class VersionPairs {
   void add_file(const Side& before, const Side& after, const std::string& name);
   std::vector<std::string> report_missing_submodules(const std::string& path, Place& before, Place& after);
   // Null if it is not there.
-  Artifact* open(const Side& side, const std::string& path);
+  std::unique_ptr<Source> read(const Side& side, const std::string& path) const;
   Artifact* keep(const Side& side, std::unique_ptr<Source> source);
 
   std::string format_;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/text/encoding.hpp"
 #include "core/text/error.hpp"
 #include "core/text/files.hpp"
 #include "core/text/strings.hpp"
@@ -45,6 +46,19 @@ bool hints_at_a_schema(const Value& document) {
          });
 }
 
+// A Helm template, a tsconfig.json or JSON Lines: it cannot be parsed, and yet it is no broken schema.
+bool is_other_configuration(const Source& source) {
+  const std::string& text = source.bytes();
+  const auto has_any = [&](std::initializer_list<std::string_view> marks) {
+    return std::ranges::any_of(marks, [&](std::string_view mark) { return text.find(mark) != std::string::npos; });
+  };
+  const bool is_another_syntax = has_extension_in(source.name(), "yaml yml") ? has_any({"{{", "{%"})
+                                 : has_extension_in(source.name(), "json")   ? has_any({"// ", "/*", "}\n{", "}\r\n{"})
+                                                                             : false;
+  return is_another_syntax && !has_any({"properties", "fields", "\"type\"", "$ref", "json-schema.org", "openapi",
+                                        "swagger", "asyncapi", "classes", "DataContract", "semantic_model"});
+}
+
 std::vector<std::string> files_with_source_extension(const std::string& folder, const Format* only,
                                                      const std::string& except) {
   std::vector<std::string> files;
@@ -69,6 +83,15 @@ bool is_worth_a_look(const std::string& path, const Format* only) {
   return true;
 }
 
+std::unique_ptr<Source> unless_binary(const std::string& path, const std::function<std::unique_ptr<Source>()>& read) {
+  try {
+    return read();
+  } catch (const NotText&) {
+    if (has_source_extension(path, nullptr)) throw;
+    return nullptr;
+  }
+}
+
 FileRole role_in_folder(const Source& source, const Format* only) {
   const bool is_named = has_source_extension(source.name(), only);
   if (only == nullptr && has_extension_in(source.name(), kOtherSchemas)) return FileRole::Guess;
@@ -80,7 +103,7 @@ FileRole role_in_folder(const Source& source, const Format* only) {
                ? FileRole::Guess
                : FileRole::Unrelated;
   } catch (const InputError&) {
-    return is_named ? FileRole::Schema : FileRole::Unrelated;
+    return is_named && (only != nullptr || !is_other_configuration(source)) ? FileRole::Schema : FileRole::Unrelated;
   }
 }
 

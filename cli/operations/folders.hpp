@@ -1,6 +1,8 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -11,6 +13,8 @@ namespace coremodels {
 
 // The gate looks at more: at any file that is not known by its name to be code, prose or data.
 bool is_worth_a_look(const std::string& path, const Format* only);
+// Null for a binary file that has no schema's extension, such as a descriptor set.
+std::unique_ptr<Source> unless_binary(const std::string& path, const std::function<std::unique_ptr<Source>()>& read);
 enum class FileRole : std::uint8_t {
   Unrelated,  // a README.md, a package.json, a pom.xml
   Guess,      // it may be a schema, perhaps in a format that is not read

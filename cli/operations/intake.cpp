@@ -73,8 +73,9 @@ void Intake::add_path(std::string_view name, const std::string& path) {
   for (const std::string& inside : files) {
     if (!is_worth_a_look(inside, format)) continue;
     const std::string file = std::filesystem::path(path) / inside;
-    std::unique_ptr<Source> source = access_.peek(file, estate_.migrations.encoding);
-    const FileRole role = role_in_folder(*source, format);
+    std::unique_ptr<Source> source =
+        unless_binary(file, [&] { return access_.peek(file, estate_.migrations.encoding); });
+    const FileRole role = source ? role_in_folder(*source, format) : FileRole::Unrelated;
     if (role == FileRole::Unrelated) continue;
     protect(file, kInputRole);
     add(name, std::move(source), import_folders(estate_.includes, path, file));

@@ -4,9 +4,17 @@
 #include <string>
 #include <string_view>
 
+#include "core/text/error.hpp"
+
 struct UConverter;
 
 namespace coremodels {
+
+// A file is binary, or not in the encoding that it was taken to have.
+class NotText : public InputError {
+ public:
+  using InputError::InputError;
+};
 
 // From one encoding to UTF-8, by ICU.
 class Utf8Converter {

@@ -58,7 +58,7 @@ std::exception_ptr fault_of(const Source& valid, std::string_view encoding, bool
   const std::size_t zero = valid.text().find('\0');
   const std::string_view advice = is_marked ? "Its byte-order mark says that it is. Save it as UTF-8."
                                             : "Name its encoding with --encoding, or save it as UTF-8.";
-  return std::make_exception_ptr(InputError(
+  return std::make_exception_ptr(NotText(
       {&valid, std::min(zero, valid.text().size())},
       zero != std::string::npos
           ? fmt::format("The file holds a NUL byte: it is binary, or UTF-16 with no byte-order mark. {}", advice)

@@ -393,16 +393,21 @@ bool is_commented_schema(const Source& source) {
 
 bool recognises(const Source& source, const Value& tree) {
   if (tree.is_null()) return is_idl(source) || is_commented_schema(source);
+  if (const std::string name = lower_case(source.name()); name.ends_with(".yaml") || name.ends_with(".yml"))
+    return false;
   if (is_protocol(tree)) return true;
   // A list of columns has names beside types that Avro gives none.
-  const auto is_branch = [](const Value& first) {
-    const bool is_named = is_one_of(first["type"].text(), {"record", "error", "enum", "fixed"});
-    return first["type"].is_string() && first["mode"].is_null() && (is_named || first["name"].is_null());
+  const auto is_branch = [](const Value& branch) {
+    const std::string& type = (branch.is_string() ? branch : branch["type"]).text();
+    const bool is_named = branch.is_object() && is_one_of(type, {"record", "error", "enum", "fixed"});
+    const bool is_unnamed =
+        is_primitive_name(type) || branch.find("items") != nullptr || branch.find("values") != nullptr;
+    return !type.empty() && branch["mode"].is_null() && (is_named || (is_unnamed && branch["name"].is_null()));
   };
-  if (tree.is_array()) return !tree.items().empty() && (tree.items()[0].is_string() || is_branch(tree.items()[0]));
+  if (tree.is_array()) return std::ranges::any_of(tree.items(), is_branch);
   const std::string& type = tree["type"].text();
-  return is_one_of(type, {"record", "error", "enum", "fixed", "map", "int", "long", "float", "double", "bytes"}) ||
-         is_primitive_name(tree.text()) ||
+  return is_one_of(type, {"record", "error", "enum", "fixed", "int", "long", "float", "double", "bytes"}) ||
+         (type == "map" && tree.find("values") != nullptr) || is_primitive_name(tree.text()) ||
          (type == "array" && (tree["items"].is_string() || tree["items"]["fields"].is_array()));
 }
 

@@ -37,6 +37,8 @@ std::string_view other_kind_of(const Value& document) {
 
 bool recognises(const Source& /*source*/, const Value& tree) {
   if (!other_kind_of(tree).empty() || (!tree["swagger"].text().empty() && tree.find("type") == nullptr)) return false;
+  if (tree["type"].is_text("Feature") && tree.find("geometry") != nullptr)
+    return false;  // GeoJSON has `properties` too
   for (const char* keyword : {"$schema", "properties", "$defs", "definitions", "$ref", "allOf", "anyOf", "oneOf"}) {
     if (tree.find(keyword) != nullptr) return true;
   }
