@@ -154,6 +154,51 @@ def test_a_step_that_breaks_nothing(cli, sql):
     assert verdict(step(cli, sql + ";")) == []
 
 
+PLAIN = "CREATE TABLE t (a int, b int);"
+
+
+@pytest.mark.parametrize(
+    ("vendor", "sql"),
+    [
+        ("snowflake", "BEGIN {}; END"),
+        ("snowflake", "BEGIN SELECT 1; EXCEPTION WHEN OTHER THEN {}; END"),
+        ("snowflake", "BEGIN FOR i IN 1 TO 1 DO {}; END FOR; END"),
+        ("bigquery", "IF (SELECT CASE WHEN true THEN IF(true, 1, 0) END) = 1 THEN {}; END IF"),
+        ("bigquery", "IF false THEN SELECT 1; ELSEIF true THEN SELECT 2; ELSE {}; END IF"),
+        ("bigquery", "BEGIN BEGIN WHILE true DO {}; END WHILE; END; END"),
+        ("databricks", "BEGIN ATOMIC {}; END"),
+        ("postgres", "DO $$ BEGIN FOR i IN 1..1 LOOP {}; END LOOP; END $$"),
+    ],
+)
+def test_the_first_statement_of_a_block(cli, vendor, sql):
+    run = step(cli, sql.format("ALTER TABLE t DROP COLUMN b") + ";", start=PLAIN, vendor=vendor)
+    assert "error field-removed t.b" in map(str.lower, verdict(run))
+
+
+@pytest.mark.parametrize(
+    ("vendor", "sql"),
+    [
+        ("postgres", "DELETE FROM pg_enum WHERE enumlabel = 'a'"),
+        ("postgres", "UPDATE pg_catalog.pg_attribute SET atttypmod = 9 WHERE attname = 'a'"),
+        ("postgres", "DO $$ BEGIN UPDATE pg_enum SET enumlabel = 'b'; END $$"),
+        ("postgres", "DROP EXTENSION citext CASCADE"),
+        ("sqlite", "PRAGMA writable_schema = 1; UPDATE sqlite_master SET sql = 'CREATE TABLE t (a int)'"),
+        ("snowflake", "CREATE OR REPLACE SCHEMA public"),
+        ("snowflake", "CREATE OR REPLACE DATABASE shop"),
+        ("databricks", "REPLACE TABLE t (a int)"),
+        ("clickhouse", "ALTER TABLE t CLEAR COLUMN b"),
+    ],
+)
+def test_a_statement_that_only_looks_idle(cli, vendor, sql):
+    found = verdict(step(cli, sql + ";", start=PLAIN, vendor=vendor))
+    assert [line.split()[:2] for line in found] == [["Error", "not-compared"]]
+
+
+@pytest.mark.parametrize("sql", ["INSERT OVERWRITE INTO t SELECT * FROM t", "INSERT ALL INTO t SELECT 1, 2"])
+def test_a_warehouse_s_insert(cli, sql):
+    assert verdict(step(cli, sql + ";", start=PLAIN, vendor="snowflake")) == []
+
+
 @pytest.mark.parametrize(("copied", "expected"), [("a, b", []), ("a", ["Error data-dropped t.b"])])
 def test_a_table_that_is_rebuilt(cli, copied, expected):
     sql = f"""CREATE TABLE new_t (a INT, b INT, c INT); INSERT INTO new_t ({copied}) SELECT {copied} FROM t;

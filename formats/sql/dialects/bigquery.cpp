@@ -84,7 +84,7 @@ constexpr Dialect kBigQuery{
     .words = {.block_ends = "if|loop|while|repeat|for",
               .table_options = "cluster|options|for",
               .other_objects = "model|capacity|reservation|assignment",
-              .other_verbs = "export|assert|undrop|exception|raise",
+              .other_verbs = "export|assert|undrop|raise",
               .settings = "options",
               .described_by = "description"},
     .alter = {.add_another = ",\n  ADD ", .other_additions = ""},

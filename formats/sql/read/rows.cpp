@@ -6,7 +6,9 @@ namespace {
 
 // Code that was not understood may have made the table.
 Object* target_of(Session& session, Cursor& cursor) {
-  while (cursor.accept("into|from|only|table|ignore|low_priority") || cursor.accept("or @")) continue;
+  while (cursor.accept("into|from|only|table|ignore|low_priority|high_priority|delayed|overwrite") ||
+         cursor.accept("or @"))
+    continue;
   if (!cursor.at_name() || cursor.peek().text.starts_with('@')) return nullptr;
   const QualifiedName name = cursor.qualified_name();
   return session.find_table(name, !session.catalog.has_unknown_parts);
@@ -75,6 +77,7 @@ void follow_truncate(Session& session, Cursor& cursor) {
 
 void follow_rows(Session& session, Cursor statement) {
   if (statement.at("with")) statement.take_until("insert|update");
+  if (statement.at("insert all|first")) return;  // into several tables
   if (statement.accept("insert|replace")) return follow_insert(session, statement);
   if (statement.accept("update")) return follow_update(session, statement);
   if (statement.accept("truncate")) return follow_truncate(session, statement);

@@ -17,7 +17,7 @@ namespace {
 // They steer the session or the script, and say nothing on the schema.
 constexpr std::string_view kIdleVerbs =
     "set|reset|begin|start|commit|rollback|end|savepoint|release|lock|unlock|print|raiserror|throw|if|else|while|"
-    "return|"
+    "return|exception|elseif|for|loop|repeat|until|when|"
     "declare|analyze|analyse|vacuum|checkpoint|flush|dbcc|show|discard|stop|change|purge|xa|goto|waitfor";
 // They are reported together, by their first word.
 constexpr std::string_view kCountedVerbs =
@@ -60,11 +60,14 @@ class Runner {
       const Token& verb = statement_.tokens[0];
       if (is_migration_ && !verb.text.starts_with("--"))
         inclusion_.forms += plain_form(statement_.tokens, grammar_) + ";\n";
-      session_.is_migration &= !verb.is("if");  // what follows may never run
+      const bool is_test = verb.is("if|exception");  // what follows may never run
+      session_.is_migration &= !is_test;
+      session_.is_conditional |= is_test;
       session_.is_settled = false;
       catalog_.journal.statement = verb.where;
       Cursor cursor(statement_.tokens, grammar_, statement_.end);
       if (catalog_.journal.step > 0 && !verb.is(Token::Kind::Command)) follow_rows(session_, cursor);
+      note_hidden_change(catalog_, statement_.tokens, is_migration_);
       if (!apply(cursor)) pass_over();
       if (!statement_.runs_on) catalog_.enclosing_scope.clear();
     }

@@ -115,7 +115,7 @@ void Statements::read_plain(Statement& statement) {
     if (!is_data || statement.tokens.size() < kLongestHead) statement.tokens.push_back(current_);
     advance();
   } while (!is_at_end() && (!current_.is(";") || (is_rule && depth > 0)) &&
-           !starts_another(depth > 0 || continues_view(statement)));
+           !starts_another(depth > 0 || continues_view(statement)) && (depth > 0 || !starts_body(statement)));
   if (has_rows) lexer_.skip_rows();
 }
 
@@ -141,11 +141,19 @@ bool Statements::continues_view(const Statement& statement) const {
   return current_.is("select") && previous_.is(")") && statement.tokens[statement.kind_at].is("view");
 }
 
+// In a warehouse's script, no `;` comes between BEGIN, THEN or DO and the first statement under it.
+bool Statements::starts_body(const Statement& statement) const {
+  return statement.tokens[0].is("begin|if|elseif|else|while|for|loop|repeat|exception|when|declare") &&
+         previous_.is("begin|atomic|then|else|do|loop|repeat") &&
+         current_.is(
+             "alter|drop|rename|truncate|insert|update|delete|merge|select|execute|call|undrop|begin|if|while|for");
+}
+
 bool Statements::starts_another(bool is_nested) const {
   const bool may_lack_terminator = !is_nested && (is_block_ || dialect_.has(Syntax::OptionalSemicolons));
   if (!current_.is(Kind::Word) || !(may_lack_terminator || current_.is("create"))) return false;
   if (previous_.is("grant|revoke|deny|show|for|bulk|,|.")) return false;
-  return current_.is("create") || (is_block_ ? previous_.is("begin|then|else") : starts_unterminated());
+  return current_.is("create") || (is_block_ ? previous_.is("begin|then|else|loop") : starts_unterminated());
 }
 
 bool Statements::starts_unterminated() const {

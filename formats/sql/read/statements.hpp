@@ -33,6 +33,7 @@ class Statements {
   void advance() { previous_ = std::exchange(current_, lexer_.next()); }
   bool is_at_end() const;
   bool continues_view(const Statement& statement) const;
+  bool starts_body(const Statement& statement) const;
   bool starts_another(bool is_nested) const;
   bool starts_unterminated() const;
   void read_plain(Statement& statement);

@@ -25,7 +25,8 @@ constexpr auto kHarmlessActions = std::to_array<std::string_view>({
     "unset|auto_increment|row_format|key_block_size|default|charset|character|collate|stats_persistent",
     "alter index|constraint",
     "modify ttl|setting|order|sample",
-    "remove|clear|freeze|suspend|resume|recluster",
+    "remove|freeze|suspend|resume|recluster",
+    "clear index|projection|statistics",
     "add|drop search|row|clustering",
     "alter|modify column @ set|unset tag|tags|masking|mask",
     "alter column @ set statistics|storage|compression|increment|start|cache|visible|invisible|options|(",
@@ -290,6 +291,22 @@ void note_block(Catalog& catalog, Tokens block, bool has_unread) {
   const Code code = scan(catalog, plain_form(block, catalog.grammar()));
   const bool is_unknown = has_unread || code.is_dynamic || !code.callees.empty();
   note_part(catalog, "block", "DO", is_unknown ? Bearing::Unknown : Bearing::Definition, block).form += code.callees;
+}
+
+void note_hidden_change(Catalog& catalog, Tokens statement, bool is_migration) {
+  Cursor cursor(statement, catalog.grammar(), {});
+  const auto is_at_catalog = [&] {
+    cursor.accept("pg_catalog .");
+    // A dump of SQLite inserts its virtual tables.
+    return cursor.at("pg_attrdef|pg_attribute|pg_class|pg_constraint|pg_enum|pg_index|pg_type") ||
+           (cursor.at("sqlite_master|sqlite_schema") && !statement[0].is("insert"));
+  };
+  const bool sweeps =
+      cursor.at("create or replace schema|database") || (cursor.at("drop extension") && statement.back().is("cascade"));
+  const bool changes_rows = cursor.accept("update") || cursor.accept("delete|insert from|into");
+  if (changes_rows ? is_at_catalog()
+                   : cursor.at("replace table @") || (sweeps && is_migration && !catalog.objects().empty()))
+    note_part(catalog, "statement", upper_case(statement[0].text), Bearing::Unknown, statement);
 }
 
 void note_assignment(Catalog& catalog, Tokens statement) {

@@ -10,6 +10,8 @@ namespace coremodels::sql {
 void note_unread(Catalog& catalog, const Statement& statement, Tokens before);
 // A block whose definitions were applied. It is understood unless it runs SQL that it makes up, or `has_unread` ones.
 void note_block(Catalog& catalog, Tokens block, bool has_unread);
+// Notes a statement that looks idle, and may alter any table.
+void note_hidden_change(Catalog& catalog, Tokens statement, bool is_migration);
 void note_assignment(Catalog& catalog, Tokens statement);
 Part& note_part(Catalog& catalog, std::string noun, std::string subject, Bearing bearing, Tokens tokens);
 // After the name in a DROP of this kind of object.
