@@ -332,6 +332,11 @@ def test_one_schema_in_two_databases(cli):
     assert "CREATE TABLE dev.s.t ( a INT )" in written and "CREATE TABLE prod.s.t ( b INT, c INT )" in written
 
 
+def test_snowflake_names_the_encoding_of_a_binary_default(cli):
+    schema = {"type": "record", "name": "A", "fields": [{"name": "b", "type": "bytes", "default": "A"}]}
+    assert "DEFAULT TO_BINARY('41', 'HEX')" in cli.convert("avro", schema, "snowflake").schema
+
+
 def test_an_engines_password_stays_out_of_the_ledger(cli):
     script = "CREATE TABLE t (a Int8) ENGINE = MySQL('db:3306', 'shop', 't', 'reader', 'hunter2')"
     assert "hunter2" not in json.dumps(cli.convert("clickhouse", script, "postgres").ledger)

@@ -147,7 +147,7 @@ constexpr Dialect kSnowflake{
                 .has_boolean_keys = false,
                 .folds_members = false,
                 .records = "object"},
-    .literals = {.text = literal, .moment = "'{}'::{}", .has_json = false},
+    .literals = {.text = literal, .bytes = "TO_BINARY('{}', 'HEX')", .moment = "'{}'::{}", .has_json = false},
     .defaults = {.counters = Defaults::Counters::Numbers,
                  .counter = "AUTOINCREMENT",
                  .new_uuid = "UUID_STRING()",
