@@ -332,9 +332,20 @@ def test_one_schema_in_two_databases(cli):
     assert "CREATE TABLE dev.s.t ( a INT )" in written and "CREATE TABLE prod.s.t ( b INT, c INT )" in written
 
 
-def test_snowflake_names_the_encoding_of_a_binary_default(cli):
+@pytest.mark.parametrize(
+    ("vendor", "written"), [("snowflake", "TO_BINARY('41', 'HEX')"), ("databricks", "unhex('41')")]
+)
+def test_a_binary_default_is_written_and_read_back(cli, vendor, written):
     schema = {"type": "record", "name": "A", "fields": [{"name": "b", "type": "bytes", "default": "A"}]}
-    assert "DEFAULT TO_BINARY('41', 'HEX')" in cli.convert("avro", schema, "snowflake").schema
+    script = cli.convert("avro", schema, vendor).schema
+    assert f"DEFAULT {written}" in script
+    assert cli.convert(vendor, script, "avro").schema["fields"][0]["default"] == "A"
+
+
+def test_bigquery_has_no_integer_literal_beyond_64_bits(cli):
+    schema = record("A", **{name: {"type": "number", "default": 2**63 - less} for less, name in enumerate("ab")})
+    script = flat(cli.convert("jsonschema", schema, "bigquery").schema)
+    assert "DEFAULT 9223372036854775808.0," in script and "DEFAULT 9223372036854775807 )" in script
 
 
 def test_an_engines_password_stays_out_of_the_ledger(cli):

@@ -218,6 +218,7 @@ struct Nesting {
 struct Literals {
   std::optional<std::string> (*text)(std::string_view) = nullptr;  // none for what a script cannot hold faithfully
   std::array<std::string_view, 2> truths{"FALSE", "TRUE"};
+  std::string_view wide_integer = "{}";  // one that 64 bits do not hold
   std::string_view bytes = "X'{}'";
   std::string_view no_bytes = bytes;
   std::string_view byte = "{}";      // takes two hexadecimal digits

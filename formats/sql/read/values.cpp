@@ -52,6 +52,11 @@ Constant boolean_of(const Expression& constant) {
   return is_one_of(text, {"false", "f", "no", "n", "off", "0"}) ? Constant(false) : std::nullopt;
 }
 
+bool decodes_hex(const Expression& call) {
+  const bool names_hex = call.is_call({"to_binary", "decode"}, 2) && lower_case(bare(call.parts.back()).text) == "hex";
+  return (names_hex || call.is_call({"unhex", "from_hex"}, 1)) && call.parts.front().is(Expression::Kind::Text);
+}
+
 Constant bytes_of(const Expression& constant) {
   std::string_view hex = constant.text;
   if (constant.is(Expression::Kind::Text) && hex.find('\\') == std::string_view::npos) return Value(to_base64(hex));
@@ -179,6 +184,8 @@ Constant value_of(const Expression& expression, const Shape& shape, const Schema
     const bool is_listed = is_text && std::any_of(taxonomy->terms.begin(), taxonomy->terms.end(), is_it);
     return is_listed ? Constant(constant.text) : std::nullopt;
   }
+  if (base.is(Primitive::Bytes) && decodes_hex(constant))
+    return bytes_of({Expression::Kind::Bits, "0x" + constant.parts.front().text});
   // A string of bits is read as text.
   const bool is_bit_string =
       constant.is(Expression::Kind::Bits) && base.is(Primitive::String) && has(base.facts, Feature::NativeType);

@@ -55,7 +55,9 @@ Literal moment_text(const std::string& text, const Scalar& holds, const Dialect&
 Literal number_literal(const Value& value, const Dialect& dialect) {
   if (!value.is_number()) return std::nullopt;
   const Number number(value.text());
-  return number.integer_digits() + number.fraction_digits() <= dialect.limits.digits ? number.plain() : std::nullopt;
+  Literal plain = number.plain();
+  if (!plain || number.integer_digits() + number.fraction_digits() > dialect.limits.digits) return std::nullopt;
+  return number.is_integer() && !parse_integer(*plain) ? spell(dialect.literals.wide_integer, *plain) : plain;
 }
 
 Literal value_literal(const Value& value, const ColumnType& type, const Dialect& dialect) {
