@@ -44,9 +44,9 @@ Value resolve_plain_scalar(std::string text) {
 class YamlReader {
  public:
   YamlReader(const Source& source, RepeatedKeys* repeated) : source_(source), repeated_(repeated) {
+    const std::string& text = source.text();  // it may throw, and then no destructor runs
     yaml_parser_initialize(&parser_);
-    yaml_parser_set_input_string(&parser_, reinterpret_cast<const unsigned char*>(source.text().data()),
-                                 source.text().size());
+    yaml_parser_set_input_string(&parser_, reinterpret_cast<const unsigned char*>(text.data()), text.size());
   }
   ~YamlReader() {
     yaml_event_delete(&event_);

@@ -8,6 +8,7 @@
 #include "core/model/walk.hpp"
 #include "core/text/limits.hpp"
 #include "core/transform/domains.hpp"
+#include "core/transform/lowering/circles.hpp"
 #include "core/transform/lowering/inheritance.hpp"
 #include "formats/jsonschema/embedded.hpp"
 #include "formats/jsonschema/jsonschema.hpp"
@@ -48,6 +49,7 @@ void lower(Schema& schema, const EncodeOptions& /*options*/, Tally& tally) {
   if (schema.format == kName) return;
   lowering::is_too_large_to_flatten(schema) ? lowering::intersect_parents(schema, tally)
                                             : lowering::flatten_inheritance(schema, tally);
+  lowering::cut_circular_definitions(schema, tally);
   prune(schema);
   spell_as_source(schema, tally);
 }

@@ -152,3 +152,14 @@ def test_shexj_is_refused_by_name(cli):
 def test_inclusions_multiply_only_so_far(cli):
     body = ":S0 { $:e0 :p . }" + "".join(f" :S{n + 1} {{ $:e{n + 1} ( &:e{n} ; &:e{n} ) }}" for n in range(40))
     assert "2000000 nodes" in refusal(cli, "a.shex", with_prefixes(":Top { &:e40 } " + body))
+
+
+def test_shapes_that_hold_each_other_in_place_let_a_validator_end(cli):
+    shapes = with_prefixes("""start = @:Agent
+        :Agent { :name xsd:string } AND (@:Person OR @:Group)
+        :Person { :age xsd:integer } AND @:Agent
+        :Group { :size xsd:integer }""")
+    result = cli.convert("shex", shapes, "jsonschema")
+    is_valid = validator(result.schema).is_valid
+    assert is_valid({"name": "a", "age": 1}) and not is_valid({"name": "a"})
+    assert "leads back to it" in json.dumps(result.ledger)
