@@ -253,12 +253,14 @@ void spell_as_source(Schema& schema, Tally& tally) {
   if (schema.format == linkml::kName) return linkml::spell_instances(schema, tally);
   if (!has_rows(schema)) return;
   const Fact* origin = schema.format == sql::kName ? sql::native::find(schema.facts, sql::native::kDialect) : nullptr;
-  const sql::RowJson* row = origin != nullptr ? &sql::dialect_of(origin->value.text()).row_json : nullptr;
-  if (row != nullptr && row->prints_values) PrintedValues(*row, tally).run(schema);
+  const sql::Dialect* dialect = origin != nullptr ? &sql::dialect_of(origin->value.text()) : nullptr;
+  if (dialect != nullptr && dialect->row_json.prints_values) PrintedValues(dialect->row_json, tally).run(schema);
+  const bool has_plain_lists = dialect != nullptr && dialect->nesting.has_plain_lists;  // a row has [] for no list
   const std::vector<bool> states_nulls = of_streams(schema);
   for (TypeId id = 0; id < schema.types.size(); ++id) {
     if (states_nulls[id] || json_form_of(schema.types[id]) != nullptr) continue;
-    for (Element& column : schema.types[id].elements) column.shape.nullable |= !column.required;
+    for (Element& column : schema.types[id].elements)
+      column.shape.nullable |= !column.required && (!has_plain_lists || !column.shape.is(Shape::Kind::List));
   }
 }
 

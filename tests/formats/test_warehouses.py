@@ -342,6 +342,11 @@ def test_a_binary_default_is_written_and_read_back(cli, vendor, written):
     assert cli.convert(vendor, script, "avro").schema["fields"][0]["default"] == "A"
 
 
+def test_a_row_of_bigquery_has_no_null_for_a_list(cli):
+    schema = cli.convert("bigquery", "CREATE TABLE t (tags ARRAY<STRING>, name STRING)", "jsonschema").schema
+    assert validator(schema).is_valid({"tags": [], "name": None}) and not validator(schema).is_valid({"tags": None})
+
+
 def test_bigquery_has_no_integer_literal_beyond_64_bits(cli):
     schema = record("A", **{name: {"type": "number", "default": 2**63 - less} for less, name in enumerate("ab")})
     script = flat(cli.convert("jsonschema", schema, "bigquery").schema)
