@@ -26,7 +26,7 @@ LAYOUTS = {
         {"20300101000000_a/up.sql": 0, "2030-01-02-000000_b/up.sql": 1, "20300103000000_c/up.sql": 2},
         {"20300101000000_a/down.sql": UNDO},
     ),
-    "golang-migrate": ({"1_a.up.sql": 0, "9_1.0.up.sql": 1, "10_c.up.sql": 2}, {"1_a.down.sql": UNDO}),
+    "golang-migrate": ({"1_a.up.sql": 0, "9_1.0.up.sql": 1, "10_c.up.sql": 2}, {"9_1.0.down.sql": UNDO}),
     "Drizzle": ({f"000{at}_x.sql": at for at in range(3)}, {"meta/_journal.json": '{"dialect": "postgresql"}'}),
     "Atlas": ({f"2030010{at}.sql": at for at in range(3)}, {"atlas.sum": "h1:"}),
     "numbered": ({"1-a.sql": 0, "02-b.SQL": 1, "10 c.sql": 2}, {"README.md": "# Steps"}),

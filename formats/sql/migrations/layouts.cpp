@@ -21,7 +21,7 @@ using Version = std::optional<std::string>;
 constexpr std::string_view kLanguages =
     "*.go|*.java|*.kt|*.scala|*.groovy|*.js|*.mjs|*.cjs|*.ts|*.py|*.rb|*.rs|*.sh|*.ps1|*.cs|*.php|*.exs|*.clj|"
     "*.cql|*.ddl|*.mysql|*.pgsql|*.psql|*.erb|*.j2|*.jinja|*.tmpl|*.tpl";
-constexpr std::string_view kUndoing = "*.down.*|*.rollback.*|*.undo.*";
+constexpr std::string_view kUndoing = "*.down.sql|*.rollback.sql|*.undo.sql";
 // These undo a step only beside it: `7_drill_down.sql` alone is a step.
 constexpr std::string_view kMayUndo = "*_down.sql|*-down.sql|*_rollback.sql";
 constexpr std::string_view kToolFiles =
