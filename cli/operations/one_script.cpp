@@ -20,7 +20,7 @@ namespace fs = std::filesystem;
 
 bool is_script_file(const ModelFile& file) {
   std::error_code ignored;
-  return lower_case(file.source->name()).ends_with(".sql") && fs::is_regular_file(file.source->name(), ignored);
+  return sql::migrations::is_sql(file.source->name()) && fs::is_regular_file(file.source->name(), ignored);
 }
 
 bool are_parts_of_one_script(const std::vector<ModelFile>& files, const TransformRequest& request) {

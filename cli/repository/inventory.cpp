@@ -141,7 +141,7 @@ class Stocktaker {
             {"schema", "schema", path, "SQL migrations", {path}, path == "." ? std::string(sql::kName) : ""});
         // The other files there are checked with them.
         std::erase_if(files_, [&](const std::string& file) {
-          return path == "." ? lower_case(file).ends_with(".sql") : is_within(file, path);
+          return path == "." ? sql::migrations::is_sql(file) : is_within(file, path);
         });
       } catch (const InputError& error) {
         leave_out(path, error);

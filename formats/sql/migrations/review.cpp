@@ -8,6 +8,7 @@
 #include "core/audit/evolution.hpp"
 #include "core/text/error.hpp"
 #include "core/text/strings.hpp"
+#include "formats/sql/migrations/folder.hpp"
 #include "formats/sql/migrations/history.hpp"
 #include "formats/sql/native.hpp"
 #include "formats/sql/sql.hpp"
@@ -151,8 +152,7 @@ class Review {
       DecodeContext context;
       if (dialect != nullptr) context.vendor = dialect->value.text();
       try {
-        if (file != nullptr && lower_case(file->name()).ends_with(".sql"))
-          count += count_passed_over(decode(*file, context));
+        if (file != nullptr && is_sql(file->name())) count += count_passed_over(decode(*file, context));
       } catch (const InputError&) {
         return true;
       }
